@@ -1,0 +1,10 @@
+"""A fairseq plugin that turns sentences into meaning graphs.
+
+The names in ``__all__`` are the whole public Python interface. Every submodule is internal.
+"""
+
+from fairseq_amr.corpora.example import Example
+from fairseq_amr.errors import InputError
+
+__version__ = "0.1.0"
+__all__ = ["Example", "InputError", "__version__"]

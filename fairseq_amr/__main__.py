@@ -1,0 +1,3 @@
+from fairseq_amr.cli.main import main
+
+raise SystemExit(main())

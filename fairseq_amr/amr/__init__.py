@@ -1,0 +1,1 @@
+"""AMR graphs: PENMAN files, and sequences to and from graphs."""

@@ -1,0 +1,1 @@
+"""The fairseq-amr command: one module per subcommand."""

@@ -1,0 +1,23 @@
+"""Arguments that several subcommands share."""
+
+import argparse
+from pathlib import Path
+
+
+def positive_int(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", help="write here instead of to standard output")
+
+
+def add_mirror(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--mirror",
+        type=Path,
+        metavar="DIR",
+        help="read corpora from this folder instead of downloading them (default: $FAIRSEQ_AMR_MIRROR)",
+    )

@@ -1,0 +1,13 @@
+"""Print the value for fairseq's --user-dir."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """This command takes none."""
+
+
+def run(args: argparse.Namespace) -> None:
+    # fairseq puts the folder's parent on sys.path, so the shim has a parent that holds nothing else.
+    print(Path(__file__).resolve().parents[1] / "shim" / "fairseq_amr_user_dir")

@@ -1,0 +1,1 @@
+"""Corpora, from a download to a data folder for fairseq."""

@@ -1,0 +1,91 @@
+"""Reading text by line, and writing outputs whole or not at all."""
+
+import gzip
+import hashlib
+import lzma
+import os
+import re
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from fairseq_amr.errors import InputError
+
+STANDARD_STREAM = "-"
+MAX_LINE_CHARACTERS = 1_000_000
+
+_OPENERS: dict[str, Callable[..., TextIO]] = {".gz": gzip.open, ".xz": lzma.open}  # type: ignore[dict-item]
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+
+
+def display_name(path: str | Path) -> str:
+    return "<stdin>" if str(path) == STANDARD_STREAM else str(path)
+
+
+def read_lines(path: str | Path) -> Iterator[tuple[str, str]]:
+    """Yield ``("file:line", text)`` for each line of UTF-8 text, which may be .gz or .xz.
+
+    Only LF, CRLF and CR end a line. Byte-order marks are dropped, also where files were joined.
+    """
+    name = display_name(path)
+    opener = _OPENERS.get(Path(path).suffix.lower(), open)
+    source = os.dup(sys.stdin.fileno()) if str(path) == STANDARD_STREAM else path
+    try:
+        with opener(source, "rt", encoding="utf-8", errors="surrogateescape") as stream:
+            for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_CHARACTERS + 2), ""), 1):
+                where = f"{name}:{number}"
+                text = line.removesuffix("\n")
+                if _NOT_TEXT.search(text):
+                    raise InputError("this is not UTF-8 text; save the file as UTF-8", where)
+                if len(text) > MAX_LINE_CHARACTERS:
+                    raise InputError(f"the line is longer than {MAX_LINE_CHARACTERS:,} characters", where)
+                yield where, text.removeprefix("\ufeff")
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}", name) from error
+
+
+def sha256(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+@contextmanager
+def staged(destination: Path) -> Iterator[Path]:
+    """Yield a path to fill with a file or folder, which replaces ``destination`` if the block succeeds."""
+    destination = destination.resolve()
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=f".{destination.name}.", dir=destination.parent))
+    try:
+        draft = scratch / "new"
+        yield draft
+        if draft.is_dir() and destination.is_dir():
+            destination.rename(scratch / "old")
+        draft.replace(destination)
+    finally:
+        shutil.rmtree(scratch)
+
+
+@contextmanager
+def open_output(path: str | Path | None) -> Iterator[TextIO]:
+    """Open standard output, or a file that appears under its name only once it is complete."""
+    if path is None or str(path) == STANDARD_STREAM:
+        yield sys.stdout
+        return
+    path = Path(path)
+    if path.is_dir():
+        raise InputError("this is a folder; name a file to write", path)
+    if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
+        with path.open("w", encoding="utf-8") as stream:
+            yield stream
+        return
+    opener = _OPENERS.get(path.suffix.lower(), open)
+    with staged(path) as draft, opener(draft, "wt", encoding="utf-8", newline="\n") as stream:
+        yield stream

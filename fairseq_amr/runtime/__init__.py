@@ -1,0 +1,1 @@
+"""Model folders, and parsing with whichever engine decodes them."""

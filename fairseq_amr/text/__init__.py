@@ -1,0 +1,1 @@
+"""Sentences, subwords and syntax trees."""
