@@ -1,0 +1,67 @@
+"""The alignment as an integer program, solved by HiGHS."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import Bounds, LinearConstraint, milp
+
+from fairseq_amr.scoring.alignment import Alignment, Integers, Reals
+
+# Far above the solver's tolerances and far below one triple. Adding it can only loosen a bound.
+_ROUNDING_MARGIN = 1e-3
+
+
+@dataclass(frozen=True)
+class Solution:
+    """How much of each cell the solver took, and a number of triples that no mapping exceeds."""
+
+    cells: Reals
+    bound: int
+
+
+def solve(alignment: Alignment, *, integral: bool, seconds: float = math.inf) -> Solution | None:
+    """Solve the program or its linear relaxation. There is a variable for each cell, then each edge pair.
+
+    The result is None if the solver gives up.
+    """
+    cells, pairs = alignment.node_matches.size, len(alignment.source_cells)
+    profits = np.concatenate([alignment.node_matches.ravel(), np.ones(pairs)])
+    useful = profits > 0
+    useful[alignment.source_cells] = useful[alignment.target_cells] = True
+    matrix, limits = _constraints(alignment)
+    result = milp(
+        -profits[useful],
+        constraints=LinearConstraint(matrix[:, useful], ub=limits),
+        integrality=int(integral),
+        bounds=Bounds(0, 1),
+        options={"mip_rel_gap": 0, "time_limit": seconds},
+    )
+    if not result.success:
+        return None
+    taken = np.zeros(len(profits))
+    taken[useful] = result.x
+    return Solution(taken[:cells].reshape(alignment.shape), math.floor(_ROUNDING_MARGIN - result.fun))
+
+
+def _constraints(alignment: Alignment) -> tuple[sparse.csc_matrix, Reals]:
+    """A node is used at most once, and each group of rival edge pairs no more than the cell it shares.
+
+    Limiting groups instead of single pairs makes the relaxation so tight that it seldom needs branching.
+    """
+    rows, columns = alignment.shape
+    row_of_cell, column_of_cell = np.divmod(np.arange(rows * columns), columns)
+    blocks = [[_indicator(row_of_cell, rows).T, None], [_indicator(column_of_cell, columns).T, None]]
+    for groups, cells in alignment.rivalries():
+        blocks.append([-_indicator(cells, rows * columns), _indicator(groups, len(cells)).T])
+    matrix = sparse.bmat(blocks, format="csc")
+    limits = np.zeros(matrix.shape[0])
+    limits[: rows + columns] = 1
+    return matrix, limits
+
+
+def _indicator(columns: Integers, width: int) -> sparse.coo_matrix:
+    """A matrix with a single 1 in each row, in the given column."""
+    height = len(columns)
+    return sparse.coo_matrix((np.ones(height), (np.arange(height), columns)), shape=(height, width))

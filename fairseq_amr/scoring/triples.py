@@ -1,0 +1,52 @@
+"""A graph as the set of triples that Smatch counts."""
+
+import re
+from dataclasses import dataclass
+
+import penman
+from penman.models.amr import model as amr_model
+
+_ESCAPE = re.compile(r'\\(["\\])')
+
+
+@dataclass(frozen=True)
+class Triples:
+    """Nodes are numbered. Attributes are ``(node, role, constant)`` and edges ``(source, role, target)``."""
+
+    concepts: dict[int, str]
+    attributes: frozenset[tuple[int, str, str]]
+    edges: frozenset[tuple[int, str, int]]
+    top: int | None = None
+
+    def __len__(self) -> int:
+        return len(self.concepts) + len(self.attributes) + len(self.edges) + (self.top is not None)
+
+
+def triples_of(tree: penman.Tree) -> Triples:
+    """Labels are lower-cased and unquoted, edges de-inverted, and undefined variables read as constants."""
+    nodes = tree.nodes()
+    numbers = {variable: number for number, (variable, _) in enumerate(nodes)}
+    concepts, attributes, edges = {}, set(), set()
+    for variable, branches in nodes:
+        node = numbers[variable]
+        for role, target in branches:
+            name = target[0] if isinstance(target, tuple) else target
+            if role == "/":
+                concepts[node] = _label(name)
+            elif name in numbers:
+                edges.add(_deinverted(node, role.lower(), numbers[name]))
+            else:
+                attributes.add((node, role.lower(), _label(name)))
+    return Triples(concepts, frozenset(attributes), frozenset(edges), top=0)
+
+
+def _label(text: str) -> str:
+    if text.startswith('"'):
+        text = _ESCAPE.sub(r"\1", text[1:-1])
+    return text.lower()
+
+
+def _deinverted(source: int, role: str, target: int) -> tuple[int, str, int]:
+    while role.endswith("-of") and amr_model.is_role_inverted(role):
+        source, role, target = target, amr_model.invert_role(role), source
+    return (target, ":domain", source) if role == ":mod" else (source, role, target)
