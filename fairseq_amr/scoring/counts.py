@@ -1,5 +1,7 @@
 """The statistics behind every score."""
 
+from collections import Counter
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 
 
@@ -28,3 +30,8 @@ class Counts:
     @property
     def f1(self) -> float:
         return 2 * self.matched / max(self.predicted + self.gold, 1)
+
+
+def overlap(gold: Collection[Hashable], predicted: Collection[Hashable]) -> Counts:
+    """Compare two multisets."""
+    return Counts((Counter(gold) & Counter(predicted)).total(), len(predicted), len(gold))

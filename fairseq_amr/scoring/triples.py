@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import penman
 from penman.models.amr import model as amr_model
 
+Edge = tuple[int, str, int]
+
 _ESCAPE = re.compile(r'\\(["\\])')
 
 
@@ -15,7 +17,7 @@ class Triples:
 
     concepts: dict[int, str]
     attributes: frozenset[tuple[int, str, str]]
-    edges: frozenset[tuple[int, str, int]]
+    edges: frozenset[Edge]
     top: int | None = None
 
     def __len__(self) -> int:
@@ -46,7 +48,8 @@ def _label(text: str) -> str:
     return text.lower()
 
 
-def _deinverted(source: int, role: str, target: int) -> tuple[int, str, int]:
+def _deinverted(source: int, role: str, target: int) -> Edge:
     while role.endswith("-of") and amr_model.is_role_inverted(role):
         source, role, target = target, amr_model.invert_role(role), source
-    return (target, ":domain", source) if role == ":mod" else (source, role, target)
+    # Either direction suits Smatch. The other would give every modified node a second parent.
+    return (target, ":mod", source) if role == ":domain" else (source, role, target)

@@ -1,0 +1,79 @@
+"""The metrics as published figures have them: the ``smatch`` package, and the quirks of Damonte's scripts."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import penman
+
+from fairseq_amr.scoring import smatch_package
+from fairseq_amr.scoring.counts import Counts, overlap
+from fairseq_amr.scoring.smatch_package import GOLD_PREFIX, PREDICTED_PREFIX, Graph, Triple
+
+# The scripts edit the text of a graph, strings included.
+_REWRITES = {
+    "unlabeled": (r":[A-Za-z0-9-]*", ":label"),
+    "no_wsd": (r"(/ [A-Za-z0-9-]+)-[0-9]+", r"\1-01"),
+    # Their reader is older than the package's, which turns a lower-case :mod round and so adds parents.
+    "reentrancies": (r" :mod ", " :MOD "),
+}
+
+
+def count(metric: str, gold: penman.Tree, predicted: penman.Tree) -> Counts:
+    graphs = _read(metric, gold, GOLD_PREFIX), _read(metric, predicted, PREDICTED_PREFIX)
+    if metric in _LABELS:
+        return overlap(*map(_LABELS[metric], graphs))
+    if metric in _SELECTIONS:
+        select = _SELECTIONS[metric]
+        graphs = _subgraph(graphs[0], select, GOLD_PREFIX), _subgraph(graphs[1], select, PREDICTED_PREFIX)
+    return smatch_package.match(*graphs)
+
+
+def _read(metric: str, tree: penman.Tree, prefix: str) -> Graph:
+    line = penman.format(penman.Tree(tree.node), indent=None)
+    return smatch_package.read(re.sub(*_REWRITES[metric], line) if metric in _REWRITES else line, prefix)
+
+
+def _concepts(graph: Graph) -> dict[str, str]:
+    return {node: concept for _, node, concept in graph.instances}
+
+
+def _owners(graph: Graph, role: str) -> list[str]:
+    concepts = _concepts(graph)
+    return [concepts[node] for label, node, _ in (*graph.attributes, *graph.relations) if label == role]
+
+
+def _reentrancies(graph: Graph) -> list[Triple]:
+    incoming = Counter(target for _, _, target in graph.relations)
+    shared = [node for node in _concepts(graph) if incoming[node] > 1]
+    return [triple for node in shared for triple in graph.relations if triple[2] == node]
+
+
+def _core_roles(graph: Graph) -> list[Triple]:
+    return [triple for triple in (*graph.attributes, *graph.relations) if triple[0].startswith("ARG")]
+
+
+def _subgraph(graph: Graph, select: Callable[[Graph], Sequence[Triple]], prefix: str) -> Graph:
+    """The first node met becomes a top, and only the last of several edges between two nodes is kept."""
+    triples, concepts = select(graph), _concepts(graph)
+    nodes = dict.fromkeys(end for _, *ends in triples for end in ends if end in concepts)
+    names = {node: f"{prefix}{number}" for number, node in enumerate(nodes)}
+    instances = [("instance", name, concepts[node]) for node, name in names.items()]
+    constants = {("TOP", name): concept for _, name, concept in instances[:1]}
+    roles = {}
+    for role, source, target in triples:
+        if target in names:
+            roles[names[source], names[target]] = role
+        else:
+            constants[role, names[source]] = target
+    attributes = [(role, node, constant) for (role, node), constant in constants.items()]
+    return Graph(instances, attributes, [(role, source, target) for (source, target), role in roles.items()])
+
+
+_LABELS: dict[str, Callable[[Graph], list[str]]] = {
+    "concepts": lambda graph: [concept for _, _, concept in graph.instances],
+    "ner": lambda graph: _owners(graph, "name"),
+    "negations": lambda graph: _owners(graph, "polarity"),
+    "wiki": lambda graph: [link for role, _, link in graph.attributes if role == "wiki"],
+}
+_SELECTIONS = {"reentrancies": _reentrancies, "srl": _core_roles}
