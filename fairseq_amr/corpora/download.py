@@ -1,0 +1,180 @@
+"""Getting pinned files into the cache, from the network or from a mirror folder."""
+
+import hashlib
+import http.client
+import logging
+import lzma
+import os
+import re
+import shutil
+import tarfile
+import urllib.request
+import zipfile
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tqdm import tqdm
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.files import sha256, staged
+
+logger = logging.getLogger(__name__)
+
+TIMEOUT_SECONDS = 30
+_BLOCK_BYTES = 1 << 16
+_ARCHIVE_ERRORS = (EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+
+
+@dataclass(frozen=True)
+class PinnedFile:
+    """A file at a URL, or the ``zip_member`` of an archive there. A mirror may hold it as ``name.xz``."""
+
+    name: str
+    url: str
+    sha256: str
+    zip_member: str | None = None
+
+    def digest(self, copy: Path) -> str | None:
+        return sha256(copy) if copy.is_file() else None
+
+    def mirror_names(self) -> tuple[str, ...]:
+        return self.name, f"{self.name}.xz"
+
+    def copy_from_mirror(self, original: Path, draft: Path) -> None:
+        opener = lzma.open if original.suffix == ".xz" else open
+        with opener(original, "rb") as source, draft.open("wb") as copy:
+            shutil.copyfileobj(source, copy)
+
+    def unpack_download(self, download: Path, draft: Path) -> None:
+        if self.zip_member is None:
+            download.rename(draft)
+            return
+        with zipfile.ZipFile(download) as archive:
+            if self.zip_member not in archive.namelist():
+                raise InputError(f"the archive has no {self.zip_member}", self.url)
+            with archive.open(self.zip_member) as source, draft.open("wb") as copy:
+                shutil.copyfileobj(source, copy)
+
+
+@dataclass(frozen=True)
+class PinnedFolder:
+    """The files in ``upstream_folder`` of a repository's tar archive whose names match ``pattern``.
+
+    Archives of the same files differ byte for byte, so ``sha256`` is that of the files' `sha256sum` listing.
+    """
+
+    name: str
+    url: str
+    sha256: str
+    upstream_folder: str
+    pattern: str
+
+    def digest(self, copy: Path) -> str | None:
+        if not copy.is_dir() or not all(file.is_file() for file in copy.iterdir()):
+            return None
+        names = sorted(file.name for file in copy.iterdir())
+        listing = "".join(f"{sha256(copy / name)}  {name}\n" for name in names)
+        return hashlib.sha256(os.fsencode(listing)).hexdigest()
+
+    def mirror_names(self) -> tuple[str, ...]:
+        return self.name, f"{self.name}.tar.xz", f"{self.name}.tar"
+
+    def copy_from_mirror(self, original: Path, draft: Path) -> None:
+        if not original.is_dir():
+            self._extract(original, "", draft)
+            return
+        draft.mkdir()
+        for file in original.iterdir():
+            if re.fullmatch(self.pattern, file.name):
+                shutil.copyfile(file, draft / file.name)
+
+    def unpack_download(self, download: Path, draft: Path) -> None:
+        self._extract(download, self.upstream_folder, draft)
+
+    def _extract(self, archive_path: Path, folder: str, draft: Path) -> None:
+        draft.mkdir()
+        with tarfile.open(archive_path, "r|*") as archive:
+            for member in archive:
+                # Only the last part of a name is used, so that no member lands outside the draft.
+                parent, _, name = member.name.rpartition("/")
+                wanted = parent.partition("/")[2] == folder and re.fullmatch(self.pattern, name)
+                if wanted and member.isfile() and (source := archive.extractfile(member)):
+                    with (draft / name).open("wb") as copy:
+                        shutil.copyfileobj(source, copy)
+
+
+Pin = PinnedFile | PinnedFolder
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("FAIRSEQ_AMR_CACHE"):
+        return Path(chosen).expanduser()
+    return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "fairseq-amr"
+
+
+def mirror_folder(given: Path | None) -> Path | None:
+    chosen = given or os.environ.get("FAIRSEQ_AMR_MIRROR")
+    return Path(chosen).expanduser() if chosen else None
+
+
+def fetch_pins(pins: Iterable[Pin], folder: Path, mirror: Path | None) -> int:
+    """Give ``folder`` a good copy of each pin, and count those it lacked. A mirror replaces the network."""
+    fetched = 0
+    for pin in pins:
+        destination = folder / pin.name
+        if pin.digest(destination) == pin.sha256:
+            continue
+        if destination.exists():
+            logger.warning("%s is damaged: its checksum is wrong. Fetching it again.", destination)
+        _fetch(pin, destination, _find(pin, mirror) if mirror else None)
+        fetched += 1
+    return fetched
+
+
+def _find(pin: Pin, mirror: Path) -> Path:
+    for name in pin.mirror_names():
+        if (mirror / name).exists():
+            return mirror / name
+    raise InputError(
+        f"the mirror has no {' or '.join(pin.mirror_names())}; "
+        "to download it instead, leave out --mirror and unset FAIRSEQ_AMR_MIRROR",
+        mirror,
+    )
+
+
+def _fetch(pin: Pin, destination: Path, original: Path | None) -> None:
+    origin = original or pin.url
+    with staged(destination) as draft:
+        try:
+            if original:
+                pin.copy_from_mirror(original, draft)
+            else:
+                download = draft.with_name("download")
+                _download(pin, download)
+                pin.unpack_download(download, draft)
+        except _ARCHIVE_ERRORS as error:
+            raise InputError(f"cannot be unpacked: {error}", origin) from error
+        if (found := pin.digest(draft)) != pin.sha256:
+            raise InputError(
+                f"wrong checksum for {pin.name}, which was not kept: expected {pin.sha256}, found {found}",
+                origin,
+            )
+
+
+def _download(pin: Pin, path: Path) -> None:
+    try:
+        with urllib.request.urlopen(pin.url, timeout=TIMEOUT_SECONDS) as response, path.open("wb") as copy:
+            with tqdm(
+                desc=pin.name, total=response.length, unit="B", unit_scale=True, disable=None
+            ) as progress:
+                while block := response.read(_BLOCK_BYTES):
+                    copy.write(block)
+                    progress.update(len(block))
+            if response.length:
+                raise ConnectionError(f"the connection closed {response.length:,} bytes early")
+    except (OSError, http.client.HTTPException) as error:
+        raise InputError(
+            f"the download failed ({error}); try again, or read a local copy with --mirror DIR", pin.url
+        ) from error

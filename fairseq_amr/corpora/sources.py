@@ -1,0 +1,81 @@
+"""From a SOURCE on the command line to its examples."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from fairseq_amr.corpora import catalogue, readers
+from fairseq_amr.corpora.example import Example, Hook
+from fairseq_amr.corpora.user_hooks import load_hook
+from fairseq_amr.errors import InputError
+
+_READERS: dict[str, Hook] = {
+    "penman": readers.read_penman,
+    "ldc": readers.read_ldc,
+    "tsv": readers.read_tsv,
+    "trees": readers.read_trees,
+}
+_READER_OF_SUFFIX = {
+    ".amr": "penman",
+    ".penman": "penman",
+    ".tsv": "tsv",
+    ".trees": "trees",
+    ".tree": "trees",
+    ".ptb": "trees",
+    ".mrg": "trees",
+}
+_FORMS = "penman:PATH, ldc:PATH, tsv:PATH, trees:PATH, parallel:SRC,TGT or my_hook.py:PATH"
+
+
+def open_source(source: str, mirror: Path | None = None) -> Iterator[Example]:
+    """Stream a catalogue corpus, ``READER:PATH``, ``HOOK.py:PATH``, or a file with a telling suffix.
+
+    A bad name, reader or path is refused by this call, and a fault inside a file when it is reached.
+    """
+    source = source.strip()
+    if corpus := catalogue.find(source):
+        return iter(corpus.read(catalogue.fetch(corpus, mirror)))
+    hook, path = _resolve(source)
+    return iter(hook(path))
+
+
+def _resolve(source: str) -> tuple[Hook, Path]:
+    prefix, colon, location = source.partition(":")
+    reader = prefix.strip().lower()
+    if colon and reader in _READERS:
+        return _READERS[reader], _path(location, source)
+    if colon and reader == "parallel":
+        if location.count(",") != 1:
+            raise InputError("name two files with one comma between them: parallel:SRC,TGT", source)
+        sentences, targets = (_path(side, source) for side in location.split(","))
+        return partial(readers.read_parallel, targets=targets), sentences
+    if colon and reader.endswith(".py"):
+        return load_hook(_path(prefix, source)), _path(location, source)
+    path = _path(source, "SOURCE")
+    if path.exists():
+        return _reader_for_suffix(path), path
+    if colon:
+        raise InputError(f"there is no reader named {prefix!r}; use {_FORMS}", source)
+    if "/" in source or _suffix(path) in _READER_OF_SUFFIX:
+        raise InputError("no such file or folder", path)
+    raise InputError(f"{catalogue.explain_unknown(source)} For your own files, use {_FORMS}.")
+
+
+def _path(text: str, source: str) -> Path:
+    if not text.strip():
+        raise InputError("a path is missing", source)
+    # The shell leaves a tilde after a colon or comma alone.
+    return Path(os.path.expanduser(text.strip()))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+
+
+def _suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz").removesuffix(".xz")).suffix
+
+
+def _reader_for_suffix(path: Path) -> Hook:
+    if _suffix(path) == ".py":
+        raise InputError(f"a hook needs a path to read: {path}:PATH")
+    if _suffix(path) not in _READER_OF_SUFFIX:
+        raise InputError(f"the name does not show the format; name a reader: {_FORMS}", path)
+    return _READERS[_READER_OF_SUFFIX[_suffix(path)]]

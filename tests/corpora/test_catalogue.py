@@ -1,0 +1,98 @@
+import logging
+import re
+from collections import Counter
+
+import pytest
+
+from fairseq_amr.corpora import catalogue
+from fairseq_amr.corpora.download import PinnedFile
+from fairseq_amr.corpora.sources import open_source
+from tests.support import MIRROR, ROOT, needs_corpora
+
+SIZES = {
+    "little-prince": {"train": 1274, "dev": 145, "test": 143},
+    "little-prince-1.6": {"train": 1274, "dev": 145, "test": 143},
+    "bio": {"train": 838, "dev": 500, "test": 500},
+    "qald9": {"train": 358, "dev": 50, "test": 150},
+    "wiser": {"train": 1000},
+    "scout": {"train": 569},
+    "bamboo": {"train": 21_533},
+    "tatoeba-en-de": {"train": 169_197},
+    "tatoeba-en-fr": {"train": 167_130},
+    "ntrex-en-de": {"test": 1997},
+    "ntrex-en-fr": {"test": 1997},
+    "craft": {"train": 18_951, "dev": 2780, "test": 9099},
+    "gum": {"train": 3707, "dev": 438, "test": 491},
+    "sample": {"train": 120, "dev": 15, "test": 15},
+    "sample-german": {"train": 150},
+    "sample-syntax": {"train": 150},
+}
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("FAIRSEQ_AMR_CACHE", str(tmp_path))
+    caplog.set_level(logging.INFO, "fairseq_amr")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        name if name.startswith("sample") else pytest.param(name, marks=needs_corpora)
+        for name in SIZES
+        if name != "bamboo"
+    ],
+)
+def test_split_sizes(name):
+    assert Counter(example.split for example in open_source(name, MIRROR)) == SIZES[name]
+
+
+@needs_corpora
+def test_bamboo_has_one_graph_for_each_sentence_and_counts_the_rest(caplog):
+    examples = list(open_source("bamboo", MIRROR))
+    assert Counter(example.split for example in examples) == SIZES["bamboo"]
+    assert len({example.sentence for example in examples}) == len(examples)
+    assert len({example.id for example in examples}) == len(examples)
+    dummies, repeats = map(int, re.search(r"(\d+) dummy entries and (\d+) graphs", caplog.text).groups())
+    assert (dummies, dummies + repeats + len(examples)) == (18, 37_128)
+
+
+@needs_corpora
+def test_little_prince_is_split_as_the_official_files_of_release_1_6_are():
+    new, old = (
+        {example.id: example.split for example in open_source(name, MIRROR)}
+        for name in ("little-prince", "little-prince-1.6")
+    )
+    assert new == old
+
+
+def test_the_catalogue_and_its_page_state_these_sizes():
+    page = (ROOT / "docs" / "corpora.md").read_text(encoding="utf-8")
+    assert [corpus.name for corpus in catalogue.CORPORA] == list(SIZES)
+    for corpus in catalogue.CORPORA:
+        assert corpus.split == ", ".join(f"{split} {size:,}" for split, size in SIZES[corpus.name].items())
+        row = f"| `{corpus.name}` | {corpus.content} | {corpus.split} | {corpus.licence} | {corpus.credit} |"
+        assert row in page
+
+
+def test_every_url_names_a_commit():
+    for corpus in catalogue.CORPORA:
+        for pin in corpus.pins:
+            assert re.match(r"https://\S+/[0-9a-f]{40}\b\S+$", pin.url)
+            assert re.fullmatch("[0-9a-f]{64}", pin.sha256)
+
+
+@needs_corpora
+def test_pins_agree_with_the_record_of_sources():
+    record = MIRROR / "amr" / "SOURCES.md"
+    if not record.exists():
+        pytest.skip("this mirror has no record of its sources")
+    text = record.read_text(encoding="utf-8")
+    for corpus in catalogue.CORPORA:
+        for pin in corpus.pins:
+            if isinstance(pin, PinnedFile):
+                assert re.search(rf"\({re.escape(pin.url)}\)[^`]*`{pin.sha256}`", text), pin.name
+
+
+def test_names_ignore_case_and_separators():
+    assert catalogue.find(" Little_Prince ").name == "little-prince"
