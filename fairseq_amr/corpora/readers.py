@@ -2,9 +2,10 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import TypeVar
 
 from fairseq_amr.amr.penman_io import Entry, read_graphs
 from fairseq_amr.corpora.example import Example
@@ -14,16 +15,19 @@ from fairseq_amr.text import trees
 
 logger = logging.getLogger(__name__)
 
+_Item = TypeVar("_Item")
+
 _LDC_SPLIT_ROOTS = ("data/amrs/split", "data/split", ".")  # Releases 2.0 and 3.0; 1.0; the folder itself.
 _LDC_FOLDERS = {"train": "training", "dev": "dev", "test": "test"}
 _COMMENT = re.compile(r"#+(?:\s|$)")
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
 _ATTRIBUTION = re.compile(r"CC[- ]?(?:BY|0)\b", re.IGNORECASE)
-_COLUMN_NAMES = re.compile(r"(?:sentence|source|src) *\t *(?:target|tgt|translation)\b", re.IGNORECASE)
+_SENTENCE_COLUMNS = ("sentence", "source", "src")
+_TARGET_COLUMNS = ("target", "tgt", "translation")
 
 
 def read_penman(path: Path) -> Iterator[Example]:
-    return graph_examples(chain.from_iterable(map(read_graphs, _files(path))))
+    return graph_examples(_from_each(_files(path), read_graphs))
 
 
 def read_ldc(path: Path) -> Iterator[Example]:
@@ -40,13 +44,12 @@ def read_ldc(path: Path) -> Iterator[Example]:
     for split, name in _LDC_FOLDERS.items():
         if not (root / name).is_dir():
             raise InputError(f"the release has no {split} split", root / name)
-        entries = chain.from_iterable(map(read_graphs, _files(root / name)))
-        parts.append(graph_examples(entries, split))
+        parts.append(graph_examples(_from_each(_files(root / name), read_graphs), split))
     return chain.from_iterable(parts)
 
 
 def read_tsv(path: Path) -> Iterator[Example]:
-    return _tsv_examples(_file(path))
+    return _from_each([_file(path)], _tsv_examples)
 
 
 def read_parallel(path: Path, targets: Path) -> Iterator[Example]:
@@ -58,11 +61,11 @@ def read_parallel(path: Path, targets: Path) -> Iterator[Example]:
             f"{path} has {sentence_count:,} lines and {targets} has {target_count:,}; "
             "parallel files must match line for line, blank lines and comments included"
         )
-    return _parallel_examples(path, targets, pair_count)
+    return _from_each([path], lambda file: _parallel_examples(file, targets, pair_count))
 
 
 def read_trees(path: Path) -> Iterator[Example]:
-    return (_tree_example(tree) for file in _files(path) for tree in trees.parse_trees(read_lines(file)))
+    return map(_tree_example, _from_each(_files(path), lambda file: trees.parse_trees(read_lines(file))))
 
 
 def graph_examples(entries: Iterable[Entry], split: str = "train") -> Iterator[Example]:
@@ -70,6 +73,16 @@ def graph_examples(entries: Iterable[Entry], split: str = "train") -> Iterator[E
         if entry.sentence is None:
             raise InputError("this graph has no sentence; put a '# ::snt ...' line above it", entry.where)
         yield Example(entry.sentence, entry.tree, entry.id, split)
+
+
+def _from_each(files: Iterable[Path], read: Callable[[Path], Iterator[_Item]]) -> Iterator[_Item]:
+    for file in files:
+        items = read(file)
+        if (first := next(items, None)) is None:
+            logger.warning("%s: the file holds no examples", file)
+        else:
+            yield first
+            yield from items
 
 
 def _tree_example(tree: trees.Constituent) -> Example:
@@ -107,12 +120,12 @@ def _tsv_examples(path: Path) -> Iterator[Example]:
         if not text:
             continue
         # Below the header, "#1 fan<TAB>..." and "# of rooms<TAB>..." are sentences.
-        is_header = at_top and (_COMMENT.match(text) or _COLUMN_NAMES.match(text.lstrip("#")))
+        is_header = at_top and (_names_columns(text, where) or _COMMENT.match(text))
         if is_header or (text.startswith("#") and "\t" not in text):
             comments += 1
             continue
-        at_top = False
         sentence, target = _tsv_cells(line, where)
+        at_top = at_top and not (sentence and target)  # A title row fills one column.
         if _QUOTED_CELL.fullmatch(sentence) or _QUOTED_CELL.fullmatch(target):
             quoted, first_quoted = quoted + 1, first_quoted or where
         yield Example(sentence, target)
@@ -125,6 +138,13 @@ def _tsv_examples(path: Path) -> Iterator[Example]:
             first_quoted,
             quoted,
         )
+
+
+def _names_columns(line: str, where: str) -> bool:
+    first, second, *_ = (name.strip(' #"') for name in f"{line.lower()}\t".split("\t"))
+    if first in _TARGET_COLUMNS and second in _SENTENCE_COLUMNS:
+        raise InputError("the header puts the target first; the sentence must be in column 1", where)
+    return first in _SENTENCE_COLUMNS and second in _TARGET_COLUMNS
 
 
 def _tsv_cells(line: str, where: str) -> tuple[str, str]:

@@ -119,6 +119,21 @@ def test_tsv_faults_name_their_line(save, line, message):
         list(read_tsv(save(PAIRS + line)))
 
 
+def test_tsv_finds_column_names_under_a_title_and_refuses_them_swapped(save):
+    assert list(read_tsv(save("Phrases\t\nSRC \t TGT\nGo.\tGeh."))) == [
+        Example("Phrases", ""),
+        Example("Go.", "Geh."),
+    ]
+    with pytest.raises(InputError, match="corpus:1: the header puts the target first"):
+        list(read_tsv(save("Target\tSource\nGeh.\tGo.")))
+
+
+@pytest.mark.parametrize("read", [read_penman, read_tsv, read_trees, lambda path: read_parallel(path, path)])
+def test_a_file_without_examples_is_named(save, read, caplog):
+    assert list(read(save("# A failed export\n"))) == []
+    assert "corpus: the file holds no examples" in caplog.text
+
+
 def test_compressed_files_are_read(tmp_path, save):
     (tmp_path / "pairs.gz").write_bytes(gzip.compress(PAIRS.encode()))
     assert list(read_tsv(tmp_path / "pairs.gz")) == list(read_tsv(save(PAIRS)))
