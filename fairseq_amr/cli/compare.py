@@ -24,6 +24,8 @@ def run(args: argparse.Namespace) -> None:
 
     scorer = Scorer(official=args.official, wiki=not args.no_wiki)
     gold, a, b = read_paired(args.gold, args.predicted_a, args.predicted_b)
+    scorer.check_sizes(gold, a)
+    scorer.check_sizes(gold, b)
     describe = summary.comparisons_json if args.json else summary.comparisons_table
     with open_output(args.output) as output:
         comparisons = {

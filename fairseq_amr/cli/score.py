@@ -45,6 +45,7 @@ def run(args: argparse.Namespace) -> None:
 
     scorer = Scorer(official=args.official, wiki=not args.no_wiki)
     gold, predicted = read_paired(args.gold, args.predicted)
+    scorer.check_sizes(gold, predicted)
     describe = summary.scores_json if args.json else summary.scores_table
     with open_output(args.output) as output:
         scores = {name: bootstrap.estimate(scorer.count(name, gold, predicted)) for name in args.metrics}

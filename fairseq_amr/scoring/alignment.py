@@ -1,6 +1,6 @@
 """Smatch as an optimisation problem: map the nodes of one graph to those of another, one to one."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -62,11 +62,6 @@ class Alignment:
         return groupings
 
 
-def count_edge_pairs(first: Triples, second: Triples) -> int:
-    roles = Counter(role for _, role, _ in first.edges)
-    return sum(roles[role] for _, role, _ in second.edges)
-
-
 def alignment_of(first: Triples, second: Triples) -> Alignment:
     rows, columns = sorted((_Side(first), _Side(second)), key=lambda side: side.size)
     node_matches = np.zeros((rows.size, columns.size))
@@ -98,5 +93,5 @@ class _Side:
             else:
                 roles.append(role)
                 ends.append((index[source], index[target]))
-        self.roles = np.array(roles, dtype=str)
+        self.roles = np.array(roles, dtype=object)
         self.ends = np.array(ends, dtype=np.int64).reshape(-1, 2)

@@ -53,14 +53,18 @@ def compare(a: Sequence[Counts], b: Sequence[Counts]) -> Comparison:
     estimate_a = Estimate(sum(a, Counts()), _interval(f1_a))
     estimate_b = Estimate(sum(b, Counts()), _interval(f1_b))
     observed = estimate_b.counts.f1 - estimate_a.counts.f1
-    differences = f1_b - f1_a
+    differences = (np.nan_to_num(f1_b) - np.nan_to_num(f1_a))[~(np.isnan(f1_a) & np.isnan(f1_b))]
     # The margin keeps rounding from deciding a tie.
     extreme = int(np.count_nonzero(np.abs(differences - observed) >= abs(observed) - 1e-12))
-    return Comparison(estimate_a, estimate_b, _interval(differences), (extreme + 1) / (RESAMPLES + 1))
+    p_value = (extreme + 1) / (len(differences) + 1)
+    return Comparison(estimate_a, estimate_b, _interval(differences), p_value)
 
 
 def _resampled_f1(sentences: Sequence[Counts]) -> NDArray[np.float64]:
-    """F1 of each resample. The draws depend only on the number of sentences, which pairs two systems."""
+    """F1 of each resample, or NaN where it holds no items.
+
+    The draws depend only on the number of sentences, which pairs two systems.
+    """
     if not sentences:
         raise ValueError("there are no sentences to resample")
     matched, predicted, gold = np.array([astuple(counts) for counts in sentences]).T
@@ -71,10 +75,12 @@ def _resampled_f1(sentences: Sequence[Counts]) -> NDArray[np.float64]:
     scores = []
     for done in range(0, RESAMPLES, step):
         drawn = random.randint(len(sentences), size=(min(step, RESAMPLES - done), len(sentences)))
-        scores.append(2 * matched[drawn].sum(axis=1) / np.maximum(items[drawn].sum(axis=1), 1))
+        with np.errstate(invalid="ignore"):
+            scores.append(2 * matched[drawn].sum(axis=1) / items[drawn].sum(axis=1))
     return np.concatenate(scores)
 
 
 def _interval(samples: NDArray[np.float64]) -> tuple[float, float]:
-    low, high = np.percentile(samples, [2.5, 97.5])
+    defined = samples[~np.isnan(samples)]
+    low, high = np.percentile(defined, [2.5, 97.5]) if len(defined) else (0, 0)
     return float(low), float(high)

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from fairseq_amr.scoring.counts import Counts, overlap
-from fairseq_amr.scoring.smatch import match_exactly
+from fairseq_amr.scoring.counts import overlap
+from fairseq_amr.scoring.smatch import BOUNDED, Match, match, match_exactly
 from fairseq_amr.scoring.triples import Edge, Triples
 
 _ANY_ROLE = ":label"
@@ -14,10 +14,13 @@ _SENSE = re.compile(r"(?<=.)-[0-9]+$")
 _CORE_ROLE = re.compile(r":arg[0-9]+")
 
 
-def count(metric: str, gold: Triples, predicted: Triples) -> Counts:
+def count(metric: str, gold: Triples, predicted: Triples) -> Match:
     if metric in _LABELS:
-        return overlap(_LABELS[metric](gold), _LABELS[metric](predicted))
-    return match_exactly(_VIEWS[metric](gold), _VIEWS[metric](predicted))
+        return Match(overlap(_LABELS[metric](gold), _LABELS[metric](predicted)))
+    if metric == "unlabeled":
+        # Any edge can match any other, and a proof for two large, unlike graphs takes minutes.
+        return match(_unlabeled(gold), _unlabeled(predicted), BOUNDED)
+    return Match(match_exactly(_VIEWS[metric](gold), _VIEWS[metric](predicted)))
 
 
 def _unlabeled(graph: Triples) -> Triples:
@@ -65,7 +68,6 @@ def _wiki_links(graph: Triples) -> list[str]:
 
 _VIEWS: dict[str, Callable[[Triples], Triples]] = {
     "smatch": lambda graph: graph,
-    "unlabeled": _unlabeled,
     "no_wsd": _without_senses,
     "reentrancies": _reentrancies,
     "srl": _core_roles,

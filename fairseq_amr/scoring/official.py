@@ -6,9 +6,14 @@ from collections.abc import Callable, Sequence
 
 import penman
 
+from fairseq_amr.errors import InputError
 from fairseq_amr.scoring import smatch_package
 from fairseq_amr.scoring.counts import Counts, overlap
 from fairseq_amr.scoring.smatch_package import GOLD_PREFIX, PREDICTED_PREFIX, Graph, Triple
+
+# The package's search takes minutes and gigabytes beyond these.
+MAX_NODES = 400
+MAX_NODE_PAIRS = 20_000
 
 # The scripts edit the text of a graph, strings included.
 _REWRITES = {
@@ -17,6 +22,15 @@ _REWRITES = {
     # Their reader is older than the package's, which turns a lower-case :mod round and so adds parents.
     "reentrancies": (r" :mod ", " :MOD "),
 }
+
+
+def check_sizes(gold_nodes: int, predicted_nodes: int, where: str) -> None:
+    if max(gold_nodes, predicted_nodes) > MAX_NODES or gold_nodes * predicted_nodes > MAX_NODE_PAIRS:
+        raise InputError(
+            f"graphs of {gold_nodes} and {predicted_nodes} nodes are too large for --official, which takes "
+            f"{MAX_NODES} nodes in each and {MAX_NODE_PAIRS:,} pairs of nodes; score without it",
+            where,
+        )
 
 
 def count(metric: str, gold: penman.Tree, predicted: penman.Tree) -> Counts:

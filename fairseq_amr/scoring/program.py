@@ -21,10 +21,10 @@ class Solution:
     bound: int
 
 
-def solve(alignment: Alignment, *, integral: bool, seconds: float = math.inf) -> Solution | None:
+def solve(alignment: Alignment, *, integral: bool, branches: int | None, seconds: float) -> Solution | None:
     """Solve the program or its linear relaxation. There is a variable for each cell, then each edge pair.
 
-    The result is None if the solver gives up.
+    The result is None if the solver stops before it has any solution.
     """
     cells, pairs = alignment.node_matches.size, len(alignment.source_cells)
     profits = np.concatenate([alignment.node_matches.ravel(), np.ones(pairs)])
@@ -36,13 +36,15 @@ def solve(alignment: Alignment, *, integral: bool, seconds: float = math.inf) ->
         constraints=LinearConstraint(matrix[:, useful], ub=limits),
         integrality=int(integral),
         bounds=Bounds(0, 1),
-        options={"mip_rel_gap": 0, "time_limit": seconds},
+        options={"mip_rel_gap": 0, "node_limit": branches, "time_limit": seconds},
     )
-    if not result.success:
+    # An integer program that stops early still has a bound; a linear one does not.
+    if result.x is None or not (integral or result.success):
         return None
+    bound = -result.fun if result.success else min(-result.mip_dual_bound, profits.sum())
     taken = np.zeros(len(profits))
     taken[useful] = result.x
-    return Solution(taken[:cells].reshape(alignment.shape), math.floor(_ROUNDING_MARGIN - result.fun))
+    return Solution(taken[:cells].reshape(alignment.shape), math.floor(bound + _ROUNDING_MARGIN))
 
 
 def _constraints(alignment: Alignment) -> tuple[sparse.csc_matrix, Reals]:

@@ -37,7 +37,9 @@ def read(line: str, prefix: str) -> Graph:
             return Graph(*graph.get_triples())
     except (IndexError, KeyError):
         pass  # Its other way of failing.
-    raise InputError("the smatch package cannot read this graph; score it without --official")
+    raise InputError(
+        f"the smatch package cannot read the {prefix.rstrip(':')} graph; score without --official"
+    )
 
 
 def match(gold: Graph, predicted: Graph) -> Counts:
