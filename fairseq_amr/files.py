@@ -19,7 +19,7 @@ from fairseq_amr.errors import InputError
 STANDARD_STREAM = "-"
 MAX_LINE_CHARACTERS = 1_000_000
 
-_OPENERS: dict[str, Callable[..., TextIO]] = {".gz": gzip.open, ".xz": lzma.open}  # type: ignore[dict-item]
+_OPENERS: dict[str, Callable[..., TextIO]] = {".gz": gzip.open, ".xz": lzma.open}
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,9 @@ import penman
 from penman.types import Node
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import read_lines
+from fairseq_amr.files import open_output, read_lines
+
+logger = logging.getLogger(__name__)
 
 MAX_DEPTH = 200
 MAX_GRAPH_CHARACTERS = 1_000_000
@@ -71,6 +74,18 @@ def format_graph(tree: penman.Tree) -> str:
     # penman.loads would end the comment at U+0085 or U+2028.
     comments = [f"# ::{key} {' '.join(value.splitlines())}".rstrip() for key, value in fields]
     return "\n".join([*comments, penman.format(penman.Tree(tree.node), indent=4), "", ""])
+
+
+def write_graphs(graphs: Iterable[penman.Tree], path: str | Path | None) -> None:
+    """Write to a file or standard output, and warn of graphs that are marked as repaired or failed."""
+    statuses: Counter[str | None] = Counter()
+    with open_output(path) as output:
+        for graph in graphs:
+            statuses[graph.metadata.get("status")] += 1
+            output.write(format_graph(graph))
+    if statuses["repaired"] or statuses["failed"]:
+        counts = statuses.total(), statuses["repaired"], statuses["failed"]
+        logger.warning("of %d graphs, %d were repaired and %d failed; see ::status", *counts)
 
 
 class _Block:

@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from fairseq_amr.amr.notation import SCHEMES
+
 
 def positive_int(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
@@ -20,4 +22,13 @@ def add_mirror(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="DIR",
         help="read corpora from this folder instead of downloading them (default: $FAIRSEQ_AMR_MIRROR)",
+    )
+
+
+def add_scheme(parser: argparse.ArgumentParser, default: str = "paper") -> None:
+    parser.add_argument(
+        "--scheme",
+        type=str.lower,
+        choices=SCHEMES,
+        help=f"how a graph is written as a sequence (default: {default})",
     )

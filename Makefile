@@ -1,0 +1,37 @@
+# Override these to choose an interpreter or a build of torch: see docs/install.md.
+PYTHON ?= python3
+TORCH ?= torch==2.13.0
+
+BIN := $(CURDIR)/.venv/bin
+FAIRSEQ := $(shell grep -o 'fairseq-fixed==[0-9.]*' setup.cfg)
+export PATH := $(BIN):$(PATH)
+
+.PHONY: install quickstart test test-full lint
+
+install: .venv/installed
+
+# fairseq compiles against torch. An isolated build would download a second torch, so it builds against ours.
+.venv/installed: setup.cfg
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed; for 3.10 see docs/install.md")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --upgrade pip
+	$(BIN)/pip install --quiet $(TORCH) cython numpy setuptools wheel
+	$(BIN)/pip install --quiet --no-build-isolation --no-deps $(FAIRSEQ)
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+quickstart: install
+	recipes/amr/little_prince.sh --scale smoke --rows mtl --work work/quickstart
+
+test: install
+	$(BIN)/pytest
+
+test-full: lint test
+	$(BIN)/pytest -m slow
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/shellcheck --external-sources .ci/run recipes/*/*.sh
+	$(BIN)/lint-imports

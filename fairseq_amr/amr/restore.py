@@ -1,0 +1,38 @@
+"""A sequence back to a graph. Every string gives one valid, connected graph."""
+
+from collections.abc import Mapping
+
+import penman
+
+from fairseq_amr.amr.coreference import merge_repeats, resolve_pointers
+from fairseq_amr.amr.draft import Draft, with_variables
+from fairseq_amr.amr.repair import prune, read_sequence
+from fairseq_amr.amr.wiki import wikify
+
+
+def restore(sequence: str, scheme: str, wiki: Mapping[str, str] | None = None) -> penman.Tree:
+    """The graph, with ``status`` and ``repairs`` in its metadata unless the sequence was well formed."""
+    repairs: set[str] = set()
+    root = read_sequence(sequence, repairs)
+    if root is None:
+        return failed()
+    prune(root, repairs)
+    resolve_pointers(root, repairs)
+    if scheme == "paper":
+        if wiki:
+            wikify(root, wiki)
+        merge_repeats(root)
+    elif any(node.pointer is None for node in root.walk()):
+        repairs.add("missing-pointer")
+    tree = with_variables(root)
+    if repairs:
+        tree.metadata = {"status": "repaired", "repairs": " ".join(sorted(repairs))}
+    return tree
+
+
+def failed() -> penman.Tree:
+    return penman.Tree(with_variables(Draft("amr-empty")).node, {"status": "failed"})
+
+
+def described(graph: penman.Tree, id: str | None, sentence: str) -> penman.Tree:
+    return penman.Tree(graph.node, ({"id": id} if id else {}) | {"snt": sentence} | graph.metadata)

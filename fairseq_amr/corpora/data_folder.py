@@ -1,0 +1,75 @@
+"""Reading the folder that ``prepare`` writes. docs/formats.md describes it."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from fairseq_amr.amr.penman_io import Entry, read_graphs
+from fairseq_amr.errors import InputError
+from fairseq_amr.manifest import FolderFormat, read_json
+from fairseq_amr.text.tasks import Task
+from fairseq_amr.text.vocabulary import Vocabulary
+
+DATA_FORMAT = FolderFormat("data", 1, "fairseq-amr prepare")
+WIKI_FILE = "wiki.json"
+
+
+def binary_prefix(folder: Path, task: str, split: str, side: str) -> Path:
+    return folder / task / f"{split}.{side}"
+
+
+def gold_file(folder: Path, task: str, split: str) -> Path:
+    return folder / task / f"{split}.amr"
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with DATA_FORMAT.reading(path) as manifest:
+            self.scheme: str = manifest["scheme"]
+            self.vocabulary = Vocabulary.load(path, manifest["vocabulary"])
+            self.tasks = {entry["name"]: Task(**entry) for entry in manifest["tasks"]}
+            self._sizes: dict[str, dict[str, int]] = {name: manifest["sizes"][name] for name in self.tasks}
+
+    def task(self, name: str) -> Task:
+        if (key := name.strip().lower()) not in self.tasks:
+            raise InputError(f"has no task {name!r}; its tasks are {', '.join(self.tasks)}", self.path)
+        return self.tasks[key]
+
+    def graph_task(self) -> Task:
+        """The task that holds gold graphs when none is named: ``amr``, or else the only one with graphs."""
+        names = [task.name for task in self.tasks.values() if task.makes_graphs]
+        if "amr" not in names and len(names) != 1:
+            fault = f"several tasks with graphs ({', '.join(names)}); name one" if names else "no graphs"
+            raise InputError(f"has {fault}", self.path)
+        return self.tasks["amr" if "amr" in names else names[0]]
+
+    def has(self, task: Task, split: str) -> bool:
+        return _stored_name(split) in self._sizes[task.name]
+
+    def binary_prefix(self, task: Task, split: str, side: str) -> Path:
+        return binary_prefix(self.path, task.name, self._checked(task, split), side)
+
+    def gold(self, task: Task, split: str) -> Iterator[Entry]:
+        path = gold_file(self.path, task.name, self._checked(task, split))
+        if not task.makes_graphs or _stored_name(split) == "train":
+            raise InputError("keeps graphs only for the dev and test splits of tasks with graphs", self.path)
+        return read_graphs(path)
+
+    def wiki(self, tasks: Iterable[Task]) -> dict[str, str]:
+        """The name-to-link table of these tasks' training graphs. An earlier task has the last word."""
+        table: dict[str, str] = {}
+        for task in tasks:
+            table = read_json(self.path / task.name / WIKI_FILE) | table
+        return table
+
+    def _checked(self, task: Task, split: str) -> str:
+        if not self.has(task, split):
+            splits = ", ".join(self._sizes[task.name])
+            raise InputError(f"task {task.name} has no split {split!r}; it has {splits}", self.path)
+        return _stored_name(split)
+
+
+def _stored_name(split: str) -> str:
+    """fairseq's name for the dev split is ``valid``."""
+    split = split.strip().lower()
+    return "valid" if split == "dev" else split

@@ -1,0 +1,182 @@
+"""Corpora to a data folder: one BPE over all sources and targets, then fairseq's binary files."""
+
+import logging
+import math
+import tempfile
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import penman
+from tqdm import tqdm
+
+from fairseq_amr.amr.penman_io import format_graph
+from fairseq_amr.amr.restore import described
+from fairseq_amr.amr.symbols import whole_symbols
+from fairseq_amr.amr.wiki import link_table
+from fairseq_amr.corpora.data_folder import DATA_FORMAT, WIKI_FILE, binary_prefix, gold_file
+from fairseq_amr.corpora.example import Example
+from fairseq_amr.corpora.spool import Spool
+from fairseq_amr.errors import InputError
+from fairseq_amr.manifest import write_json
+from fairseq_amr.text.subwords import Subwords
+from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
+from fairseq_amr.text.vocabulary import AMR_TAG, Vocabulary
+from fairseq_amr.text.words import spaced
+
+logger = logging.getLogger(__name__)
+
+# Takes a path prefix and the size of the vocabulary; yields a function that appends one row of ids.
+BinaryWriter = Callable[[Path, int], AbstractContextManager[Callable[[Sequence[int]], None]]]
+
+
+@dataclass(frozen=True)
+class Settings:
+    scheme: str
+    tags: Mapping[str, str]
+    vocabulary: Vocabulary | None
+    vocab_size: int
+    vocab_sample: int
+    whole_roles: bool
+    max_length: int
+    keep_overlap: bool
+
+
+def prepare(
+    sources: Iterable[tuple[str, Iterable[Example]]], settings: Settings, output: Path, writer: BinaryWriter
+) -> None:
+    """``sources`` pairs a task's name with examples for it, and may name a task more than once."""
+    with (
+        DATA_FORMAT.writing(output) as (folder, manifest),
+        tempfile.TemporaryDirectory(dir=folder.parent) as scratch,
+    ):
+        spools = _read(sources, settings.scheme, Path(scratch))
+        barred = set() if settings.keep_overlap else {key for s in spools for key in s.evaluation_keys()}
+        for spool in spools:
+            spool.ensure_dev()
+        tags = {s.name: settings.tags.get(s.name, AMR_TAG if s.makes_graphs else s.name) for s in spools}
+        vocabulary = settings.vocabulary or Vocabulary(
+            _learn_subwords(spools, barred, settings), tuple(dict.fromkeys([AMR_TAG, *tags.values()]))
+        )
+        _check_tags(spools, tags, vocabulary)
+        manifest.update(scheme=settings.scheme, vocabulary=vocabulary.save(folder))
+        manifest.update(tasks=[], sizes={}, dropped={})
+        for spool in spools:
+            task_writer = _TaskWriter(spool, folder, vocabulary, writer)
+            ratio = task_writer.write(barred, settings.max_length)
+            task = Task(spool.name, tags[spool.name], bool(spool.makes_graphs), ratio)
+            manifest["tasks"].append(asdict(task))
+            manifest["sizes"][spool.name] = task_writer.sizes
+            manifest["dropped"][spool.name] = spool.dropped
+
+
+def _read(sources: Iterable[tuple[str, Iterable[Example]]], scheme: str, scratch: Path) -> list[Spool]:
+    spools: dict[str, Spool] = {}
+    for name, examples in sources:
+        spool = spools.setdefault(name, Spool(name, scheme, scratch / name))
+        spool.add(_progress(examples, f"reading {name}"))
+    for spool in spools.values():
+        if spool.makes_graphs is None:
+            raise InputError(f"task {spool.name} has no examples")
+    return list(spools.values())
+
+
+def _learn_subwords(spools: list[Spool], barred: set[str], settings: Settings) -> Subwords:
+    lines: list[str] = []
+    graphs: list[str] = []
+    for spool in spools:
+        step = max(1, math.ceil(spool.training_size / settings.vocab_sample))
+        for pair in spool.training_pairs(barred, Counter(), step):
+            lines += spaced(pair.sentence), pair.sequence
+            if spool.makes_graphs:
+                graphs.append(pair.sequence)
+    if not lines:
+        raise InputError("no training example is left to learn subwords from; add some, or use --vocab-from")
+    logger.info("learning up to %s subwords from %s lines", f"{settings.vocab_size:,}", f"{len(lines):,}")
+    symbols = whole_symbols(graphs, settings.whole_roles, limit=settings.vocab_size // 12)
+    return Subwords.train(lines, settings.vocab_size, symbols)
+
+
+def _check_tags(spools: list[Spool], tags: dict[str, str], vocabulary: Vocabulary) -> None:
+    for spool in spools:
+        tag = tags[spool.name]
+        if tag not in vocabulary.tags:
+            known = ", ".join(vocabulary.tags)
+            raise InputError(
+                f"the vocabulary has no tag {tag}; use --tag {spool.name}=TAG with one of {known}"
+            )
+        if tag == AMR_TAG and not spool.makes_graphs:
+            raise InputError(f"the tag {AMR_TAG} is for graphs, but task {spool.name} holds text")
+
+
+class _TaskWriter:
+    def __init__(self, spool: Spool, folder: Path, vocabulary: Vocabulary, writer: BinaryWriter) -> None:
+        self.sizes: dict[str, int] = {}
+        self._spool = spool
+        self._folder = folder
+        self._vocabulary = vocabulary
+        self._writer = writer
+        self._ratios = array("f")
+        self._links: Counter[tuple[str, str]] = Counter()
+
+    def write(self, barred: set[str], max_length: int) -> float:
+        """Write every split, and return the length ratio that covers nearly all of the task's targets."""
+        spool = self._spool
+        (self._folder / spool.name).mkdir()
+        if spool.training_size:
+            self._write_split("train", self._training_rows(barred, max_length), spool.training_size)
+        for split, examples in ("valid", spool.evaluation["dev"]), ("test", spool.evaluation["test"]):
+            if examples:
+                rows = (self._encoded(*spool.pair(example)[:2]) for example in examples)
+                self._write_split(split, rows, len(examples))
+                self._write_gold(split, examples)
+        if spool.makes_graphs:
+            write_json(self._folder / spool.name / WIKI_FILE, link_table(self._links))
+        kept = ", ".join(f"{size:,} {split}" for split, size in self.sizes.items())
+        dropped = ", ".join(f"{count:,} {reason}" for reason, count in spool.dropped.items())
+        logger.info("%s: %s; left out of training: %s", spool.name, kept or "nothing", dropped or "nothing")
+        if not self.sizes or self.sizes.get("train") == 0:
+            raise InputError(f"task {spool.name} has no training example left: {dropped}")
+        return round(max(2.0, 1.2 * float(np.quantile(self._ratios or [0.0], 0.999))), 2)
+
+    def _training_rows(self, barred: set[str], max_length: int) -> Iterator[tuple[list[int], list[int]]]:
+        for pair in self._spool.training_pairs(barred, self._spool.dropped):
+            source, target = self._encoded(pair.sentence, pair.sequence)
+            if max(len(source), len(target)) > max_length:
+                self._spool.dropped[f"longer than {max_length} subwords"] += 1
+                continue
+            self._links.update((name, link) for name, link in pair.links)
+            self._ratios.append((len(target) - LENGTH_MARGIN) / len(source))
+            yield source, target
+
+    def _encoded(self, sentence: str, sequence: str) -> tuple[list[int], list[int]]:
+        return self._vocabulary.encode_source(sentence), self._vocabulary.encode_target(sequence)
+
+    def _write_split(self, split: str, rows: Iterable[tuple[list[int], list[int]]], total: int) -> None:
+        name, size = self._spool.name, len(self._vocabulary.subwords.pieces)
+        self.sizes[split] = 0
+        with (
+            self._writer(binary_prefix(self._folder, name, split, "source"), size) as add_source,
+            self._writer(binary_prefix(self._folder, name, split, "target"), size) as add_target,
+        ):
+            for source, target in _progress(rows, f"writing {name} {split}", total):
+                add_source(source)
+                add_target(target)
+                self.sizes[split] += 1
+
+    def _write_gold(self, split: str, examples: list[Example]) -> None:
+        graphs = []
+        for example in examples:
+            if isinstance(example.target, penman.Tree):
+                bare = penman.Tree(example.target.node)
+                graphs.append(format_graph(described(bare, example.id, example.sentence)))
+        if graphs:
+            gold_file(self._folder, self._spool.name, split).write_text("".join(graphs), encoding="utf-8")
+
+
+def _progress(items: Iterable, description: str, total: int | None = None) -> Iterable:
+    return tqdm(items, description, total, unit=" pairs", delay=2, mininterval=1)

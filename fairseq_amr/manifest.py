@@ -1,0 +1,77 @@
+"""The versioned JSON file that describes a data folder or a model folder."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.files import staged
+
+
+@dataclass(frozen=True)
+class FolderFormat:
+    kind: str
+    version: int
+    made_by: str
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.kind}.json"
+
+    @contextmanager
+    def reading(self, folder: Path) -> Iterator[dict[str, Any]]:
+        """Yield the manifest, and report an entry that the block finds missing or ill-typed as damage."""
+        path = folder / self.file_name
+        if not path.is_file():
+            fault = f"it has no {self.file_name}" if folder.is_dir() else "there is no such folder"
+            raise InputError(f"not a {self.kind} folder: {fault}; `{self.made_by}` writes one", folder)
+        try:
+            manifest = read_json(path)
+            check_version(manifest["format_version"], self.version, path)
+            yield manifest
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise InputError(f"is damaged ({type(error).__name__}: {error})", path) from error
+
+    @contextmanager
+    def writing(self, folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
+        """Yield an empty folder and manifest to fill. They replace ``folder`` once the block succeeds."""
+        self._check_replaceable(folder)
+        with staged(folder) as draft:
+            draft.mkdir()
+            manifest: dict[str, Any] = {"format_version": self.version}
+            yield draft, manifest
+            manifest["files"] = _listing(draft)
+            write_json(draft / self.file_name, manifest)
+
+    def _check_replaceable(self, folder: Path) -> None:
+        if folder.exists() and not folder.is_dir():
+            raise InputError("this is a file; name a folder to write", folder)
+        ours: set[str] = set()
+        if (folder / self.file_name).is_file():
+            with self.reading(folder) as manifest:
+                ours = {self.file_name, *manifest["files"]}
+        if others := [name for name in _listing(folder) if name not in ours]:
+            raise InputError(f"writing here would delete {others[0]}; name a new or empty folder", folder)
+
+
+def check_version(found: int, newest: int, where: object) -> None:
+    if found > newest:
+        raise InputError(f"has format version {found}, and this release reads up to {newest}; upgrade", where)
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise InputError(f"cannot be read as JSON: {error}", path) from error
+
+
+def write_json(path: Path, content: object) -> None:
+    path.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def _listing(folder: Path) -> list[str]:
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir())

@@ -1,0 +1,11 @@
+"""Everything that imports fairseq. Importing this package registers the tasks and architectures."""
+
+import argparse
+
+import torch
+
+# fairseq pickles a model's settings as a Namespace, which torch's safe loader otherwise refuses.
+torch.serialization.add_safe_globals([argparse.Namespace])
+
+from fairseq_amr.plugin.models import transformer  # noqa: E402, F401
+from fairseq_amr.plugin.tasks import amr_mtl, tagged_seq2seq  # noqa: E402, F401

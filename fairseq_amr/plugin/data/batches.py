@@ -1,0 +1,75 @@
+"""The batches of an epoch: alternating between tasks for training, one task after another otherwise."""
+
+import itertools
+import logging
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from fairseq.data import data_utils
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.data.tagged import Part, TaggedDataset
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class BatchLimits:
+    tokens: int | None
+    sentences: int | None
+    multiple: int
+
+
+def alternating_batches(dataset: TaggedDataset, limits: BatchLimits, epoch: int) -> list[np.ndarray]:
+    """Tasks take turns until each has been seen whole. One that runs out first starts again, reshuffled."""
+    streams, rounds = [], 0
+    for number, part in enumerate(dataset.parts):
+        fitting = np.flatnonzero(~_too_long(dataset, part))
+        if not len(fitting):
+            raise InputError(f"every training pair of task {part.task.name} is longer than the model takes")
+        if len(fitting) < len(part.sizes) and epoch == 1:
+            logger.warning(
+                "skipping %d over-long pairs of %s", len(part.sizes) - len(fitting), part.task.name
+            )
+        laps = _laps(dataset, number, fitting, limits, np.random.default_rng([dataset.seed, epoch, number]))
+        first = next(laps)
+        rounds = max(rounds, math.ceil(len(first) / part.turns))
+        streams.append(itertools.chain(first, itertools.chain.from_iterable(laps)))
+    # A task with several turns has them spread over the round.
+    turns = sorted((turn / p.turns, n) for n, p in enumerate(dataset.parts) for turn in range(p.turns))
+    return [next(streams[number]) for _ in range(rounds) for _, number in turns]
+
+
+def ordered_batches(dataset: TaggedDataset, limits: BatchLimits) -> list[np.ndarray]:
+    """Every pair once. Dropping one would change a score, so a pair that is too long is cut."""
+    batches = []
+    for start, part in zip(dataset.starts, dataset.parts, strict=False):
+        if count := _too_long(dataset, part).sum():
+            logger.warning("cutting %d pairs of %s to the length that the model takes", count, part.task.name)
+        batches += [start + batch for batch in _batched(part, np.arange(len(part.sizes)), limits)]
+    return batches
+
+
+def _laps(
+    dataset: TaggedDataset, number: int, rows: np.ndarray, limits: BatchLimits, rng: np.random.Generator
+) -> Iterator[list[np.ndarray]]:
+    for lap in itertools.count():
+        batches = _batched(dataset.parts[number], rng.permutation(rows), limits)
+        offset = lap * len(dataset) + dataset.starts[number]
+        yield [offset + batches[index] for index in rng.permutation(len(batches))]
+
+
+def _batched(part: Part, rows: np.ndarray, limits: BatchLimits) -> list[np.ndarray]:
+    # fairseq refuses a pair that is longer than a whole batch; here it makes a batch of its own.
+    tokens = part.sizes.max(axis=1).clip(max=limits.tokens or np.iinfo(np.int32).max).astype(np.int64)
+    rows = rows[np.lexsort((part.sizes[rows, 0], tokens[rows]))]
+    batches = data_utils.batch_by_size(
+        rows, tokens.__getitem__, tokens[rows], limits.tokens, limits.sentences, limits.multiple
+    )
+    return list(batches)
+
+
+def _too_long(dataset: TaggedDataset, part: Part) -> np.ndarray:
+    return (part.sizes > [length or np.inf for length in dataset.max_lengths]).any(axis=1)

@@ -1,0 +1,47 @@
+"""A trained Transformer rebuilt from plain settings and weights."""
+
+from argparse import Namespace
+from collections.abc import Mapping
+from types import SimpleNamespace
+from typing import Any
+
+import torch
+from fairseq.data import Dictionary
+from fairseq.models.transformer import TransformerModel
+
+from fairseq_amr.errors import InputError
+
+_PER_SIDE = ("embed_dim", "ffn_embed_dim", "layers", "attention_heads", "normalize_before", "learned_pos")
+# All that shapes the output of a trained model. fairseq has other settings, some of which name files to open.
+_ARCHITECTURE = (
+    *(f"{side}_{setting}" for side in ("encoder", "decoder") for setting in _PER_SIDE),
+    "activation_fn",
+    "cross_self_attention",
+    "decoder_input_dim",
+    "decoder_output_dim",
+    "layernorm_embedding",
+    "max_source_positions",
+    "max_target_positions",
+    "no_cross_attention",
+    "no_decoder_final_norm",
+    "no_scale_embedding",
+    "no_token_positional_embeddings",
+    "share_all_embeddings",
+    "share_decoder_input_output_embed",
+)
+
+
+def architecture_of(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: settings[name] for name in _ARCHITECTURE if settings.get(name) is not None}
+
+
+def build_network(
+    settings: Mapping[str, Any], weights: Mapping[str, torch.Tensor], dictionary: Dictionary, where: object
+) -> TransformerModel:
+    dictionaries = SimpleNamespace(source_dictionary=dictionary, target_dictionary=dictionary)
+    try:
+        model = TransformerModel.build_model(Namespace(**architecture_of(settings)), dictionaries)
+        model.load_state_dict(dict(weights))
+    except (RuntimeError, TypeError, ValueError, AssertionError, ArithmeticError) as error:
+        raise InputError(f"the weights do not fit the architecture: {str(error)[:300]}", where) from error
+    return model.eval()

@@ -1,0 +1,129 @@
+"""Fine-tuning on gold graphs, plainly or while keeping the pre-trained outputs (Xu et al. 2020, section 3.3)."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from fairseq import utils
+from fairseq.dataclass import ChoiceEnum
+from fairseq.logging import metrics
+from fairseq.tasks import register_task
+from omegaconf import II
+
+from fairseq_amr.amr.restore import restore
+from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.data.tagged import Part
+from fairseq_amr.plugin.decoding import Decoder
+from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
+from fairseq_amr.plugin.tasks.tagged_seq2seq import (
+    Log,
+    Sample,
+    TaggedSeq2SeqConfig,
+    TaggedSeq2SeqTask,
+    option,
+    total,
+)
+from fairseq_amr.plugin.tasks.teacher import Teacher
+from fairseq_amr.scoring.counts import Counts
+from fairseq_amr.scoring.smatch import quick_smatch
+from fairseq_amr.text.subwords import PAD
+from fairseq_amr.text.tasks import Task
+
+logger = logging.getLogger(__name__)
+
+FineTuning: Any = ChoiceEnum(["mtl", "vanilla"])
+
+_TRIPLE_COUNTS = ("matched", "predicted", "gold")
+
+
+@dataclass
+class AmrMtlConfig(TaggedSeq2SeqConfig):
+    fine_tuning: FineTuning = option(
+        "mtl", "mtl also trains on the outputs of --finetune-from-model for its other tasks; vanilla does not"
+    )
+    mtl_beam: int = option(5, "beam size for the pre-trained model's outputs")
+    mtl_cache: str = option("", "where to keep those outputs (default: mtl-cache in --save-dir)")
+    eval_smatch: bool = option(
+        False, "report Smatch in validation; --best-checkpoint-metric smatch implies it"
+    )
+    eval_smatch_beam: int = option(1, "beam size for Smatch in validation")
+    best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")
+    maximize_best_checkpoint_metric: bool = II("checkpoint.maximize_best_checkpoint_metric")
+    cpu: bool = II("common.cpu")
+
+
+@register_task("amr_mtl", dataclass=AmrMtlConfig)
+class AmrMtlTask(TaggedSeq2SeqTask):
+    @exit_on_bad_input()
+    def __init__(self, cfg: AmrMtlConfig) -> None:
+        super().__init__(cfg)
+        picks_by_smatch = cfg.best_checkpoint_metric == "smatch"
+        if picks_by_smatch and not cfg.maximize_best_checkpoint_metric:
+            raise InputError("add --maximize-best-checkpoint-metric, or the worst Smatch would count as best")
+        if min(cfg.mtl_beam, cfg.eval_smatch_beam) < 1:
+            raise InputError("--mtl-beam and --eval-smatch-beam must be at least 1")
+        for task in self.chosen_tasks():
+            if not task.makes_graphs:
+                raise InputError(f"amr_mtl fine-tunes on graphs, but task {task.name} holds text")
+        self._reports_smatch = cfg.eval_smatch or picks_by_smatch
+        self._wiki = self.folder.wiki(self.chosen_tasks())
+
+    def default_tasks(self) -> list[Task]:
+        return [self.folder.graph_task()]
+
+    def training_parts(self, split: str) -> list[Part]:
+        gold = super().training_parts(split)
+        if str(self.cfg.fine_tuning) == "vanilla":
+            return gold
+        if not self.cfg.finetune_from_model:
+            raise InputError(
+                "MTL needs --finetune-from-model; to train without one, add --fine-tuning vanilla"
+            )
+        cuda = torch.cuda.is_available() and not self.cfg.cpu
+        path = Path(self.cfg.finetune_from_model)
+        teacher = Teacher(path, self.vocabulary, self.dictionary, self.cfg.mtl_beam, cuda)
+        if not teacher.text_tasks:
+            logger.warning("%s was pre-trained on graphs alone, so MTL is the same as vanilla", path)
+        sources = [part.sources[row] for part in gold for row in range(len(part.sizes))]
+        cache = Path(self.cfg.mtl_cache or Path(self.cfg.save_dir, "mtl-cache"))
+        return [*gold, *(teacher.part(task, sources, cache) for task in teacher.text_tasks)]
+
+    @exit_on_bad_input()
+    def load_dataset(self, split: str, combine: bool = False, task_cfg: Any = None, **kwargs: Any) -> None:
+        super().load_dataset(split, combine, task_cfg, **kwargs)
+        dataset = self.datasets[split]
+        if self._reports_smatch and not dataset.for_training and "epoch" in kwargs:
+            for part in dataset.parts:
+                part.graphs = [entry.tree for entry in self.folder.gold(part.task, split)]
+
+    def valid_step(self, sample: Sample, model: Any, criterion: Any) -> tuple[torch.Tensor, int, Log]:
+        loss, size, log = super().valid_step(sample, model, criterion)
+        if self._reports_smatch:
+            counts = self._smatch(sample, model)
+            log |= {f"_smatch_{name}": getattr(counts, name) for name in _TRIPLE_COUNTS}
+        return loss, size, log
+
+    def reduce_metrics(self, logging_outputs: list[Log], criterion: Any) -> None:
+        super().reduce_metrics(logging_outputs, criterion)
+        if total(logging_outputs, "_smatch_gold"):
+            for name in _TRIPLE_COUNTS:
+                metrics.log_scalar(f"_smatch_{name}", total(logging_outputs, f"_smatch_{name}"))
+            metrics.log_derived("smatch", _corpus_smatch)
+
+    def _smatch(self, sample: Sample, model: Any) -> Counts:
+        task = self.folder.task(sample["task"])
+        decoder = Decoder(
+            model, self.dictionary, task, self.vocabulary.tag_id(task.tag), self.cfg.eval_smatch_beam
+        )
+        outputs = decoder([utils.strip_pad(row, PAD) for row in sample["net_input"]["src_tokens"]])
+        counts = Counts(0, 0, 0)
+        for gold, output in zip(sample["graphs"], outputs, strict=True):
+            sequence = self.vocabulary.subwords.decode(output)
+            counts += quick_smatch(gold, restore(sequence, self.folder.scheme, self._wiki))
+        return counts
+
+
+def _corpus_smatch(meters: dict[str, Any]) -> float:
+    return round(100 * Counts(*(round(meters[f"_smatch_{name}"].sum) for name in _TRIPLE_COUNTS)).f1, 2)

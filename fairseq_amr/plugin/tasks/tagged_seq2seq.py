@@ -1,0 +1,282 @@
+"""One model for several tasks, told apart by the tag that starts the decoder (Xu et al. 2020, section 3.2)."""
+
+import logging
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Optional
+
+import numpy as np
+import torch
+from fairseq.data import Dictionary, iterators
+from fairseq.dataclass import FairseqDataclass
+from fairseq.logging import metrics
+from fairseq.sequence_generator import SequenceGenerator
+from fairseq.tasks import FairseqTask, register_task
+from omegaconf import II
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+from fairseq_amr.corpora.data_folder import DataFolder
+from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.checkpoints import Provenance, read_checkpoint
+from fairseq_amr.plugin.data.batches import BatchLimits, alternating_batches, ordered_batches
+from fairseq_amr.plugin.data.binary import read_rows
+from fairseq_amr.plugin.data.dictionary import PieceCodec, dictionary_of
+from fairseq_amr.plugin.data.substitution import Substitution
+from fairseq_amr.plugin.data.tagged import Part, TaggedDataset
+from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
+from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
+
+logger = logging.getLogger(__name__)
+
+Log = dict[str, Any]
+Sample = dict[str, Any]
+
+_FAIRSEQ_DEFAULT_LENGTH = 0, 200
+
+
+def option(default: Any, help: str) -> Any:
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass
+class TaggedSeq2SeqConfig(FairseqDataclass):
+    # fairseq builds flags from these annotations, and cannot read `str | None`.
+    data: Optional[str] = option(None, "a folder written by fairseq-amr prepare")  # noqa: UP045
+    tasks: str = option("", "tasks to train on, with commas between; name one twice to give it two turns")
+    target_task: str = option("", "the task to generate for; needed if there are several")
+    substitute_words: float = option(
+        0.0,
+        "chance of replacing a word that stands in both a training sentence and its graph by a random one",
+    )
+    autocast_bf16: bool = option(False, "train in bfloat16 under torch.autocast, on a CPU or a GPU")
+    train_subset: str = II("dataset.train_subset")
+    save_dir: str = II("checkpoint.save_dir")
+    finetune_from_model: Optional[str] = II("checkpoint.finetune_from_model")  # noqa: UP045
+
+
+@register_task("tagged_seq2seq", dataclass=TaggedSeq2SeqConfig)
+class TaggedSeq2SeqTask(FairseqTask):
+    @exit_on_bad_input()
+    def __init__(self, cfg: TaggedSeq2SeqConfig) -> None:
+        super().__init__(cfg)
+        if not cfg.data:
+            raise InputError("name a data folder, which `fairseq-amr prepare` writes")
+        if not 0 <= cfg.substitute_words <= 1:
+            raise InputError("--substitute-words is a chance, from 0 to 1")
+        self.folder = DataFolder(Path(cfg.data))
+        self.vocabulary = self.folder.vocabulary
+        self.dictionary = dictionary_of(self.vocabulary)
+        self.turns = Counter(self.folder.task(name) for name in cfg.tasks.split(",") if name.strip())
+        self.trained: list[Task] = []
+
+    @property
+    def source_dictionary(self) -> Dictionary:
+        return self.dictionary
+
+    @property
+    def target_dictionary(self) -> Dictionary:
+        return self.dictionary
+
+    def has_sharded_data(self, split: str) -> bool:
+        return False
+
+    def default_tasks(self) -> list[Task]:
+        tasks = self.folder.tasks.values()
+        return [task for task in tasks if self.folder.has(task, self.cfg.train_subset)] or list(tasks)
+
+    def chosen_tasks(self) -> Counter[Task]:
+        """Each task to train or validate on, with its number of turns."""
+        return self.turns or Counter(self.default_tasks())
+
+    def target_task(self) -> Task:
+        """The task to generate for. It may be one that only the checkpoint knows."""
+        name = self.cfg.target_task.strip().lower()
+        if not name:
+            first, *others = self.chosen_tasks()
+            if others:
+                raise InputError(f"choose a task with --target-task: {', '.join(self.folder.tasks)}")
+            name = first.name
+        known = {task.name: task for task in self.trained} | self.folder.tasks
+        task = known.get(name) or self.folder.task(name)
+        ratios = [other.length_ratio for other in self.trained if other.tag == task.tag]
+        return replace(task, length_ratio=max([task.length_ratio, *ratios]))
+
+    def state_dict(self) -> dict[str, Any]:
+        return Provenance(self.vocabulary.digest, self.folder.scheme, self.trained).to_state()
+
+    @exit_on_bad_input()
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        provenance = Provenance.from_state(state_dict, "the checkpoint")
+        provenance.check_fits(self.folder, "the checkpoint")
+        self.trained = list(provenance.tasks)
+
+    @exit_on_bad_input()
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        # fairseq-train loads weights without asking the task, and would accept any vocabulary of the same size.
+        if not from_checkpoint:
+            for path in self.cfg.finetune_from_model, Path(self.cfg.save_dir, "checkpoint_last.pt"):
+                if path and (path == self.cfg.finetune_from_model or path.exists()):
+                    read_checkpoint(Path(path)).provenance.check_fits(self.folder, path)
+        return super().build_model(cfg, from_checkpoint)
+
+    @exit_on_bad_input()
+    def load_dataset(self, split: str, combine: bool = False, task_cfg: Any = None, **kwargs: Any) -> None:
+        # Of fairseq's commands, only fairseq-generate gives no epoch, and only fairseq-train no task_cfg.
+        if "epoch" not in kwargs:
+            dataset = TaggedDataset([self.part(self.folder.task(self.target_task().name), split)])
+        elif split == self.cfg.train_subset and task_cfg is None:
+            dataset = TaggedDataset(self.training_parts(split), for_training=True)
+            self.trained = [part.task for part in dataset.parts]
+        else:
+            tasks = list(self.chosen_tasks())
+            present = [task for task in tasks if self.folder.has(task, split)]
+            dataset = TaggedDataset([self.part(task, split) for task in present or tasks])
+        logger.info(
+            "%s: %s", split, ", ".join(f"{len(p.sizes):,} pairs of {p.task.name}" for p in dataset.parts)
+        )
+        self.datasets[split] = dataset
+
+    def part(self, task: Task, split: str) -> Part:
+        sources, targets = (
+            read_rows(self.folder.binary_prefix(task, split, side)) for side in ("source", "target")
+        )
+        sizes = np.stack([sources.sizes, targets.sizes], axis=1)
+        return Part(task, self.vocabulary.tag_id(task.tag), sources, targets, sizes)
+
+    def training_parts(self, split: str) -> list[Part]:
+        rate = self.cfg.substitute_words
+        substitution = Substitution(self.vocabulary.subwords.pieces, rate) if rate else None
+        return [
+            replace(
+                self.part(task, split), turns=turns, substitution=substitution if task.makes_graphs else None
+            )
+            for task, turns in self.chosen_tasks().items()
+        ]
+
+    @exit_on_bad_input()
+    def get_batch_iterator(
+        self,
+        dataset: TaggedDataset,
+        max_tokens: int | None = None,
+        max_sentences: int | None = None,
+        max_positions: tuple[int, int] | None = None,
+        required_batch_size_multiple: int = 1,
+        seed: int = 1,
+        epoch: int = 1,
+        **options: Any,
+    ) -> iterators.EpochBatchIterator:
+        dataset.max_lengths = max_positions or (None, None)
+        dataset.seed = seed
+        dataset.set_epoch(epoch)
+        limits = BatchLimits(max_tokens, max_sentences, required_batch_size_multiple)
+        return iterators.EpochBatchIterator(
+            dataset,
+            dataset.collater,
+            alternating_batches(dataset, limits, epoch)
+            if dataset.for_training
+            else ordered_batches(dataset, limits),
+            seed=seed,
+            epoch=epoch,
+            num_shards=options.get("num_shards", 1),
+            shard_id=options.get("shard_id", 0),
+            num_workers=options.get("num_workers", 0),
+            buffer_size=options.get("data_buffer_size", 0),
+            skip_remainder_batch=options.get("skip_remainder_batch", False),
+            disable_shuffling=True,
+        )
+
+    def train_step(
+        self,
+        sample: Sample,
+        model: Any,
+        criterion: Any,
+        optimizer: Any,
+        update_num: int,
+        ignore_grad: bool = False,
+    ) -> tuple[torch.Tensor, int, Log]:
+        # The backward pass must run outside autocast, so only the criterion is wrapped.
+        if self.cfg.autocast_bf16:
+            criterion = _in_bfloat16(sample["target"].device.type)(criterion)
+        loss, size, log = super().train_step(sample, model, criterion, optimizer, update_num, ignore_grad)
+        return loss, size, log | self._task_log(sample, log, self.trained)
+
+    def valid_step(self, sample: Sample, model: Any, criterion: Any) -> tuple[torch.Tensor, int, Log]:
+        loss, size, log = super().valid_step(sample, model, criterion)
+        return loss, size, log | self._task_log(sample, log, list(self.chosen_tasks()))
+
+    @staticmethod
+    def _task_log(sample: Sample, log: Log, tasks: Sequence[Task]) -> Log:
+        # Workers sum their logs key by key, so every batch reports every task.
+        return {
+            f"{key}/{task.name}": log[key] if task.name == sample["task"] else 0
+            for task in tasks
+            for key in ("loss", "sample_size")
+        }
+
+    def reduce_metrics(self, logging_outputs: list[Log], criterion: Any) -> None:
+        super().reduce_metrics(logging_outputs, criterion)
+        for name in (
+            key.removeprefix("loss/") for log in logging_outputs[:1] for key in log if "loss/" in key
+        ):
+            if size := total(logging_outputs, f"sample_size/{name}"):
+                bits = total(logging_outputs, f"loss/{name}") / size / math.log(2)
+                metrics.log_scalar(f"loss_{name}", bits, size, priority=20, round=3)
+
+    def build_bpe(self, args: Any) -> PieceCodec:
+        return PieceCodec(self.vocabulary, self.dictionary)
+
+    def get_interactive_tokens_and_lengths(
+        self, lines: list[str], encode_fn: Callable[[str], str]
+    ) -> tuple[list[torch.Tensor], list[int]]:
+        tokens = [torch.tensor(self.vocabulary.encode_source(line.removeprefix("\ufeff"))) for line in lines]
+        return tokens, [len(row) for row in tokens]
+
+    def build_dataset_for_inference(
+        self, src_tokens: list[torch.Tensor], src_lengths: list[int], **kwargs: Any
+    ) -> TaggedDataset:
+        task = self.target_task()
+        sizes = np.array([(length, 0) for length in src_lengths])
+        return TaggedDataset([Part(task, self.vocabulary.tag_id(task.tag), src_tokens, None, sizes)])
+
+    @exit_on_bad_input()
+    def build_generator(self, models: list[Any], args: Any, **kwargs: Any) -> Any:
+        task = self.target_task()
+        if getattr(args, "constraints", None):
+            raise InputError("--constraints does not work with this task")
+        if task.tag not in [other.tag for other in self.trained]:
+            logger.warning("this checkpoint's last training did not include the tag %s", task.tag)
+        generator = super().build_generator(models, args, **kwargs)
+        # fairseq's default limit would cut off long graphs.
+        if isinstance(generator, SequenceGenerator) and (
+            (generator.max_len_a, generator.max_len_b) == _FAIRSEQ_DEFAULT_LENGTH
+        ):
+            generator.max_len_a, generator.max_len_b = task.length_ratio, LENGTH_MARGIN
+        return generator
+
+    def inference_step(
+        self,
+        generator: Any,
+        models: list[Any],
+        sample: Sample,
+        prefix_tokens: Any = None,
+        constraints: Any = None,
+    ) -> list[list[dict[str, torch.Tensor]]]:
+        tag_id = self.vocabulary.tag_id(self.target_task().tag)
+        with torch.no_grad():
+            return generator.generate(models, sample, prefix_tokens=prefix_tokens, bos_token=tag_id)
+
+
+@contextmanager
+def _in_bfloat16(device: str) -> Iterator[None]:
+    # On a CPU, the fused attention kernel's backward pass is several times slower than the plain one.
+    attention = sdpa_kernel(SDPBackend.MATH) if device == "cpu" else nullcontext()
+    with torch.autocast(device, torch.bfloat16), attention:
+        yield
+
+
+def total(logs: list[Log], key: str) -> float:
+    return float(sum(log.get(key, 0) for log in logs))

@@ -1,0 +1,66 @@
+"""A model's tokenisers and task tags, as data folders and model folders store them."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.text.subwords import EOS, UNK, Subwords
+from fairseq_amr.text.words import spaced
+
+AMR_TAG = "amr"
+
+_MODEL_FILE = "subwords.model"
+_TOKENIZERS = {
+    "source": {"type": "sentencepiece", "file": _MODEL_FILE, "words": "spaced"},
+    "target": {"type": "sentencepiece", "file": _MODEL_FILE, "words": "unchanged"},
+}
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Tags take the ids after the last piece, so no text can be encoded as one."""
+
+    subwords: Subwords
+    tags: Sequence[str]
+
+    @classmethod
+    def load(cls, folder: Path, entry: dict[str, Any]) -> "Vocabulary":
+        if entry["tokenizers"] != _TOKENIZERS:
+            raise InputError("names a tokeniser that this release lacks; upgrade", folder)
+        path = folder / _MODEL_FILE
+        try:
+            vocabulary = cls(Subwords(path.read_bytes()), tuple(entry["tags"]))
+        except (OSError, RuntimeError) as error:
+            raise InputError("is missing or damaged", path) from error
+        if vocabulary.digest != entry["digest"]:
+            raise InputError("is not the tokeniser that this folder was written with", path)
+        return vocabulary
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        """Write the files, and return the manifest entry that ``load`` takes."""
+        (folder / _MODEL_FILE).write_bytes(self.subwords.model)
+        # The counts are dummies: fairseq's format wants one for each symbol.
+        lines = "".join(f"{symbol} 1\n" for symbol in self.symbols)
+        (folder / "dict.txt").write_text(lines, encoding="utf-8")
+        return {"tokenizers": _TOKENIZERS, "tags": list(self.tags), "digest": self.digest}
+
+    @property
+    def symbols(self) -> list[str]:
+        """Every symbol after fairseq's four special ones, in order of id."""
+        return [*self.subwords.pieces[UNK + 1 :], *(f"<tag:{tag}>" for tag in self.tags)]
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256("\n".join(self.symbols).encode()).hexdigest()
+
+    def tag_id(self, tag: str) -> int:
+        return len(self.subwords.pieces) + self.tags.index(tag)
+
+    def encode_source(self, sentence: str) -> list[int]:
+        return [*self.subwords.encode(spaced(sentence)), EOS]
+
+    def encode_target(self, sequence: str) -> list[int]:
+        return [*self.subwords.encode(sequence), EOS]

@@ -1,0 +1,25 @@
+"""Sentences spaced alike, whether or not their corpus was tokenised."""
+
+import re
+
+_OPENING = "\"'([{“‘„«¿¡"
+_CLOSING = "\"')]}”’».,;:!?…"
+_CLITIC = re.compile(r"(n['’]t|['’](?:s|m|d|re|ve|ll))$", re.IGNORECASE)
+
+
+def spaced(sentence: str) -> str:
+    """``"Don't," she said.`` becomes ``" Do n't , " she said .``"""
+    return " ".join(part for word in sentence.split() for part in _parts(word) if part)
+
+
+def sentence_key(sentence: str) -> str:
+    """Equal for sentences that differ only in case, spacing or punctuation."""
+    return "".join(filter(str.isalnum, sentence.casefold())) or "".join(sentence.split())
+
+
+def _parts(word: str) -> list[str]:
+    if word.isalnum():
+        return [word]
+    stem = word.rstrip(_CLOSING)
+    core = stem if _CLITIC.fullmatch(stem) else stem.lstrip(_OPENING)
+    return [*stem[: len(stem) - len(core)], *_CLITIC.split(core), *word[len(stem) :]]
