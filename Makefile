@@ -4,6 +4,7 @@ TORCH ?= torch==2.13.0
 
 BIN := $(CURDIR)/.venv/bin
 FAIRSEQ := $(shell grep -o 'fairseq-fixed==[0-9.]*' setup.cfg)
+RECIPES := $(filter-out recipes/lib/%,$(wildcard recipes/*/*.sh))
 export PATH := $(BIN):$(PATH)
 
 .PHONY: install quickstart test test-full lint
@@ -33,5 +34,5 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/shellcheck --external-sources .ci/run recipes/*/*.sh
+	$(BIN)/shellcheck --external-sources --check-sourced .ci/run $(RECIPES)
 	$(BIN)/lint-imports

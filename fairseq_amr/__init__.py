@@ -5,6 +5,6 @@ The names in ``__all__`` are the whole public Python interface. Every submodule 
 
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.errors import InputError
+from fairseq_amr.version import __version__
 
-__version__ = "0.1.0"
 __all__ = ["Example", "InputError", "__version__"]

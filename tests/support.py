@@ -5,7 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import penman
 import pytest
+from penman.models import amr
+
+from fairseq_amr.amr.penman_io import parse_graphs
 
 ROOT = Path(__file__).resolve().parents[1]
 CASES = ROOT / "tests" / "cases"
@@ -39,3 +43,30 @@ def refusal(result):
     assert result.returncode != 0
     assert "Traceback" not in result.stderr, result.stderr
     return result.stderr
+
+
+def trees(text):
+    return [entry.tree for entry in parse_graphs(("text", line) for line in text.split("\n"))]
+
+
+def canonical(tree):
+    """The graph with its variables numbered in order, so that equal graphs compare equal."""
+    numbers = {variable: number for number, (variable, _) in enumerate(tree.nodes())}
+
+    def renamed(node):
+        (_, concept), *edges = node[1]
+        return concept, [
+            (role, renamed(to) if isinstance(to, tuple) else numbers.get(to, to)) for role, to in edges
+        ]
+
+    return renamed(tree.node)
+
+
+def assert_valid(text):
+    """``penman`` alone reads ``text`` as one connected graph, with a concept on each node."""
+    (graph,) = penman.loads(text, model=amr.model)
+    assert all(concept for _, _, concept in graph.instances())
+    assert len(graph.instances()) == len(graph.variables())
+    assert len(set(graph.triples)) == len(graph.triples)
+    assert all(target is not None for _, _, target in graph.triples)
+    penman.encode(graph, model=amr.model)

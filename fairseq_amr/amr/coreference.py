@@ -2,6 +2,8 @@
 
 import re
 
+from penman.models import amr
+
 from fairseq_amr.amr.draft import Draft, Pointer, Reference, Target
 
 # Under these roles a repeated concept is nearly always a node of its own: "very ... very", two red cups.
@@ -27,16 +29,47 @@ def resolve_pointers(root: Draft, repairs: set[str]) -> None:
         node.edges = edges
 
 
+def drop_repeated_edges(root: Draft, repairs: set[str]) -> None:
+    """Drop each re-entrancy that says again what another edge says, in either direction."""
+    nodes = list(root.walk())
+    stated = _stated(nodes)
+    for node in nodes:
+        edges = []
+        for role, target in node.edges:
+            if isinstance(target, Reference):
+                if (triple := _triple(node, role, target.node)) in stated:
+                    repairs.add("repeated-branch")
+                    continue
+                stated.add(triple)
+            edges.append((role, target))
+        node.edges = edges
+
+
+def _stated(nodes: list[Draft]) -> set[tuple[Draft, str, Draft]]:
+    return {_triple(node, role, to) for node in nodes for role, to in node.edges if isinstance(to, Draft)}
+
+
+def _triple(source: Draft, role: str, target: Draft) -> tuple[Draft, str, Draft]:
+    return (
+        (target, amr.model.invert_role(role), source)
+        if amr.model.is_role_inverted(role)
+        else (source, role, target)
+    )
+
+
 def merge_repeats(root: Draft) -> None:
     """Turn a childless node that repeats an earlier concept into a reference to the first."""
     nodes = list(root.walk())
     first: dict[str, Draft] = {}
     for node in nodes:
         first.setdefault(node.concept, node)
+    stated = _stated(nodes)
     for node in nodes:
         for index, (role, child) in enumerate(node.edges):
             if not isinstance(child, Draft) or child.edges or child.pointer or _NEVER_SHARED.fullmatch(role):
                 continue
             antecedent = first[child.concept]
-            if antecedent is not child and antecedent is not node:
+            triple = _triple(node, role, antecedent)
+            if antecedent is not child and antecedent is not node and triple not in stated:
+                stated.add(triple)
                 node.edges[index] = role, Reference(antecedent)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import penman
 
-from fairseq_amr.amr.coreference import merge_repeats, resolve_pointers
+from fairseq_amr.amr.coreference import drop_repeated_edges, merge_repeats, resolve_pointers
 from fairseq_amr.amr.draft import Draft, with_variables
 from fairseq_amr.amr.repair import prune, read_sequence
 from fairseq_amr.amr.wiki import wikify
@@ -18,6 +18,7 @@ def restore(sequence: str, scheme: str, wiki: Mapping[str, str] | None = None) -
         return failed()
     prune(root, repairs)
     resolve_pointers(root, repairs)
+    drop_repeated_edges(root, repairs)
     if scheme == "paper":
         if wiki:
             wikify(root, wiki)

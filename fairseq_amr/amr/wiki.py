@@ -2,11 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 
 import penman
 
 from fairseq_amr.amr.draft import Draft
 from fairseq_amr.amr.notation import quoted
+from fairseq_amr.errors import InputError
+from fairseq_amr.manifest import read_json
+
+WIKI_FILE = "wiki.json"
 
 _NO_PAGE = "-"
 
@@ -23,6 +28,13 @@ def links(tree: penman.Tree) -> Iterator[tuple[str, str]]:
 def link_table(counts: Counter[tuple[str, str]]) -> dict[str, str]:
     """The commonest link of each name."""
     return dict(pair for pair, _ in reversed(counts.most_common()))
+
+
+def read_link_table(folder: Path) -> dict[str, str]:
+    table = read_json(folder / WIKI_FILE)
+    if not isinstance(table, dict) or not all(isinstance(link, str) for link in table.values()):
+        raise InputError("is damaged: it is not a table from names to links", folder / WIKI_FILE)
+    return table
 
 
 def wikify(root: Draft, table: Mapping[str, str]) -> None:

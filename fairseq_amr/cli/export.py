@@ -1,6 +1,21 @@
-def add_arguments(p):
-    pass
+"""Write a model folder that `parse` can use without the training data.
+
+Several checkpoints of one model are averaged.
+"""
+
+import argparse
+from pathlib import Path
 
 
-def run(a):
-    pass
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("checkpoints", type=Path, nargs="+", metavar="CHECKPOINT")
+    parser.add_argument("-o", "--output", type=Path, metavar="DIR", required=True, help="the folder to write")
+    parser.add_argument(
+        "--data", type=Path, metavar="DIR", help="the data folder, if it has moved since training"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from fairseq_amr.plugin.export import export
+
+    export(args.checkpoints, args.data, args.output)

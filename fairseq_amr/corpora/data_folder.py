@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from fairseq_amr.amr.penman_io import Entry, read_graphs
+from fairseq_amr.amr.wiki import read_link_table
 from fairseq_amr.errors import InputError
-from fairseq_amr.manifest import FolderFormat, read_json
+from fairseq_amr.manifest import FolderFormat
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
 
 DATA_FORMAT = FolderFormat("data", 1, "fairseq-amr prepare")
-WIKI_FILE = "wiki.json"
 
 
 def binary_prefix(folder: Path, task: str, split: str, side: str) -> Path:
@@ -27,7 +27,7 @@ class DataFolder:
         with DATA_FORMAT.reading(path) as manifest:
             self.scheme: str = manifest["scheme"]
             self.vocabulary = Vocabulary.load(path, manifest["vocabulary"])
-            self.tasks = {entry["name"]: Task(**entry) for entry in manifest["tasks"]}
+            self.tasks = {entry["name"]: self.vocabulary.checked_task(entry) for entry in manifest["tasks"]}
             self._sizes: dict[str, dict[str, int]] = {name: manifest["sizes"][name] for name in self.tasks}
 
     def task(self, name: str) -> Task:
@@ -59,7 +59,7 @@ class DataFolder:
         """The name-to-link table of these tasks' training graphs. An earlier task has the last word."""
         table: dict[str, str] = {}
         for task in tasks:
-            table = read_json(self.path / task.name / WIKI_FILE) | table
+            table = read_link_table(self.path / task.name) | table
         return table
 
     def _checked(self, task: Task, split: str) -> str:

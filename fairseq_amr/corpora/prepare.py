@@ -17,8 +17,8 @@ from tqdm import tqdm
 from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.amr.restore import described
 from fairseq_amr.amr.symbols import whole_symbols
-from fairseq_amr.amr.wiki import link_table
-from fairseq_amr.corpora.data_folder import DATA_FORMAT, WIKI_FILE, binary_prefix, gold_file
+from fairseq_amr.amr.wiki import WIKI_FILE, link_table
+from fairseq_amr.corpora.data_folder import DATA_FORMAT, binary_prefix, gold_file
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.corpora.spool import Spool
 from fairseq_amr.errors import InputError

@@ -1,4 +1,4 @@
-"""One task's examples, read once and parked on disk, so that a corpus of any size can be passed over again."""
+"""One task's examples, parked on disk so that a corpus of any size can be passed over again."""
 
 import hashlib
 import heapq

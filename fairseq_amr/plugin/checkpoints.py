@@ -1,4 +1,4 @@
-"""What this plugin records in a fairseq checkpoint, and reading checkpoints without running code from them."""
+"""What the plugin records in a checkpoint, and reading one without running code from it."""
 
 import pickle
 from collections.abc import Sequence

@@ -9,13 +9,13 @@ import penman
 from penman.types import Node
 from tqdm import tqdm
 
-from fairseq_amr import __version__
 from fairseq_amr.amr.penman_io import Entry
 from fairseq_amr.errors import InputError
 from fairseq_amr.scoring import bootstrap, metrics, official
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.smatch import Match, checked_triples
 from fairseq_amr.scoring.triples import triples_of
+from fairseq_amr.version import __version__
 
 logger = logging.getLogger(__name__)
 

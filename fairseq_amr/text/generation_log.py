@@ -7,7 +7,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name, read_lines
 
 _RESULT = re.compile(r"([STWHDP])-([0-9]{1,12})(?:\t|$)")
-_LOG_LINE = re.compile(r"[0-9: -]{19} \| [A-Z]+ \| fairseq")
+_LOG_LINE = re.compile(r"[0-9: -]{19} \| [A-Z]+ \| fairseq|INFO:fairseq")
 
 
 def read_sequences(path: str | Path) -> list[str]:

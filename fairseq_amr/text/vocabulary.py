@@ -8,6 +8,7 @@ from typing import Any
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.text.subwords import EOS, UNK, Subwords
+from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.words import spaced
 
 AMR_TAG = "amr"
@@ -55,6 +56,13 @@ class Vocabulary:
     @property
     def digest(self) -> str:
         return hashlib.sha256("\n".join(self.symbols).encode()).hexdigest()
+
+    def checked_task(self, entry: dict[str, Any]) -> Task:
+        """The task that a manifest entry describes."""
+        task = Task(**entry)
+        if task.tag not in self.tags or not task.length_ratio > 0:
+            raise ValueError(f"task {task.name} has an unknown tag or no length ratio")
+        return task
 
     def tag_id(self, tag: str) -> int:
         return len(self.subwords.pieces) + self.tags.index(tag)

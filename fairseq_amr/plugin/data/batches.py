@@ -68,8 +68,11 @@ def _batched(part: Part, rows: np.ndarray, limits: BatchLimits) -> list[np.ndarr
     batches = data_utils.batch_by_size(
         rows, tokens.__getitem__, tokens[rows], limits.tokens, limits.sentences, limits.multiple
     )
-    return list(batches)
+    # fairseq drops a last batch whose size is not a multiple, which would lose sentences without a word.
+    rest = rows[sum(len(batch) for batch in batches) :]
+    return [*batches, rest] if len(rest) else list(batches)
 
 
 def _too_long(dataset: TaggedDataset, part: Part) -> np.ndarray:
-    return (part.sizes > [length or np.inf for length in dataset.max_lengths]).any(axis=1)
+    source_limit, target_limit = (length or np.inf for length in dataset.max_lengths)
+    return (part.sizes[:, 0] > source_limit) | (part.sizes[:, 1] > target_limit)

@@ -10,8 +10,6 @@ from fairseq.data import indexed_dataset
 
 from fairseq_amr.errors import InputError
 
-Rows = indexed_dataset.MMapIndexedDataset
-
 
 @contextmanager
 def binary_writer(prefix: Path, vocabulary_size: int) -> Iterator[Callable[[Sequence[int]], None]]:
@@ -20,9 +18,9 @@ def binary_writer(prefix: Path, vocabulary_size: int) -> Iterator[Callable[[Sequ
     builder.finalize(f"{prefix}.idx")
 
 
-def read_rows(prefix: Path) -> Rows:
+def read_rows(prefix: Path) -> indexed_dataset.MMapIndexedDataset:
     try:
-        rows = Rows(str(prefix))
+        rows = indexed_dataset.MMapIndexedDataset(str(prefix))
         rows[len(rows) - 1]  # Fails on a file that was cut short.
     except (OSError, ValueError, AssertionError, struct.error) as error:
         raise InputError("the .bin or .idx file is missing or damaged", prefix) from error

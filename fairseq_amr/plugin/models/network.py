@@ -41,7 +41,18 @@ def build_network(
     dictionaries = SimpleNamespace(source_dictionary=dictionary, target_dictionary=dictionary)
     try:
         model = TransformerModel.build_model(Namespace(**architecture_of(settings)), dictionaries)
-        model.load_state_dict(dict(weights))
     except (RuntimeError, TypeError, ValueError, AssertionError, ArithmeticError) as error:
-        raise InputError(f"the weights do not fit the architecture: {str(error)[:300]}", where) from error
+        raise InputError(f"its architecture cannot be built: {error}", where) from error
+    check_shapes(weights, model, where)
+    for name, parameter in model.named_parameters():
+        parameter.data.copy_(weights[name])
     return model.eval()
+
+
+def check_shapes(weights: Mapping[str, torch.Tensor], model: torch.nn.Module, where: object) -> None:
+    """A checkpoint repeats a shared parameter under each of its names, and a model folder does not."""
+    misfits = sorted(weights.keys() - model.state_dict().keys())
+    misfits += [n for n, p in model.named_parameters() if n not in weights or weights[n].shape != p.shape]
+    if misfits:
+        fault = f"its weights do not fit the architecture, at {misfits[0]}; use the one it was trained with"
+        raise InputError(fault, where)

@@ -1,30 +1,21 @@
-"""Fine-tuning on gold graphs, plainly or while keeping the pre-trained outputs (Xu et al. 2020, section 3.3)."""
+"""Fine-tuning on gold graphs, plainly or while keeping the pre-trained outputs (Xu et al. 2020)."""
 
 import logging
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
 from fairseq import utils
-from fairseq.dataclass import ChoiceEnum
 from fairseq.logging import metrics
 from fairseq.tasks import register_task
-from omegaconf import II
 
 from fairseq_amr.amr.restore import restore
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.data.tagged import Part
 from fairseq_amr.plugin.decoding import Decoder
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
-from fairseq_amr.plugin.tasks.tagged_seq2seq import (
-    Log,
-    Sample,
-    TaggedSeq2SeqConfig,
-    TaggedSeq2SeqTask,
-    option,
-    total,
-)
+from fairseq_amr.plugin.tasks.config import AmrMtlConfig
+from fairseq_amr.plugin.tasks.tagged_seq2seq import Log, Sample, TaggedSeq2SeqTask, total
 from fairseq_amr.plugin.tasks.teacher import Teacher
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.smatch import quick_smatch
@@ -33,31 +24,13 @@ from fairseq_amr.text.tasks import Task
 
 logger = logging.getLogger(__name__)
 
-FineTuning: Any = ChoiceEnum(["mtl", "vanilla"])
-
 _TRIPLE_COUNTS = ("matched", "predicted", "gold")
-
-
-@dataclass
-class AmrMtlConfig(TaggedSeq2SeqConfig):
-    fine_tuning: FineTuning = option(
-        "mtl", "mtl also trains on the outputs of --finetune-from-model for its other tasks; vanilla does not"
-    )
-    mtl_beam: int = option(5, "beam size for the pre-trained model's outputs")
-    mtl_cache: str = option("", "where to keep those outputs (default: mtl-cache in --save-dir)")
-    eval_smatch: bool = option(
-        False, "report Smatch in validation; --best-checkpoint-metric smatch implies it"
-    )
-    eval_smatch_beam: int = option(1, "beam size for Smatch in validation")
-    best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")
-    maximize_best_checkpoint_metric: bool = II("checkpoint.maximize_best_checkpoint_metric")
-    cpu: bool = II("common.cpu")
 
 
 @register_task("amr_mtl", dataclass=AmrMtlConfig)
 class AmrMtlTask(TaggedSeq2SeqTask):
     @exit_on_bad_input()
-    def __init__(self, cfg: AmrMtlConfig) -> None:
+    def __init__(self, cfg: AmrMtlConfig, **kwargs: Any) -> None:
         super().__init__(cfg)
         picks_by_smatch = cfg.best_checkpoint_metric == "smatch"
         if picks_by_smatch and not cfg.maximize_best_checkpoint_metric:

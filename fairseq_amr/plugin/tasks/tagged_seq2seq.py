@@ -1,22 +1,20 @@
-"""One model for several tasks, told apart by the tag that starts the decoder (Xu et al. 2020, section 3.2)."""
+"""One model for several tasks, told apart by the tag that starts the decoder (Xu et al. 2020)."""
 
 import logging
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any
 
 import numpy as np
 import torch
 from fairseq.data import Dictionary, iterators
-from fairseq.dataclass import FairseqDataclass
 from fairseq.logging import metrics
 from fairseq.sequence_generator import SequenceGenerator
 from fairseq.tasks import FairseqTask, register_task
-from omegaconf import II
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from fairseq_amr.corpora.data_folder import DataFolder
@@ -27,7 +25,9 @@ from fairseq_amr.plugin.data.binary import read_rows
 from fairseq_amr.plugin.data.dictionary import PieceCodec, dictionary_of
 from fairseq_amr.plugin.data.substitution import Substitution
 from fairseq_amr.plugin.data.tagged import Part, TaggedDataset
+from fairseq_amr.plugin.models.network import check_shapes
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
+from fairseq_amr.plugin.tasks.config import TaggedSeq2SeqConfig
 from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
 
 logger = logging.getLogger(__name__)
@@ -38,30 +38,10 @@ Sample = dict[str, Any]
 _FAIRSEQ_DEFAULT_LENGTH = 0, 200
 
 
-def option(default: Any, help: str) -> Any:
-    return field(default=default, metadata={"help": help})
-
-
-@dataclass
-class TaggedSeq2SeqConfig(FairseqDataclass):
-    # fairseq builds flags from these annotations, and cannot read `str | None`.
-    data: Optional[str] = option(None, "a folder written by fairseq-amr prepare")  # noqa: UP045
-    tasks: str = option("", "tasks to train on, with commas between; name one twice to give it two turns")
-    target_task: str = option("", "the task to generate for; needed if there are several")
-    substitute_words: float = option(
-        0.0,
-        "chance of replacing a word that stands in both a training sentence and its graph by a random one",
-    )
-    autocast_bf16: bool = option(False, "train in bfloat16 under torch.autocast, on a CPU or a GPU")
-    train_subset: str = II("dataset.train_subset")
-    save_dir: str = II("checkpoint.save_dir")
-    finetune_from_model: Optional[str] = II("checkpoint.finetune_from_model")  # noqa: UP045
-
-
 @register_task("tagged_seq2seq", dataclass=TaggedSeq2SeqConfig)
 class TaggedSeq2SeqTask(FairseqTask):
     @exit_on_bad_input()
-    def __init__(self, cfg: TaggedSeq2SeqConfig) -> None:
+    def __init__(self, cfg: TaggedSeq2SeqConfig, **kwargs: Any) -> None:
         super().__init__(cfg)
         if not cfg.data:
             raise InputError("name a data folder, which `fairseq-amr prepare` writes")
@@ -116,11 +96,15 @@ class TaggedSeq2SeqTask(FairseqTask):
 
     @exit_on_bad_input()
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
-        # fairseq-train loads weights without asking the task, and would accept any vocabulary of the same size.
-        if not from_checkpoint:
-            for path in self.cfg.finetune_from_model, Path(self.cfg.save_dir, "checkpoint_last.pt"):
-                if path and (path == self.cfg.finetune_from_model or path.exists()):
-                    read_checkpoint(Path(path)).provenance.check_fits(self.folder, path)
+        last = Path(self.cfg.save_dir, "checkpoint_last.pt")
+        start = last if last.exists() else self.cfg.finetune_from_model
+        # fairseq-train does not show the task its checkpoint, and would take any vocabulary of the same size.
+        if start and not from_checkpoint:
+            checkpoint = read_checkpoint(Path(start))
+            checkpoint.provenance.check_fits(self.folder, start)
+            model = super().build_model(cfg)
+            check_shapes(checkpoint.weights, model, start)
+            return model
         return super().build_model(cfg, from_checkpoint)
 
     @exit_on_bad_input()

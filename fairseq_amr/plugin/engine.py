@@ -1,0 +1,32 @@
+"""Running a model folder with fairseq."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import safetensors.torch
+import torch
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.data.dictionary import dictionary_of
+from fairseq_amr.plugin.decoding import Decoder
+from fairseq_amr.plugin.models.network import build_network
+from fairseq_amr.runtime.model_folder import WEIGHTS_FILE, AmrModel
+
+
+class FairseqEngine:
+    def __init__(self, folder: Path, model: AmrModel, beam: int, cpu: bool) -> None:
+        path = folder / WEIGHTS_FILE
+        try:
+            weights = safetensors.torch.load_file(path)
+        except (OSError, safetensors.SafetensorError) as error:
+            raise InputError("is missing or damaged", path) from error
+        dictionary = dictionary_of(model.vocabulary)
+        network = build_network(model.architecture, weights, dictionary, folder)
+        if torch.cuda.is_available() and not cpu:
+            network.cuda()
+        task = model.graph_task
+        self.max_source_length: int = network.encoder.max_positions()
+        self._decoder = Decoder(network, dictionary, task, model.vocabulary.tag_id(task.tag), beam)
+
+    def __call__(self, sources: Sequence[list[int]]) -> list[list[int]]:
+        return self._decoder([torch.tensor(source) for source in sources])

@@ -1,0 +1,45 @@
+"""The tasks' command-line flags. A field set by ``II`` mirrors one of fairseq's own."""
+
+from dataclasses import dataclass, field
+from typing import Any, Optional
+
+from fairseq.dataclass import ChoiceEnum, FairseqDataclass
+from omegaconf import II
+
+FineTuning: Any = ChoiceEnum(["mtl", "vanilla"])
+
+
+def option(default: Any, help: str) -> Any:
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass
+class TaggedSeq2SeqConfig(FairseqDataclass):
+    # fairseq builds flags from these annotations, and cannot read `str | None`.
+    data: Optional[str] = option(None, "a folder written by fairseq-amr prepare")  # noqa: UP045
+    tasks: str = option("", "tasks to train on, with commas between; name one twice to give it two turns")
+    target_task: str = option("", "the task to generate for; needed if there are several")
+    substitute_words: float = option(
+        0.0,
+        "chance of replacing a word that stands in both a training sentence and its graph by a random one",
+    )
+    autocast_bf16: bool = option(False, "train in bfloat16 under torch.autocast, on a CPU or a GPU")
+    train_subset: str = II("dataset.train_subset")
+    save_dir: str = II("checkpoint.save_dir")
+    finetune_from_model: Optional[str] = II("checkpoint.finetune_from_model")  # noqa: UP045
+
+
+@dataclass
+class AmrMtlConfig(TaggedSeq2SeqConfig):
+    fine_tuning: FineTuning = option(
+        "mtl", "mtl also trains on the outputs of --finetune-from-model for its other tasks; vanilla does not"
+    )
+    mtl_beam: int = option(5, "beam size for the pre-trained model's outputs")
+    mtl_cache: str = option("", "where to keep those outputs (default: mtl-cache in --save-dir)")
+    eval_smatch: bool = option(
+        False, "report Smatch in validation; --best-checkpoint-metric smatch implies it"
+    )
+    eval_smatch_beam: int = option(1, "beam size for Smatch in validation")
+    best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")
+    maximize_best_checkpoint_metric: bool = II("checkpoint.maximize_best_checkpoint_metric")
+    cpu: bool = II("common.cpu")

@@ -1,0 +1,42 @@
+"""Write a recipe's result table. The recipes call this; it is not a public command."""
+
+import argparse
+import json
+from pathlib import Path
+
+from fairseq_amr.files import open_output
+from fairseq_amr.manifest import read_json
+from fairseq_amr.report.table import collect, markdown
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("layout", type=Path)
+    parser.add_argument("--data", required=True)
+    parser.add_argument("--scale", required=True)
+    parser.add_argument("--seed", type=int, required=True)
+    parser.add_argument("--trained", nargs=2, action="append", metavar=("ROW", "STAGE"), required=True)
+    parser.add_argument(
+        "--scores", nargs=3, action="append", metavar=("ROW", "COLUMN", "FILE"), required=True
+    )
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    args = parser.parse_args()
+
+    layout = read_json(args.layout)
+    trained = {row: Path(stage) for row, stage in args.trained}
+    scores = {(row, column): Path(path) for row, column, path in args.scores}
+    results = {
+        "scale": args.scale,
+        "data": args.data,
+        "seed": args.seed,
+        "rows": collect(layout, trained, scores),
+    }
+    page = markdown(layout, results)
+    for suffix, text in ("json", json.dumps(results, indent=1) + "\n"), ("md", page):
+        with open_output(args.output / f"{layout['name']}.{suffix}") as output:
+            output.write(text)
+    print("", page, sep="\n", end="")
+
+
+if __name__ == "__main__":
+    main()

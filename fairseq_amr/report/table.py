@@ -1,0 +1,67 @@
+"""A recipe's results beside the published ones, as JSON and as Markdown."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from fairseq_amr.manifest import read_json
+
+NOT_RUN = "not run"
+
+
+def collect(
+    layout: dict[str, Any], trained: Mapping[str, Path], scores: Mapping[tuple[str, str], Path]
+) -> list[dict[str, Any]]:
+    """A row counts as run once all of its scores are there."""
+    rows = []
+    for name, row in layout["rows"].items():
+        paths = {column: scores[name, column] for column in layout["columns"]}
+        result = {"name": name, **row, "measured": NOT_RUN}
+        if all(path.is_file() for path in [*paths.values(), trained[name] / "done"]):
+            result["measured"] = {column: read_json(path) for column, path in paths.items()}
+            result["commit"] = (trained[name] / "done").read_text(encoding="utf-8").split()[1]
+        rows.append(result)
+    return rows
+
+
+def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
+    header = ["Model", *layout["columns"].values(), "Commit", layout["published_column"]]
+    table = [header, ["---"] * len(header)]
+    signatures: dict[str, str] = {}
+    for row in results["rows"]:
+        cells = [NOT_RUN] * len(layout["columns"])
+        if row["measured"] != NOT_RUN:
+            scores = {
+                title: row["measured"][key][layout["metric"]] for key, title in layout["columns"].items()
+            }
+            cells = [_cell(score) for score in scores.values()]
+            signatures |= {title: score["signature"] for title, score in scores.items()}
+        table.append([row["label"], *cells, row.get("commit", ""), str(row["published"])])
+    lines = [f"# {layout['title']}", ""]
+    if results["scale"] == "smoke":
+        lines += ["A smoke run shows that the commands work. Its figures are not results.", ""]
+    lines += [f"| {' | '.join(cells)} |" for cells in table]
+    lines += [
+        "",
+        f"{layout['metric'].capitalize()} F1, with its 95% bootstrap interval. {layout['note']}",
+        "",
+    ]
+    lines += [
+        f"- Scale: {results['scale']}",
+        f"- Data: {_code(results['data'])}",
+        f"- Seed: {results['seed']}",
+    ]
+    lines += [f"- {title}: {_code(signature)}" for title, signature in signatures.items()]
+    return "\n".join(lines) + "\n"
+
+
+def _cell(score: dict[str, Any]) -> str:
+    low, high = score["interval"]
+    return f"{100 * score['f1']:.1f} ({100 * low:.1f} to {100 * high:.1f})"
+
+
+def _code(text: str) -> str:
+    """A code span that ``text`` cannot end."""
+    fence = "`" * (text.count("`") + 1)
+    padding = " " if "`" in text else ""
+    return f"{fence}{padding}{' '.join(text.split())}{padding}{fence}"

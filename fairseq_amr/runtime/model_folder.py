@@ -1,0 +1,50 @@
+"""The self-contained folder that ``export`` writes and ``parse`` reads. docs/formats.md describes it."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from fairseq_amr.amr.notation import SCHEMES
+from fairseq_amr.amr.wiki import WIKI_FILE, read_link_table
+from fairseq_amr.errors import InputError
+from fairseq_amr.manifest import FolderFormat, write_json
+from fairseq_amr.text.tasks import Task
+from fairseq_amr.text.vocabulary import Vocabulary
+
+MODEL_FORMAT = FolderFormat("model", 1, "fairseq-amr export")
+WEIGHTS_FILE = "weights.safetensors"
+
+
+@dataclass(frozen=True)
+class AmrModel:
+    """Everything but the weights, which each engine loads in its own way."""
+
+    scheme: str
+    vocabulary: Vocabulary
+    tasks: list[Task]
+    architecture: dict[str, Any]
+    wiki: dict[str, str]
+
+    @property
+    def graph_task(self) -> Task:
+        return next(task for task in self.tasks if task.makes_graphs)
+
+    @classmethod
+    def load(cls, folder: Path) -> "AmrModel":
+        with MODEL_FORMAT.reading(folder) as manifest:
+            if manifest["type"] != "amr" or manifest["scheme"] not in SCHEMES:
+                raise InputError("holds a kind of model that this release lacks; upgrade", folder)
+            vocabulary = Vocabulary.load(folder, manifest["vocabulary"])
+            tasks = [vocabulary.checked_task(entry) for entry in manifest["tasks"]]
+            if not any(task.makes_graphs for task in tasks):
+                raise ValueError("no task makes graphs")
+            architecture = dict(manifest["architecture"])
+            return cls(manifest["scheme"], vocabulary, tasks, architecture, read_link_table(folder))
+
+    def save(self, folder: Path, save_weights: Callable[[Path], object]) -> None:
+        with MODEL_FORMAT.writing(folder) as (draft, manifest):
+            manifest.update(type="amr", scheme=self.scheme, vocabulary=self.vocabulary.save(draft))
+            manifest.update(tasks=[asdict(task) for task in self.tasks], architecture=self.architecture)
+            write_json(draft / WIKI_FILE, self.wiki)
+            save_weights(draft / WEIGHTS_FILE)

@@ -1,0 +1,47 @@
+"""Sentences to graphs, with whichever engine turns ids into ids."""
+
+import itertools
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+import penman
+
+from fairseq_amr.amr.restore import described, failed, restore
+from fairseq_amr.corpora.sentences import Sentence
+from fairseq_amr.runtime.model_folder import AmrModel
+
+logger = logging.getLogger(__name__)
+
+# Sentences are batched by length within a window, so memory does not grow with the input.
+_WINDOW = 512
+
+
+class Engine(Protocol):
+    max_source_length: int
+
+    def __call__(self, sources: Sequence[list[int]]) -> list[list[int]]: ...
+
+
+def parse(sentences: Iterable[Sentence], model: AmrModel, engine: Engine) -> Iterator[penman.Tree]:
+    """One graph for each sentence, in order. An empty or over-long sentence gives one marked as failed."""
+    remaining = iter(sentences)
+    while window := list(itertools.islice(remaining, _WINDOW)):
+        sources = [_source(sentence, model, engine.max_source_length) for sentence in window]
+        outputs = iter(engine([source for source in sources if source]))
+        for sentence, source in zip(window, sources, strict=True):
+            graph = failed()
+            if source:
+                graph = restore(model.vocabulary.subwords.decode(next(outputs)), model.scheme, model.wiki)
+            yield described(graph, sentence.id, sentence.text)
+
+
+def _source(sentence: Sentence, model: AmrModel, limit: int) -> list[int] | None:
+    if not sentence.text.strip():
+        return None
+    source = model.vocabulary.encode_source(sentence.text)
+    if len(source) > limit:
+        message = "%s: not parsed: it has %d subwords and the model takes %d; put one sentence on each line"
+        logger.warning(message, sentence.where, len(source), limit)
+        return None
+    return source

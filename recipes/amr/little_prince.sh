@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# The main job on The Little Prince: a baseline from scratch against pre-training with MTL fine-tuning.
+#
+#   --gold SOURCE    gold graphs with dev and test splits (default: little-prince)
+#   --mt SOURCE      translations to pre-train on (default: tatoeba-en-de; at paper scale, give WMT14)
+#   --silver SOURCE  silver graphs to pre-train on (default: bamboo; at paper scale, give WMT14's)
+set -euo pipefail
+
+ALL_ROWS=(baseline mtl)
+OWN_OPTIONS=(gold mt silver)
+# shellcheck source=recipes/lib/recipe.sh
+source "$(dirname "$0")/../lib/recipe.sh"
+# shellcheck source=recipes/lib/amr.sh
+source "$ROOT/recipes/lib/amr.sh"
+parse_options "$@"
+
+case $SCALE in
+smoke) defaults=(sample sample-german sample) ;;
+open) defaults=(little-prince tatoeba-en-de bamboo) ;;
+paper) defaults=(little-prince "" "") ;;
+esac
+gold=${OPTION[gold]:-${defaults[0]}} mt=${OPTION[mt]:-${defaults[1]}} silver=${OPTION[silver]:-${defaults[2]}}
+[[ -n $mt && -n $silver ]] ||
+    fail "--scale paper needs --mt parallel:EN,DE (WMT14, from statmt.org/wmt14) and --silver penman:FILE"
+
+row_baseline() {
+    train_on_gold baseline --fine-tuning vanilla "${BASELINE[@]}"
+    evaluate baseline
+    export_model baseline
+}
+
+row_mtl() {
+    pretrain pretraining "$PRETRAINING_TURNS"
+    train_on_gold mtl --fine-tuning mtl --finetune-from-model "$CHECKPOINT" --tasks "$FINE_TUNING_TURNS" \
+        "${FINE_TUNING[@]}"
+    evaluate mtl
+    export_model mtl
+}
+
+amr_settings
+prepare "amr=$gold" "mt=$mt" "silver=$silver"
+run_rows
+write_table "$ROOT/recipes/amr/little_prince.json" "gold $gold; translation $mt; silver $silver"

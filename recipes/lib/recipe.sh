@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# What every recipe sources.
+
+# shellcheck source=recipes/lib/options.sh
+source "$(dirname "${BASH_SOURCE[0]}")/options.sh"
+# shellcheck source=recipes/lib/stage.sh
+source "$ROOT/recipes/lib/stage.sh"
+
+MEASURED=()
+
+# Calls row_NAME for each row. A row that is not selected is only looked up.
+run_rows() {
+    local row
+    for row in "${ALL_ROWS[@]}"; do
+        if is_selected "$row"; then RUN_STAGES=true; else RUN_STAGES=false; fi
+        "row_$row"
+    done
+}
+
+# write_table LAYOUT DATA_DESCRIPTION
+write_table() {
+    $DRY_RUN || python -m fairseq_amr.report "$1" --data "$2" --scale "$SCALE" --seed "$SEED" \
+        "${MEASURED[@]}" -o "$WORK/results"
+}

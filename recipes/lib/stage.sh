@@ -1,0 +1,76 @@
+# shellcheck shell=bash
+# A stage is one command with a folder of its own, named after a checksum of the command.
+# Commands name the folders of the stages that they read, so a changed option gives new folders for exactly
+# the stages that depend on it. Nothing is deleted, and recipes that need the same stage share it.
+
+# While false, stages only work out their folders. That is how rows from earlier runs are found.
+RUN_STAGES=true
+declare -A VISITED=()
+
+# stage NAME COMMAND...
+# In the command, {out} stands for the stage's folder, which is left in STAGE.
+# INPUTS may hold a checksum of files that the command reads and that no stage wrote.
+stage() {
+    local name=$1 word command=() portable=()
+    shift
+    for word; do
+        word=${word/#"$WORK"\/stages\//work:}
+        portable+=("${word/#"$ROOT"\/user_dir/user_dir}")
+    done
+    STAGE=$WORK/stages/$name-$(printf '%s\n' "${INPUTS-}" "${portable[@]}" | checksum)
+    if ! $RUN_STAGES || [[ -n ${VISITED[$STAGE]-} ]]; then return; fi
+    VISITED[$STAGE]=1
+    for word; do command+=("${word/#\{out\}/"$STAGE"}"); done
+    if $DRY_RUN; then
+        quoted "${command[@]}"
+    elif [[ -e $STAGE/done ]]; then
+        echo "== $name: already done, in $STAGE" >&2
+    else
+        run_stage "$name" "${command[@]}"
+    fi
+}
+
+run_stage() {
+    local name=$1 started=$SECONDS commit
+    shift
+    mkdir -p "$STAGE"
+    echo "== $name" >&2
+    quoted "$@" | tee "$STAGE/command" >&2
+    commit=$(git -C "$ROOT" describe --always --dirty 2>/dev/null || echo unknown)
+    if ! "$@" 2>&1 | tee -a "$STAGE/log" | progress_lines >&2; then
+        tail -n 20 "$STAGE/log" >&2
+        fail "stage $name failed; its log is $STAGE/log. The same command resumes from here."
+    fi
+    echo "$((SECONDS - started)) $commit" >"$STAGE/done.tmp"
+    mv "$STAGE/done.tmp" "$STAGE/done"
+}
+
+# fairseq prints its whole configuration and model. Those stay in the log.
+progress_lines() {
+    grep --line-buffered -aE '\| (train_inner|valid|fairseq_amr[a-z_.0-9]*) \||left out|^of [0-9]+ graphs' || true
+}
+
+quoted() {
+    local word words=()
+    for word; do
+        [[ $word =~ ^[A-Za-z0-9_./:=,+-]+$ ]] || word=${word@Q}
+        words+=("$word")
+    done
+    echo "${words[*]}"
+}
+
+checksum() {
+    printf '%08x' "$(cksum | cut -d ' ' -f 1)"
+}
+
+# A checksum of the files that these SOURCEs name. Corpora from the catalogue are pinned, and need none.
+source_checksum() {
+    local source path paths
+    for source; do
+        [[ $source == sample* && ! -e $source ]] && source=$ROOT/fairseq_amr/sample
+        IFS=':,' read -ra paths <<<"$source"
+        for path in "${paths[@]/#\~/$HOME}"; do
+            if [[ -e $path ]]; then find -L "$path" -type f -exec cksum {} + | cut -d ' ' -f 1,2 | sort; fi
+        done
+    done | checksum
+}

@@ -1,0 +1,48 @@
+from types import SimpleNamespace
+
+import pytest
+
+from tests.plugin.commands import train
+from tests.support import cli
+
+
+@pytest.fixture(scope="session")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sample") / "data"
+    tasks = ["--task", "amr=sample", "--task", "de=sample-german", "--task", "syntax=sample-syntax"]
+    cli("prepare", *tasks, "--vocab-size", 700, "--whole-roles", "-o", folder)
+    return folder
+
+
+def trained(folder, data, task, *flags):
+    result = train(data, task, folder, *flags)
+    return SimpleNamespace(folder=folder, last=folder / "checkpoint_last.pt", result=result, flags=flags)
+
+
+@pytest.fixture(scope="session")
+def pretrained(tmp_path_factory, data):
+    flags = "--tasks", "de,syntax", "--max-update", 500, "--log-interval", 1
+    return trained(tmp_path_factory.mktemp("pretrained"), data, "tagged_seq2seq", *flags)
+
+
+@pytest.fixture(scope="session")
+def mtl(tmp_path_factory, data, pretrained):
+    flags = ["--finetune-from-model", pretrained.last, "--max-update", 750, "--log-interval", 1]
+    flags += ["--save-interval-updates", 150, "--best-checkpoint-metric", "smatch"]
+    return trained(
+        tmp_path_factory.mktemp("mtl"), data, "amr_mtl", *flags, "--maximize-best-checkpoint-metric"
+    )
+
+
+@pytest.fixture(scope="session")
+def vanilla(tmp_path_factory, data, pretrained):
+    # A third of MTL's updates are on graphs, so this takes as many.
+    flags = "--finetune-from-model", pretrained.last, "--fine-tuning", "vanilla", "--max-update", 250
+    return trained(tmp_path_factory.mktemp("vanilla"), data, "amr_mtl", *flags)
+
+
+@pytest.fixture(scope="session")
+def model(tmp_path_factory, mtl):
+    folder = tmp_path_factory.mktemp("exported") / "model"
+    cli("export", mtl.last, "-o", folder)
+    return folder

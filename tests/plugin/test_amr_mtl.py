@@ -1,0 +1,85 @@
+import json
+import shutil
+
+import pytest
+import torch
+
+from fairseq_amr.plugin.checkpoints import read_checkpoint
+from tests.plugin.commands import generate, logged, train, validate
+from tests.support import SAMPLE, cli, refusal, trees
+
+
+def test_mtl_alternates_gold_graphs_with_each_pretrained_task(mtl):
+    updates = logged(mtl.result, "train_inner")
+    assert [key for u in updates for key in u if key.startswith("loss_")] == [
+        "loss_amr",
+        "loss_de",
+        "loss_syntax",
+    ] * 250
+
+
+def test_mtl_keeps_more_of_the_pretraining_tasks_than_vanilla(data, pretrained, mtl, vanilla):
+    before = logged(pretrained.result, "valid")[-1]
+    kept, lost = (
+        validate(data, "tagged_seq2seq", run.last, "--tasks", "de,syntax") for run in (mtl, vanilla)
+    )
+    for key in "loss_de", "loss_syntax":
+        assert kept[key] - before[key] < (lost[key] - before[key]) / 4
+
+
+def test_the_pretrained_outputs_are_decoded_once_for_each_teacher_and_beam(data, pretrained, mtl, tmp_path):
+    assert mtl.result.stdout.count("decoding the gold sentences") == 2
+    shutil.copytree(mtl.folder / "mtl-cache", tmp_path / "cache")
+
+    def decodings(name, *flags):
+        flags += "--mtl-cache", tmp_path / "cache", "--max-update", 1
+        return train(data, "amr_mtl", tmp_path / name, *flags).stdout.count("decoding the gold sentences")
+
+    assert decodings("same", "--finetune-from-model", pretrained.last) == 0
+    assert decodings("beam", "--finetune-from-model", pretrained.last, "--mtl-beam", 1) == 2
+    assert decodings("teacher", "--finetune-from-model", mtl.last) == 2
+
+
+def test_dev_smatch_picks_the_best_checkpoint_and_agrees_with_the_scorer(data, mtl, tmp_path):
+    validations = logged(mtl.result, "valid")
+    best = max(reversed(validations), key=lambda validation: validation["smatch"])
+    (expected,) = mtl.folder.glob(f"checkpoint_*_{best['num_updates']:.0f}.pt")
+    chosen = mtl.folder / "checkpoint_best.pt"
+    weights = read_checkpoint(expected).weights
+    assert all(torch.equal(weights[name], tensor) for name, tensor in read_checkpoint(chosen).weights.items())
+    assert validate(data, "amr_mtl", chosen)["smatch"] == best["smatch"] > 60
+
+    generated = generate(data, "amr_mtl", chosen, "--gen-subset", "valid", "--beam", 1).stdout
+    graphs = cli("restore", "-", "--data", data, "--split", "dev", stdin=generated).stdout
+    gold = trees((SAMPLE / "dev.amr").read_text("utf-8"))
+    assert [(g.metadata["id"], g.metadata["snt"]) for g in trees(graphs)] == [
+        (g.metadata["id"], g.metadata["snt"]) for g in gold
+    ]
+    scores = json.loads(cli("score", SAMPLE / "dev.amr", "-", "--json", stdin=graphs).stdout)
+    assert 100 * scores["smatch"]["f1"] == pytest.approx(best["smatch"], abs=0.01)
+
+
+def test_new_gold_data_fine_tunes_with_the_vocabulary_of_the_pretrained_model(data, pretrained, tmp_path):
+    own = tmp_path / "own"
+    cli("prepare", "--task", f"mine={SAMPLE / 'train.amr'}", "--vocab-from", data, "-o", own)
+    flags = "--finetune-from-model", pretrained.last, "--mtl-beam", 1, "--max-update", 3, "--log-interval", 3
+    (update,) = logged(train(own, "amr_mtl", tmp_path / "run", *flags), "train_inner")
+    assert {"loss_mine", "loss_de", "loss_syntax"} <= update.keys()
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ([], "MTL needs --finetune-from-model"),
+        (["--best-checkpoint-metric", "smatch"], "--maximize-best-checkpoint-metric"),
+        (["--tasks", "fr"], "has no task 'fr'; its tasks are amr, de, syntax"),
+        (["--finetune-from-model", SAMPLE / "dev.amr"], "is not a fairseq checkpoint"),
+    ],
+)
+def test_a_wrong_flag_gets_a_message(data, tmp_path, flags, message):
+    assert message in refusal(train(data, "amr_mtl", tmp_path, *flags, check=False))
+
+
+def test_a_pretrained_model_of_another_size_gets_a_message(data, pretrained, tmp_path):
+    flags = "--finetune-from-model", pretrained.last, "--decoder-layers", 1
+    assert "do not fit the architecture" in refusal(train(data, "amr_mtl", tmp_path, *flags, check=False))

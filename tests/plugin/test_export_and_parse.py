@@ -1,0 +1,77 @@
+import json
+import shutil
+
+import pytest
+import safetensors.torch
+import torch
+
+from fairseq_amr.amr.penman_io import format_graph
+from fairseq_amr.plugin.checkpoints import read_checkpoint
+from tests.plugin.commands import generate
+from tests.support import CASES, SAMPLE, assert_valid, cli, refusal, trees
+
+
+def test_parse_gives_the_graphs_of_generate_and_restore(data, mtl, model):
+    generated = generate(data, "amr_mtl", mtl.last).stdout
+    restored = cli("restore", "-", "--data", data, "--split", "test", stdin=generated).stdout
+    assert cli("parse", "--model", model, SAMPLE / "test.amr").stdout == restored
+    assert ":wiki" in restored
+
+
+def test_every_awkward_line_gives_a_valid_graph_that_carries_it(model):
+    lines = (CASES / "sentences.txt").read_bytes().decode().split("\n")[:-1]
+    graphs = trees(cli("parse", "--model", model, CASES / "sentences.txt").stdout)
+    assert len(lines) == 12
+    assert [graph.metadata["snt"] for graph in graphs] == [line.replace("\x85", " ") for line in lines]
+    assert not any("id" in graph.metadata for graph in graphs)
+    assert graphs[1].metadata["status"] == "failed"
+    for graph in graphs:
+        assert_valid(format_graph(graph))
+
+
+def test_an_over_long_line_is_marked_and_its_neighbours_are_parsed(model):
+    result = cli("parse", "--model", model, stdin=f"The boy sleeps.\n{'cat ' * 2000}\nThe girl sleeps.\n")
+    assert [graph.metadata.get("status") == "failed" for graph in trees(result.stdout)] == [
+        False,
+        True,
+        False,
+    ]
+    assert result.stderr.startswith("<stdin>:2: not parsed")
+
+
+def test_several_checkpoints_are_averaged(mtl, vanilla, tmp_path):
+    cli("export", mtl.last, vanilla.last, "-o", tmp_path)
+    first, second = (read_checkpoint(run.last).weights for run in (mtl, vanilla))
+    averaged = safetensors.torch.load_file(tmp_path / "weights.safetensors")
+    assert averaged
+    for name, tensor in averaged.items():
+        torch.testing.assert_close(tensor, (first[name] + second[name]) / 2)
+
+
+def test_a_model_that_never_saw_graphs_is_not_exported(pretrained, tmp_path):
+    assert "not trained on graphs" in refusal(cli("export", pretrained.last, "-o", tmp_path, check=False))
+
+
+def test_a_checkpoint_that_holds_code_is_refused_and_the_code_is_not_run(tmp_path):
+    marker = tmp_path / "ran"
+
+    class Payload:
+        def __reduce__(self):
+            return open, (str(marker), "w")
+
+    torch.save({"model": Payload()}, tmp_path / "bad.pt")
+    assert "plain data" in refusal(cli("export", tmp_path / "bad.pt", "-o", tmp_path / "model", check=False))
+    assert not marker.exists()
+
+
+@pytest.mark.parametrize("name", ["model.json", "subwords.model", "wiki.json", "weights.safetensors"])
+def test_a_damaged_model_folder_is_refused_by_file(model, tmp_path, name):
+    path = shutil.copytree(model, tmp_path / "model") / name
+    path.write_bytes(path.read_bytes()[:20])
+    assert name in refusal(cli("parse", "--model", path.parent, stdin="Hello.", check=False))
+
+
+def test_a_model_folder_from_a_later_release_is_refused(model, tmp_path):
+    path = shutil.copytree(model, tmp_path / "model") / "model.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 99}))
+    assert "format version 99" in refusal(cli("parse", "--model", path.parent, check=False))

@@ -1,0 +1,94 @@
+import re
+import subprocess
+
+import pytest
+import torch
+
+from fairseq_amr.plugin.checkpoints import read_checkpoint
+from tests.plugin.commands import generate, interactive, logged, train, train_command, validate
+from tests.support import cli, refusal
+
+SENTENCES = ["The boy eats the apple.", "The girl does not sleep.", "Anna visits Berlin."]
+
+
+def turns(result):
+    """The tasks whose loss each update logged."""
+    return [
+        [key[5:] for key in update if key.startswith("loss_")] for update in logged(result, "train_inner")
+    ]
+
+
+def test_batches_alternate_and_loss_is_logged_per_task(pretrained):
+    assert turns(pretrained.result) == [["de"], ["syntax"]] * 250
+
+
+def test_a_task_named_twice_gets_two_turns(data, tmp_path):
+    flags = "--tasks", "amr,AMR, de", "--max-update", 30, "--log-interval", 1, "--autocast-bf16"
+    assert turns(train(data, "tagged_seq2seq", tmp_path, *flags)) == [["amr"], ["de"], ["amr"]] * 10
+
+
+def test_the_tag_steers_the_output(data, mtl):
+    def outputs(task):
+        lines = interactive(data, "tagged_seq2seq", mtl.last, SENTENCES, "--target-task", task)
+        assert len(lines) == len(SENTENCES)
+        return lines
+
+    assert all(re.match(r"\( [a-z]+-0\d :", line) for line in outputs("amr"))
+    assert all(re.match(r"[A-Z][a-z]+ [^(:]+$", line) for line in outputs("de"))
+    assert all(re.search(r"\( ?NP ", line) for line in outputs("syntax"))
+
+
+def test_generate_decodes_every_sentence_of_the_chosen_task(data, pretrained):
+    output = generate(
+        data, "tagged_seq2seq", pretrained.last, "--target-task", "de", "--gen-subset", "dev"
+    ).stdout
+    assert sorted(re.findall(r"^D-(\d+)\t\S+\t[A-Z][^(\n]+$", output, re.MULTILINE)) == list("0123456")
+
+
+def test_validate_gives_the_losses_that_training_reported(data, pretrained):
+    scores, reported = (
+        validate(data, "tagged_seq2seq", pretrained.last),
+        logged(pretrained.result, "valid")[-1],
+    )
+    for key in "loss", "loss_de", "loss_syntax":
+        assert scores[key] == pytest.approx(reported[key], abs=0.002)
+
+
+def test_a_killed_run_resumes_to_the_same_weights(data, pretrained, tmp_path):
+    flags = ["--finetune-from-model", pretrained.last, "--mtl-cache", tmp_path / "cache", "--mtl-beam", 1]
+    flags += [
+        "--max-update",
+        150,
+        "--save-interval-updates",
+        25,
+        "--substitute-words",
+        0.3,
+        "--log-interval",
+        1,
+    ]
+    train(data, "amr_mtl", tmp_path / "whole", *flags)
+
+    command = [str(word) for word in train_command(data, "amr_mtl", tmp_path / "killed", *flags)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        next(line for line in process.stdout if '"num_updates": "55"' in line)
+        process.kill()
+    resumed = logged(train(data, "amr_mtl", tmp_path / "killed", *flags), "train_inner")
+
+    assert 50 < resumed[0]["num_updates"] < 150
+    whole, killed = (
+        read_checkpoint(tmp_path / run / "checkpoint_last.pt").weights for run in ("whole", "killed")
+    )
+    assert all(torch.equal(whole[name], killed[name]) for name in whole)
+
+
+def test_generate_asks_for_a_task_when_there_are_several(data, pretrained):
+    message = refusal(generate(data, "tagged_seq2seq", pretrained.last, check=False))
+    assert "--target-task: amr, de, syntax" in message
+
+
+def test_a_checkpoint_is_refused_with_another_vocabulary(pretrained, tmp_path):
+    other = tmp_path / "other"
+    cli("prepare", "--task", "amr=sample", "--vocab-size", 400, "-o", other)
+    assert "--vocab-from" in refusal(generate(other, "amr_mtl", pretrained.last, check=False))
+    flags = "--finetune-from-model", pretrained.last
+    assert "--vocab-from" in refusal(train(other, "amr_mtl", tmp_path / "run", *flags, check=False))
