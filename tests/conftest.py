@@ -1,3 +1,7 @@
+import os
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
 
@@ -11,4 +15,5 @@ def isolated_environment(tmp_path_factory):
         patch.setenv("FAIRSEQ_AMR_CACHE", str(tmp_path_factory.mktemp("cache")))
         # The test models are too small to gain from threads, and threads crawl on a busy machine.
         patch.setenv("OMP_NUM_THREADS", "1")
+        patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
         yield

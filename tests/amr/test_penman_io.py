@@ -3,7 +3,8 @@ import pytest
 from fairseq_amr.amr.penman_io import MAX_DEPTH, read_graphs
 from fairseq_amr.errors import InputError
 
-CLEAN = '# ::id a.1 ::date x\n# ::snt Go :: now\n(g / go-02\n    :ARG0 (y / you))\n\n# ::id a.2\n(s / say :op1 "#(")\n'
+CLEAN = "# ::id a.1 ::date x\n# ::snt Go :: now\n(g / go-02\n    :ARG0 (y / you))\n\n"
+CLEAN += '# ::id a.2\n(s / say :op1 "#(")\n'
 
 
 def read(tmp_path, content):

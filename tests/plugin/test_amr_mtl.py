@@ -20,9 +20,7 @@ def test_mtl_alternates_gold_graphs_with_each_pretrained_task(mtl):
 
 def test_mtl_keeps_more_of_the_pretraining_tasks_than_vanilla(data, pretrained, mtl, vanilla):
     before = logged(pretrained.result, "valid")[-1]
-    kept, lost = (
-        validate(data, "tagged_seq2seq", run.last, "--tasks", "de,syntax") for run in (mtl, vanilla)
-    )
+    kept, lost = (validate(data, "amr_mtl", run.last, "--tasks", "de,syntax") for run in (mtl, vanilla))
     for key in "loss_de", "loss_syntax":
         assert kept[key] - before[key] < (lost[key] - before[key]) / 4
 

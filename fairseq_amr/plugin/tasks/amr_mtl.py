@@ -37,16 +37,16 @@ class AmrMtlTask(TaggedSeq2SeqTask):
             raise InputError("add --maximize-best-checkpoint-metric, or the worst Smatch would count as best")
         if min(cfg.mtl_beam, cfg.eval_smatch_beam) < 1:
             raise InputError("--mtl-beam and --eval-smatch-beam must be at least 1")
-        for task in self.chosen_tasks():
-            if not task.makes_graphs:
-                raise InputError(f"amr_mtl fine-tunes on graphs, but task {task.name} holds text")
         self._reports_smatch = cfg.eval_smatch or picks_by_smatch
-        self._wiki = self.folder.wiki(self.chosen_tasks())
+        self._wiki = self.folder.wiki(task for task in self.chosen_tasks() if task.makes_graphs)
 
     def default_tasks(self) -> list[Task]:
         return [self.folder.graph_task()]
 
     def training_parts(self, split: str) -> list[Part]:
+        for task in self.chosen_tasks():
+            if not task.makes_graphs:
+                raise InputError(f"amr_mtl fine-tunes on graphs, but task {task.name} holds text")
         gold = super().training_parts(split)
         if str(self.cfg.fine_tuning) == "vanilla":
             return gold
@@ -69,12 +69,13 @@ class AmrMtlTask(TaggedSeq2SeqTask):
         dataset = self.datasets[split]
         if self._reports_smatch and not dataset.for_training and "epoch" in kwargs:
             for part in dataset.parts:
-                part.graphs = [entry.tree for entry in self.folder.gold(part.task, split)]
+                if part.task.makes_graphs:
+                    part.graphs = [entry.tree for entry in self.folder.gold(part.task, split)]
 
     def valid_step(self, sample: Sample, model: Any, criterion: Any) -> tuple[torch.Tensor, int, Log]:
         loss, size, log = super().valid_step(sample, model, criterion)
         if self._reports_smatch:
-            counts = self._smatch(sample, model)
+            counts = self._smatch(sample, model) if "graphs" in sample else Counts(0, 0, 0)
             log |= {f"_smatch_{name}": getattr(counts, name) for name in _TRIPLE_COUNTS}
         return loss, size, log
 

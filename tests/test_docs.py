@@ -1,0 +1,36 @@
+import re
+
+import pytest
+
+from tests.support import ROOT, cli, run, trees
+
+PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+
+
+def first_block(page):
+    return re.search(r"```\w*\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)[1]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_pages_and_headings(page):
+    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+    for path, anchor in links:
+        text = (page.parent / path if path else page).read_text("utf-8")
+        headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+        assert anchor in [
+            "",
+            *(re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings),
+        ]
+
+
+@pytest.mark.parametrize("scheme", ["paper", "pointer"])
+def test_the_sequences_shown_are_the_ones_written(scheme):
+    sequence = cli("linearize", "-", "--scheme", scheme, stdin=first_block("formats.md")).stdout.strip()
+    assert f"| `{scheme}` | `{sequence}` |" in (ROOT / "docs/formats.md").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_the_training_example_runs(tmp_path):
+    output = run("bash", "-euc", first_block("training.md"), cwd=tmp_path).stdout
+    (graph,) = trees(output[output.rindex("# ::snt") :])
+    assert graph.metadata == {"snt": "The girl reads a book."}
