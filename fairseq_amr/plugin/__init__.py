@@ -1,4 +1,4 @@
-"""Everything that imports fairseq. Importing this package registers the tasks and architectures."""
+"""Everything that imports fairseq. Importing this package registers the tasks, models and optimiser."""
 
 import argparse
 
@@ -7,5 +7,6 @@ import torch
 # fairseq pickles a model's settings as a Namespace, which torch's safe loader otherwise refuses.
 torch.serialization.add_safe_globals([argparse.Namespace])
 
+from fairseq_amr.plugin import muon  # noqa: E402, F401
 from fairseq_amr.plugin.models import transformer  # noqa: E402, F401
 from fairseq_amr.plugin.tasks import amr_mtl, tagged_seq2seq  # noqa: E402, F401

@@ -54,7 +54,8 @@ def test_validate_gives_the_losses_that_training_reported(data, pretrained):
         assert scores[key] == pytest.approx(reported[key], abs=0.002)
 
 
-def test_a_killed_run_resumes_to_the_same_weights(data, pretrained, tmp_path):
+@pytest.mark.parametrize("optimizer", ["adam", "muon"])
+def test_a_killed_run_resumes_to_the_same_weights(data, pretrained, tmp_path, optimizer):
     flags = ["--finetune-from-model", pretrained.last, "--mtl-cache", tmp_path / "cache", "--mtl-beam", 1]
     flags += [
         "--max-update",
@@ -66,6 +67,7 @@ def test_a_killed_run_resumes_to_the_same_weights(data, pretrained, tmp_path):
         "--log-interval",
         1,
     ]
+    flags += ["--optimizer", optimizer]
     train(data, "amr_mtl", tmp_path / "whole", *flags)
 
     command = [str(word) for word in train_command(data, "amr_mtl", tmp_path / "killed", *flags)]

@@ -26,6 +26,7 @@ from fairseq_amr.plugin.data.dictionary import PieceCodec, dictionary_of
 from fairseq_amr.plugin.data.substitution import Substitution
 from fairseq_amr.plugin.data.tagged import Part, TaggedDataset
 from fairseq_amr.plugin.models.network import check_shapes
+from fairseq_amr.plugin.muon import mark_embeddings
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
 from fairseq_amr.plugin.tasks.config import TaggedSeq2SeqConfig
 from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
@@ -96,16 +97,16 @@ class TaggedSeq2SeqTask(FairseqTask):
 
     @exit_on_bad_input()
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        model = super().build_model(cfg, from_checkpoint)
+        mark_embeddings(model)
         last = Path(self.cfg.save_dir, "checkpoint_last.pt")
         start = last if last.exists() else self.cfg.finetune_from_model
         # fairseq-train does not show the task its checkpoint, and would take any vocabulary of the same size.
         if start and not from_checkpoint:
             checkpoint = read_checkpoint(Path(start))
             checkpoint.provenance.check_fits(self.folder, start)
-            model = super().build_model(cfg)
             check_shapes(checkpoint.weights, model, start)
-            return model
-        return super().build_model(cfg, from_checkpoint)
+        return model
 
     @exit_on_bad_input()
     def load_dataset(self, split: str, combine: bool = False, task_cfg: Any = None, **kwargs: Any) -> None:

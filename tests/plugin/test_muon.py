@@ -1,0 +1,23 @@
+import torch
+
+from fairseq_amr.plugin.muon import FairseqMuon, MuonConfig, mark_embeddings
+
+
+def test_matrices_take_orthogonal_steps_and_embeddings_take_adams():
+    torch.manual_seed(0)
+    model = torch.nn.ModuleDict({"embed_tokens": torch.nn.Embedding(40, 16), "fc": torch.nn.Linear(16, 64)})
+    mark_embeddings(model)
+    before = {name: weight.detach().clone() for name, weight in model.named_parameters()}
+    gradients = {name: torch.randn_like(weight) for name, weight in before.items()}
+    gradients["fc.weight"] *= torch.logspace(0, 1.5, 16)
+    for name, weight in model.named_parameters():
+        weight.grad = gradients[name].clone()
+
+    FairseqMuon(MuonConfig(lr=[0.1]), model.parameters()).step()
+
+    steps = {name: (before[name] - weight.detach()) / 0.1 for name, weight in model.named_parameters()}
+    singular_values = torch.linalg.svdvals(steps["fc.weight"]) / (0.2 * 64**0.5)
+    assert 0.6 < singular_values.min() <= singular_values.max() < 1.3
+    assert (steps["fc.weight"] * gradients["fc.weight"]).sum() > 0
+    for name in "embed_tokens.weight", "fc.bias":
+        torch.testing.assert_close(steps[name], gradients[name].sign(), atol=1e-3, rtol=0)
