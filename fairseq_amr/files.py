@@ -20,6 +20,7 @@ STANDARD_STREAM = "-"
 MAX_LINE_CHARACTERS = 1_000_000
 
 _OPENERS: dict[str, Callable[..., TextIO]] = {".gz": gzip.open, ".xz": lzma.open}
+_DEVICE_FOLDERS = Path("/dev"), Path("/dev/fd")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
@@ -82,8 +83,9 @@ def open_output(path: str | Path | None) -> Iterator[TextIO]:
     path = Path(path)
     if path.is_dir():
         raise InputError("this is a folder; name a file to write", path)
-    if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
-        with path.open("w", encoding="utf-8") as stream:
+    # A pipe or a device must not be replaced, nor the file that /dev/stdout leads to.
+    if path.exists() and (not path.is_file() or path.parent in _DEVICE_FOLDERS):
+        with path.open("a", encoding="utf-8") as stream:
             yield stream
         return
     opener = _OPENERS.get(path.suffix.lower(), open)

@@ -49,6 +49,8 @@ class FolderFormat:
     def _check_replaceable(self, folder: Path) -> None:
         if folder.exists() and not folder.is_dir():
             raise InputError("this is a file; name a folder to write", folder)
+        if folder.resolve() == Path.cwd():
+            raise InputError("the current folder cannot be replaced; name a folder inside it", folder)
         ours: set[str] = set()
         if (folder / self.file_name).is_file():
             with self.reading(folder) as manifest:

@@ -16,7 +16,8 @@ _STRING = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"')
 _AFTER_STRING = re.compile(r"\s*(?:[):]|$)")
 _STRUCTURE = re.compile(r"\s[():]")
 _UNCLOSED_STRING = re.compile(r'"((?:\\.|(?!\s[():])[^"])*)')
-_LEXEME = re.compile(r'[()"]|:[ \t]*[^ \t"():]*|(?:\\[\\"]|[^ \t"()])+')
+# An escaped quote never opens a string. If it could, each one would search the rest of the line for its end.
+_LEXEME = re.compile(r'[()"]|:[ \t]*(?:\\[\\"]|[^ \t"():])*|(?:\\[\\"]|[^ \t"()])+')
 _POINTER = re.compile(r"<p[0-9]+>")
 _NOT_IN_SYMBOLS = re.compile(r'["/:~]|^#')
 _LINE_BREAKS = re.compile("[\0\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
@@ -79,7 +80,7 @@ def _string(sequence: str, start: int, repairs: set[str]) -> tuple[str, int]:
 
 
 def _role(name: str, repairs: set[str]) -> str:
-    valid = "mod" if name.lower() in ("", "-of", "instance", "instance-of") else re.sub("[/~]", "-", name)
+    valid = "mod" if name.lower() in ("", "-of", "instance", "instance-of") else re.sub('[/~"]', "-", name)
     if valid != name:
         repairs.add("bad-label")
     return ":" + valid

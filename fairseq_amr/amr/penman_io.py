@@ -54,7 +54,7 @@ def parse_graphs(lines: Iterable[tuple[str, str]]) -> Iterator[Entry]:
     for where, line in lines:
         if not block.depth:
             line = line.strip()
-        for lexeme in _LEXEME.findall(line):
+        for lexeme in (match[0] for match in _LEXEME.finditer(line)):
             if lexeme.startswith("#"):
                 block.add_comment(lexeme, where)
             elif block.add(lexeme, where):

@@ -4,6 +4,7 @@ import argparse
 import io
 import logging
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
@@ -39,6 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     logging.basicConfig(format="%(message)s", stream=sys.stderr)
     logging.getLogger("fairseq_amr").setLevel(logging.INFO)
+    # An exit, unlike the default death, removes half-written output.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         args.run(args)
         sys.stdout.flush()

@@ -4,6 +4,7 @@ Given a PENMAN file, it parses the sentences and keeps the ids. Every line gives
 """
 
 import argparse
+import sys
 from pathlib import Path
 
 from fairseq_amr.cli.options import add_output, positive_int
@@ -28,6 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
     from fairseq_amr.amr.penman_io import write_graphs
     from fairseq_amr.corpora.sentences import read_sentences
     from fairseq_amr.runtime.model_folder import AmrModel
@@ -41,4 +44,8 @@ def run(args: argparse.Namespace) -> None:
 
     from fairseq_amr.plugin.engine import FairseqEngine
 
-    write_graphs(parse(sentences, model, FairseqEngine(folder, model, args.beam, args.cpu)), args.output)
+    graphs = parse(sentences, model, FairseqEngine(folder, model, args.beam, args.cpu))
+    shows_graphs = args.output in (None, STANDARD_STREAM) and sys.stdout.isatty()
+    # With disable=None, tqdm shows only on a terminal.
+    progress = tqdm(graphs, "parsing", unit=" sentences", delay=2, disable=shows_graphs or None)
+    write_graphs(progress, args.output)

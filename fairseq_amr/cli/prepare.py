@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from fairseq_amr.corpora.prepare import Settings
 
 _NAME = re.compile("[a-z][a-z0-9_-]{0,39}")
+_VOCAB_SIZE = 20_000
+_MAX_VOCAB_SIZE = 1_000_000
+_VOCAB_SAMPLE = 500_000
+_MAX_LENGTH = 1024
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,9 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
 
     def number(flag: str, default: int, help: str) -> None:
-        parser.add_argument(
-            flag, type=positive_int, default=default, metavar="N", help=f"{help} (default: %(default)s)"
-        )
+        parser.add_argument(flag, type=positive_int, metavar="N", help=f"{help} (default: {default})")
 
     parser.add_argument("-o", "--output", type=Path, metavar="DIR", required=True, help="the folder to write")
     repeatable("--task", "SOURCE", "add a corpus, with its own splits, to a task", required=True)
@@ -46,8 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     repeatable("--test", "SOURCE", "add to the task's test split")
     repeatable("--tag", "TAG", "set the task's tag (default: amr for graphs, else the task's name)")
     add_scheme(parser, "paper, or that of --vocab-from")
-    number("--vocab-size", 20_000, "the most subwords to learn")
-    number("--vocab-sample", 500_000, "the most pairs of each task to learn them from")
+    number("--vocab-size", _VOCAB_SIZE, "the most subwords to learn")
+    number("--vocab-sample", _VOCAB_SAMPLE, "the most pairs of each task to learn them from")
     parser.add_argument(
         "--whole-roles",
         action="store_true",
@@ -59,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="keep this data folder's subwords and tags, to fine-tune",
     )
-    number("--max-length", 1024, "leave out training pairs with more subwords on a side")
+    number("--max-length", _MAX_LENGTH, "leave out training pairs with more subwords on a side")
     parser.add_argument(
         "--keep-overlap", action="store_true", help="keep training sentences that also occur in dev or test"
     )
@@ -90,6 +92,11 @@ def _settings(args: argparse.Namespace) -> "Settings":
         for name, _ in getattr(args, flag):
             if name not in tasks:
                 raise InputError(f"--{flag} names task {name}, but no --task does")
+    for flag in "vocab-size", "vocab-sample", "whole-roles":
+        if args.vocab_from and getattr(args, flag.replace("-", "_")):
+            raise InputError(f"--vocab-from keeps the subwords that it finds, so leave out --{flag}")
+    if (args.vocab_size or 0) > _MAX_VOCAB_SIZE:
+        raise InputError(f"--vocab-size can be at most {_MAX_VOCAB_SIZE:,}")
     earlier = DataFolder(args.vocab_from) if args.vocab_from else None
     if earlier and args.scheme not in (None, earlier.scheme):
         raise InputError(f"its subwords were learnt for the {earlier.scheme} scheme", args.vocab_from)
@@ -101,10 +108,10 @@ def _settings(args: argparse.Namespace) -> "Settings":
         scheme=earlier.scheme if earlier else args.scheme or "paper",
         tags=tags,
         vocabulary=earlier.vocabulary if earlier else None,
-        vocab_size=args.vocab_size,
-        vocab_sample=args.vocab_sample,
+        vocab_size=args.vocab_size or _VOCAB_SIZE,
+        vocab_sample=args.vocab_sample or _VOCAB_SAMPLE,
         whole_roles=args.whole_roles,
-        max_length=args.max_length,
+        max_length=args.max_length or _MAX_LENGTH,
         keep_overlap=args.keep_overlap,
     )
 

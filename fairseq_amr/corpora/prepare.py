@@ -58,6 +58,9 @@ def prepare(
         barred = set() if settings.keep_overlap else {key for s in spools for key in s.evaluation_keys()}
         for spool in spools:
             spool.ensure_dev()
+            # Graphs are scarce, so none is given up for the sentences that a text task holds out.
+            if spool.makes_graphs and not settings.keep_overlap:
+                barred |= spool.evaluation_keys()
         tags = {s.name: settings.tags.get(s.name, AMR_TAG if s.makes_graphs else s.name) for s in spools}
         vocabulary = settings.vocabulary or Vocabulary(
             _learn_subwords(spools, barred, settings), tuple(dict.fromkeys([AMR_TAG, *tags.values()]))

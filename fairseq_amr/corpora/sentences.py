@@ -13,6 +13,7 @@ from fairseq_amr.files import read_lines
 _GRAPH_START = re.compile(r"\s*\(\s*[^\s()/]+\s*/")
 _SENTENCE_FIELD = re.compile(r"\s*#.*::(snt|tok)\b", re.IGNORECASE)
 _MAX_HEADER_LINES = 1000
+_AS_TEXT = "add --input-format text to parse the lines as they stand"
 
 
 @dataclass(frozen=True)
@@ -39,15 +40,17 @@ def read_sentences(path: str | Path, input_format: str | None = None) -> Iterato
 
 
 def _opens_with_graph(opening: list[tuple[str, str]]) -> bool:
-    if not opening or not _GRAPH_START.match(opening[-1][1]):
+    if not opening:
         return False
-    if not any(_SENTENCE_FIELD.match(text) for _, text in opening):
-        raise InputError(
-            "this looks like a graph, but no `# ::snt` line gives its sentence; "
-            "to parse the line as it stands, add --input-format text",
-            opening[-1][0],
-        )
-    return True
+    where, first = opening[-1]
+    described_at = next((where for where, text in opening if _SENTENCE_FIELD.match(text)), None)
+    if described_at and not first.lstrip().startswith("("):
+        fault = "no graph follows this sentence; give one bare sentence on each line"
+        raise InputError(f"{fault}, or {_AS_TEXT}", described_at)
+    if not described_at and _GRAPH_START.match(first):
+        fault = "this looks like a graph, but no `# ::snt` line gives its sentence"
+        raise InputError(f"{fault}; add one, or {_AS_TEXT}", where)
+    return bool(described_at)
 
 
 def _from_graphs(lines: Iterator[tuple[str, str]]) -> Iterator[Sentence]:

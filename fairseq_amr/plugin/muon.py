@@ -30,7 +30,7 @@ class MuonConfig(FairseqDataclass):
     lr: Any = II("optimization.lr")
 
 
-@register_optimizer("muon", dataclass=MuonConfig)
+@register_optimizer("amr_muon", dataclass=MuonConfig)
 class FairseqMuon(FairseqOptimizer):
     def __init__(self, cfg: MuonConfig, params: Iterable[torch.nn.Parameter]) -> None:
         super().__init__(cfg)
@@ -57,15 +57,12 @@ class _Muon(torch.optim.AdamW):
         self._dtype = dtype
 
     @torch.no_grad()
-    def step(self, closure: Any = None) -> None:
+    def step(self, closure: Any = None) -> Any:
         (group,) = self.param_groups
         by_shape = defaultdict(list)
         for weight in group["params"]:
-            if (
-                weight.grad is not None
-                and weight.ndim == 2
-                and getattr(weight, "param_group", "") != _EMBEDDINGS
-            ):
+            is_matrix = weight.ndim == 2 and getattr(weight, "param_group", "") != _EMBEDDINGS
+            if is_matrix and weight.grad is not None:
                 by_shape[weight.shape].append(weight)
         for shape, weights in by_shape.items():
             updates = _orthogonalised(torch.stack([self._direction(weight) for weight in weights]))

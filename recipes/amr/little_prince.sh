@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # The main job on The Little Prince: a baseline from scratch against pre-training with MTL fine-tuning.
 #
-#   --gold SOURCE    gold graphs with dev and test splits (default: little-prince)
-#   --mt SOURCE      translations to pre-train on (default: tatoeba-en-de; at paper scale, give WMT14)
-#   --silver SOURCE  silver graphs to pre-train on (default: bamboo; at paper scale, give WMT14's)
+#   --gold SOURCE       gold graphs (default: little-prince)
+#   --gold-dev SOURCE   their dev split, if --gold has none
+#   --gold-test SOURCE  their test split, if --gold has none
+#   --mt SOURCE         translations to pre-train on (default: tatoeba-en-de; at paper scale, give WMT14)
+#   --silver SOURCE     silver graphs to pre-train on (default: bamboo; at paper scale, give WMT14's)
 set -euo pipefail
 
 ALL_ROWS=(baseline mtl)
-OWN_OPTIONS=(gold mt silver)
+OWN_OPTIONS=(gold gold-dev gold-test mt silver)
 # shellcheck source=recipes/lib/recipe.sh
 source "$(dirname "$0")/../lib/recipe.sh"
 # shellcheck source=recipes/lib/amr.sh
@@ -38,6 +40,14 @@ row_mtl() {
 }
 
 amr_settings
-prepare "amr=$gold" "mt=$mt" "silver=$silver"
+corpora=(--task "amr=$gold" --task "mt=$mt" --task "silver=$silver")
+description="gold $gold; translation $mt; silver $silver"
+for split in dev test; do
+    if [[ -n ${OPTION[gold-$split]} ]]; then
+        corpora+=("--$split" "amr=${OPTION[gold-$split]}")
+        description+="; $split ${OPTION[gold-$split]}"
+    fi
+done
+prepare "${corpora[@]}"
 run_rows
-write_table "$ROOT/recipes/amr/little_prince.json" "gold $gold; translation $mt; silver $silver"
+write_table "$ROOT/recipes/amr/little_prince.json" "$description"

@@ -6,12 +6,11 @@ source "$ROOT/recipes/lib/amr_settings.sh"
 
 PLUGIN=(--user-dir "$ROOT/user_dir")
 
-# prepare NAME=SOURCE...  Sets DATA.
+# prepare FLAG NAME=SOURCE...  Sets DATA.
 prepare() {
-    local task tasks=()
-    for task; do tasks+=(--task "$task"); done
-    INPUTS=$(source_checksum "${@#*=}") stage data fairseq-amr prepare "${tasks[@]}" "${SUBWORDS[@]}" -o '{out}/data'
+    INPUTS=$(source_checksum "${@#*=}") stage data fairseq-amr prepare "$@" "${SUBWORDS[@]}" -o '{out}/data'
     DATA=$STAGE/data
+    $DRY_RUN || [[ -f $DATA/amr/test.amr ]] || fail "the gold graphs have no test split; add --gold-test SOURCE"
 }
 
 # pretrain NAME TASKS  Sets CHECKPOINT.

@@ -2,7 +2,7 @@
 # The AMR recipes' flags at each scale. docs/reproducing.md gives the reasons.
 
 amr_settings() {
-    TRAINING=(--criterion label_smoothed_cross_entropy --label-smoothing 0.1 --optimizer adam
+    TRAINING=(--criterion label_smoothed_cross_entropy --label-smoothing 0.1
         --no-epoch-checkpoints --keep-interval-updates 1 --log-format simple)
     GENERATION=(--beam 5 --max-tokens 1000 --num-workers 0)
     "${SCALE}_settings"
@@ -12,7 +12,7 @@ smoke_settings() {
     SUBWORDS=(--vocab-size 600 --whole-roles)
     TRAINING+=(--arch amr_transformer_small --encoder-embed-dim 64 --encoder-ffn-embed-dim 256
         --encoder-layers 2 --decoder-layers 2 --max-tokens 400 --required-batch-size-multiple 1
-        --lr-scheduler inverse_sqrt --warmup-updates 50 --num-workers 0 --cpu
+        --optimizer adam --lr-scheduler inverse_sqrt --warmup-updates 50 --num-workers 0 --cpu
         --validate-interval 1000 --save-interval 1000 --save-interval-updates 200 --log-interval 200)
     PRETRAINING=(--lr 5e-3 --max-update 600)
     FINE_TUNING=(--lr 3e-3 --max-update 400)
@@ -22,12 +22,12 @@ smoke_settings() {
 
 open_settings() {
     SUBWORDS=(--vocab-size 3000 --vocab-sample 25000 --whole-roles)
-    TRAINING+=(--arch amr_transformer_small --adam-betas '(0.9,0.98)' --weight-decay 0.01 --clip-norm 1
+    TRAINING+=(--arch amr_transformer_small --optimizer amr_muon --weight-decay 0.05 --clip-norm 1
         --required-batch-size-multiple 1 --lr-scheduler polynomial_decay --num-workers 0
         --validate-interval 1000 --save-interval 1000 --log-interval 100)
-    if has_fast_bf16; then TRAINING+=(--autocast-bf16); fi
-    PRETRAINING=(--max-tokens 1500 --lr 2e-3 --warmup-updates 400 --dropout 0 --substitute-words 0.25
-        --max-update 11000 --total-num-update 11000 --save-interval-updates 1000)
+    if has_fast_bf16; then TRAINING+=(--autocast-bf16 --muon-bf16); fi
+    PRETRAINING=(--max-tokens 2500 --lr 3e-3 --warmup-updates 100 --dropout 0.05 --substitute-words 0.15
+        --max-update 5000 --total-num-update 5000 --save-interval-updates 500)
     FINE_TUNING=(--max-tokens 1000 --lr 1e-3 --warmup-updates 100 --dropout 0.2 --substitute-words 0.25
         --max-update 1500 --total-num-update 1500 --save-interval-updates 250)
     BASELINE=(--max-tokens 1000 --lr 1e-3 --warmup-updates 200 --dropout 0.2 --substitute-words 0.25
@@ -38,8 +38,8 @@ open_settings() {
 paper_settings() {
     SUBWORDS=(--vocab-size 20000)
     # 6.99e-4 is the peak of the paper's schedule: 2.0 / sqrt(512 x 16,000).
-    TRAINING+=(--arch amr_transformer_base --adam-betas '(0.9,0.998)' --dropout 0.1 --max-tokens 8192
-        --lr 6.99e-4 --lr-scheduler inverse_sqrt --warmup-updates 16000 --max-update 300000
+    TRAINING+=(--arch amr_transformer_base --optimizer adam --adam-betas '(0.9,0.998)' --dropout 0.1
+        --max-tokens 8192 --lr 6.99e-4 --lr-scheduler inverse_sqrt --warmup-updates 16000 --max-update 300000
         --validate-interval 100000 --save-interval 100000 --save-interval-updates 5000)
     PRETRAINING=() FINE_TUNING=() BASELINE=()
     PRETRAINING_TURNS=silver,mt FINE_TUNING_TURNS=amr
@@ -47,7 +47,7 @@ paper_settings() {
 
 # Without hardware for it, bfloat16 is slower than float32.
 has_fast_bf16() {
-    python - 2>/dev/null <<'EOF'
+    python3 - 2>/dev/null <<'EOF'
 import sys, torch
 if torch.cuda.is_available():
     sys.exit(not torch.cuda.is_bf16_supported(including_emulation=False))

@@ -2,7 +2,8 @@
 # The options that every recipe takes. A recipe sets ALL_ROWS and OWN_OPTIONS, then calls parse_options.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-command -v fairseq-amr >/dev/null || PATH=$ROOT/.venv/bin:$PATH
+# Python and fairseq must come from the environment that holds fairseq-amr: the active one, else the checkout's.
+PATH=$(dirname "$(readlink -f "$(command -v fairseq-amr)" || echo "$ROOT/.venv/bin/fairseq-amr")"):$PATH
 
 declare -A OPTION=([work]=work [scale]=open [seed]=1 [rows]="")
 DRY_RUN=false
@@ -56,7 +57,8 @@ check_options() {
     for row in "${ROWS[@]}"; do
         [[ " ${ALL_ROWS[*]} " == *" $row "* ]] || fail "there is no row '$row'; the rows are ${ALL_ROWS[*]}"
     done
-    $DRY_RUN || command -v fairseq-amr >/dev/null || fail "fairseq-amr is not installed; run make install"
+    $DRY_RUN || { command -v fairseq-amr && python3 -m fairseq_amr --version; } &>/dev/null ||
+        fail "fairseq-amr is not installed for $(command -v python3); run make install"
 }
 
 is_selected() {

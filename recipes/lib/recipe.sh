@@ -19,6 +19,6 @@ run_rows() {
 
 # write_table LAYOUT DATA_DESCRIPTION
 write_table() {
-    $DRY_RUN || python -m fairseq_amr.report "$1" --data "$2" --scale "$SCALE" --seed "$SEED" \
+    $DRY_RUN || python3 -m fairseq_amr.report "$1" --data "$2" --scale "$SCALE" --seed "$SEED" \
         "${MEASURED[@]}" -o "$WORK/results"
 }

@@ -1,10 +1,12 @@
 import os
+import subprocess
+import time
 
 import penman
 import pytest
 
 from fairseq_amr.amr.penman_io import format_graph
-from tests.support import CASES, SAMPLE, assert_valid, canonical, cli, refusal, trees
+from tests.support import CASES, SAMPLE, assert_valid, canonical, cli, executable, refusal, run, trees
 
 GENERATED = """\
 2020-01-01 00:00:00 | INFO | fairseq_cli.generate | loading model(s)
@@ -62,6 +64,34 @@ def test_restore_takes_the_best_outputs_of_fairseq_generate_in_input_order(text)
 )
 def test_restore_refuses_an_incomplete_or_doubled_run(text, message):
     assert message in refusal(cli("restore", "-", stdin=text, check=False))
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("▁( ▁snow -01 ▁)", "holds subwords"), ("-0.1\t( snow-01 )", "a score"), ("(s / snow-01)", "is PENMAN")],
+)
+def test_restore_names_input_of_another_format(line, message):
+    result = cli("restore", "-", stdin=f"( rain-01 )\n{line}\n")
+    assert len(trees(result.stdout)) == 2
+    assert result.stderr.startswith("<stdin>:2: ")
+    assert message in result.stderr
+
+
+def test_output_to_dev_stdout_is_appended_as_the_shell_asked(tmp_path):
+    (tmp_path / "log").write_text("earlier\n")
+    script = '"$0" linearize - -o /dev/stdout >> log'
+    run("sh", "-c", script, executable("fairseq-amr"), stdin="(r / rain-01)", cwd=tmp_path)
+    assert (tmp_path / "log").read_text() == "earlier\n( rain-01 )\n"
+
+
+def test_a_terminated_command_leaves_nothing_behind(tmp_path):
+    command = [executable("fairseq-amr"), "linearize", "-", "-o", tmp_path / "out"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
+        while process.poll() is None and not any(tmp_path.glob("*/new")):
+            time.sleep(0.05)
+        process.terminate()
+        assert process.wait() == 143
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_bad_input_leaves_an_earlier_output_alone(tmp_path):

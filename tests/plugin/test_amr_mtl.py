@@ -78,6 +78,7 @@ def test_a_wrong_flag_gets_a_message(data, tmp_path, flags, message):
     assert message in refusal(train(data, "amr_mtl", tmp_path, *flags, check=False))
 
 
-def test_a_pretrained_model_of_another_size_gets_a_message(data, pretrained, tmp_path):
-    flags = "--finetune-from-model", pretrained.last, "--decoder-layers", 1
-    assert "do not fit the architecture" in refusal(train(data, "amr_mtl", tmp_path, *flags, check=False))
+@pytest.mark.parametrize(("flag", "trained"), [("--decoder-layers", 2), ("--encoder-attention-heads", 4)])
+def test_a_pretrained_model_of_another_architecture_gets_a_message(data, pretrained, tmp_path, flag, trained):
+    result = train(data, "amr_mtl", tmp_path, "--finetune-from-model", pretrained.last, flag, 1, check=False)
+    assert f"was trained with {flag} {trained}, not 1" in refusal(result)

@@ -24,6 +24,13 @@ def test_no_task_trains_on_a_dev_or_test_sentence(data):
         assert not keys(task, "train") & (evaluation | keys(task, "dev"))
 
 
+def test_sentences_held_out_of_the_graphs_are_kept_out_of_other_tasks(tmp_path):
+    cli("prepare", "--task", f"amr={SAMPLE / 'train.amr'}", "--task", "de=sample-german", "-o", tmp_path)
+    held_out = set(stored(tmp_path, "amr", "dev", "source"))
+    assert len(held_out) == 6
+    assert not held_out & set(stored(tmp_path, "de", "train", "source"))
+
+
 def test_every_pair_is_stored_or_counted(tmp_path):
     pairs = tmp_path / "pairs.tsv"
     pairs.write_text(
@@ -82,6 +89,8 @@ def test_a_folder_is_replaced_only_by_a_whole_one_and_only_if_it_is_ours(tmp_pat
         (["--task", "../amr=sample"], "is not NAME=VALUE"),
         (["--task", "amr=sample", "--dev", "de=sample-german"], "no --task does"),
         (["--task", "amr=sample", "--task", "amr=sample-german"], "mixes graphs with text"),
+        (["--task", "amr=sample", "--vocab-size", 10**12], "at most 1,000,000"),
+        (["--task", "amr=sample", "--vocab-from", "data", "--whole-roles"], "leave out --whole-roles"),
     ],
 )
 def test_wrong_arguments_get_a_message(tmp_path, arguments, message):

@@ -54,7 +54,7 @@ def test_validate_gives_the_losses_that_training_reported(data, pretrained):
         assert scores[key] == pytest.approx(reported[key], abs=0.002)
 
 
-@pytest.mark.parametrize("optimizer", ["adam", "muon"])
+@pytest.mark.parametrize("optimizer", ["adam", "amr_muon"])
 def test_a_killed_run_resumes_to_the_same_weights(data, pretrained, tmp_path, optimizer):
     flags = ["--finetune-from-model", pretrained.last, "--mtl-cache", tmp_path / "cache", "--mtl-beam", 1]
     flags += [
@@ -92,5 +92,18 @@ def test_a_checkpoint_is_refused_with_another_vocabulary(pretrained, tmp_path):
     other = tmp_path / "other"
     cli("prepare", "--task", "amr=sample", "--vocab-size", 400, "-o", other)
     assert "--vocab-from" in refusal(generate(other, "amr_mtl", pretrained.last, check=False))
-    flags = "--finetune-from-model", pretrained.last
-    assert "--vocab-from" in refusal(train(other, "amr_mtl", tmp_path / "run", *flags, check=False))
+    for flag in "--finetune-from-model", "--restore-file":
+        result = train(other, "amr_mtl", tmp_path / "run", flag, pretrained.last, check=False)
+        assert "--vocab-from" in refusal(result)
+
+
+def test_post_processing_that_would_garble_the_output_is_refused(data, pretrained):
+    flags = "--target-task", "de", "--post-process", "sentencepiece"
+    assert "leave out --post-process" in refusal(
+        generate(data, "tagged_seq2seq", pretrained.last, *flags, check=False)
+    )
+
+
+def test_picking_checkpoints_by_smatch_needs_the_other_task(data, tmp_path):
+    flags = "--best-checkpoint-metric", "smatch"
+    assert "--task amr_mtl" in refusal(train(data, "tagged_seq2seq", tmp_path, *flags, check=False))

@@ -46,6 +46,11 @@ def test_a_changed_input_file_redoes_everything(tmp_path):
     assert not folders("--mt", f"tsv:{pairs}").items() & first.items()
 
 
+def test_gold_splits_can_be_separate_files():
+    output = recipe("--dry-run", "--gold", "a.amr", "--gold-dev", "b.amr", "--gold-test", "c.amr").stdout
+    assert re.search(r"--task amr=a.amr .* --dev amr=b.amr --test amr=c.amr", output)
+
+
 def test_paper_scale_carries_the_papers_settings():
     output = recipe(
         "--dry-run", "--scale", "paper", "--mt", "parallel:en,de", "--silver", "silver.amr"
@@ -72,6 +77,7 @@ def test_paper_scale_carries_the_papers_settings():
         (["--speed", "1"], "unknown option"),
         (["--scale", "paper"], "needs --mt"),
         (["--scale", "smoke", "--gold", "absent.amr"], "absent.amr: no such file"),
+        (["--scale", "smoke", "--gold", SAMPLE / "train.amr"], "add --gold-test"),
     ],
 )
 def test_a_wrong_option_gets_a_message(tmp_path, arguments, message):

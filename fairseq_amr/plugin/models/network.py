@@ -49,6 +49,13 @@ def build_network(
     return model.eval()
 
 
+def check_settings(trained: Mapping[str, Any], asked: Mapping[str, Any], where: object) -> None:
+    """Weights of the right shapes can still be wrong for a model, such as one with other heads."""
+    for name, value in architecture_of(trained).items():
+        if not name.startswith("max_") and asked.get(name) not in (None, value):
+            raise InputError(f"was trained with --{name.replace('_', '-')} {value}, not {asked[name]}", where)
+
+
 def check_shapes(weights: Mapping[str, torch.Tensor], model: torch.nn.Module, where: object) -> None:
     """A checkpoint repeats a shared parameter under each of its names, and a model folder does not."""
     misfits = sorted(weights.keys() - model.state_dict().keys())

@@ -37,7 +37,7 @@ class AmrMtlTask(TaggedSeq2SeqTask):
             raise InputError("add --maximize-best-checkpoint-metric, or the worst Smatch would count as best")
         if min(cfg.mtl_beam, cfg.eval_smatch_beam) < 1:
             raise InputError("--mtl-beam and --eval-smatch-beam must be at least 1")
-        self._reports_smatch = cfg.eval_smatch or picks_by_smatch
+        self.reports_smatch = cfg.eval_smatch or picks_by_smatch
         self._wiki = self.folder.wiki(task for task in self.chosen_tasks() if task.makes_graphs)
 
     def default_tasks(self) -> list[Task]:
@@ -67,14 +67,14 @@ class AmrMtlTask(TaggedSeq2SeqTask):
     def load_dataset(self, split: str, combine: bool = False, task_cfg: Any = None, **kwargs: Any) -> None:
         super().load_dataset(split, combine, task_cfg, **kwargs)
         dataset = self.datasets[split]
-        if self._reports_smatch and not dataset.for_training and "epoch" in kwargs:
+        if self.reports_smatch and not dataset.for_training and "epoch" in kwargs:
             for part in dataset.parts:
                 if part.task.makes_graphs:
                     part.graphs = [entry.tree for entry in self.folder.gold(part.task, split)]
 
     def valid_step(self, sample: Sample, model: Any, criterion: Any) -> tuple[torch.Tensor, int, Log]:
         loss, size, log = super().valid_step(sample, model, criterion)
-        if self._reports_smatch:
+        if self.reports_smatch:
             counts = self._smatch(sample, model) if "graphs" in sample else Counts(0, 0, 0)
             log |= {f"_smatch_{name}": getattr(counts, name) for name in _TRIPLE_COUNTS}
         return loss, size, log

@@ -26,7 +26,10 @@ class TaggedSeq2SeqConfig(FairseqDataclass):
     autocast_bf16: bool = option(False, "train in bfloat16 under torch.autocast, on a CPU or a GPU")
     train_subset: str = II("dataset.train_subset")
     save_dir: str = II("checkpoint.save_dir")
+    restore_file: str = II("checkpoint.restore_file")
     finetune_from_model: Optional[str] = II("checkpoint.finetune_from_model")  # noqa: UP045
+    best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")
+    post_process: Optional[str] = II("common_eval.post_process")  # noqa: UP045
 
 
 @dataclass
@@ -40,6 +43,5 @@ class AmrMtlConfig(TaggedSeq2SeqConfig):
         False, "report Smatch in validation; --best-checkpoint-metric smatch implies it"
     )
     eval_smatch_beam: int = option(1, "beam size for Smatch in validation")
-    best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")
     maximize_best_checkpoint_metric: bool = II("checkpoint.maximize_best_checkpoint_metric")
     cpu: bool = II("common.cpu")

@@ -25,7 +25,7 @@ from fairseq_amr.plugin.data.binary import read_rows
 from fairseq_amr.plugin.data.dictionary import PieceCodec, dictionary_of
 from fairseq_amr.plugin.data.substitution import Substitution
 from fairseq_amr.plugin.data.tagged import Part, TaggedDataset
-from fairseq_amr.plugin.models.network import check_shapes
+from fairseq_amr.plugin.models.network import check_settings, check_shapes
 from fairseq_amr.plugin.muon import mark_embeddings
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
 from fairseq_amr.plugin.tasks.config import TaggedSeq2SeqConfig
@@ -37,10 +37,13 @@ Log = dict[str, Any]
 Sample = dict[str, Any]
 
 _FAIRSEQ_DEFAULT_LENGTH = 0, 200
+_LAST = "checkpoint_last.pt"
 
 
 @register_task("tagged_seq2seq", dataclass=TaggedSeq2SeqConfig)
 class TaggedSeq2SeqTask(FairseqTask):
+    reports_smatch = False
+
     @exit_on_bad_input()
     def __init__(self, cfg: TaggedSeq2SeqConfig, **kwargs: Any) -> None:
         super().__init__(cfg)
@@ -48,6 +51,8 @@ class TaggedSeq2SeqTask(FairseqTask):
             raise InputError("name a data folder, which `fairseq-amr prepare` writes")
         if not 0 <= cfg.substitute_words <= 1:
             raise InputError("--substitute-words is a chance, from 0 to 1")
+        if cfg.post_process:
+            raise InputError("leave out --post-process and --remove-bpe; this task joins subwords itself")
         self.folder = DataFolder(Path(cfg.data))
         self.vocabulary = self.folder.vocabulary
         self.dictionary = dictionary_of(self.vocabulary)
@@ -99,12 +104,13 @@ class TaggedSeq2SeqTask(FairseqTask):
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         model = super().build_model(cfg, from_checkpoint)
         mark_embeddings(model)
-        last = Path(self.cfg.save_dir, "checkpoint_last.pt")
+        last = Path(self.cfg.save_dir if self.cfg.restore_file == _LAST else "", self.cfg.restore_file)
         start = last if last.exists() else self.cfg.finetune_from_model
         # fairseq-train does not show the task its checkpoint, and would take any vocabulary of the same size.
         if start and not from_checkpoint:
             checkpoint = read_checkpoint(Path(start))
             checkpoint.provenance.check_fits(self.folder, start)
+            check_settings(checkpoint.model_settings, vars(cfg), start)
             check_shapes(checkpoint.weights, model, start)
         return model
 
@@ -114,6 +120,8 @@ class TaggedSeq2SeqTask(FairseqTask):
         if "epoch" not in kwargs:
             dataset = TaggedDataset([self.part(self.folder.task(self.target_task().name), split)])
         elif split == self.cfg.train_subset and task_cfg is None:
+            if self.cfg.best_checkpoint_metric == "smatch" and not self.reports_smatch:
+                raise InputError("--best-checkpoint-metric smatch needs --task amr_mtl")
             dataset = TaggedDataset(self.training_parts(split), for_training=True)
             self.trained = [part.task for part in dataset.parts]
         else:

@@ -1,0 +1,32 @@
+import pytest
+
+from fairseq_amr.corpora.sentences import read_sentences
+from fairseq_amr.errors import InputError
+
+
+def sentences(tmp_path, text, input_format=None):
+    (tmp_path / "input").write_text(text)
+    return [(sentence.id, sentence.text) for sentence in read_sentences(tmp_path / "input", input_format)]
+
+
+@pytest.mark.parametrize("graph", ["(r / rain-01)", "(\n  r / rain-01\n)"])
+def test_a_penman_file_gives_its_ids_and_sentences(tmp_path, graph):
+    assert sentences(tmp_path, f"# Header\n\n# ::id a\n# ::snt It rains.\n{graph}\n") == [("a", "It rains.")]
+
+
+def test_text_keeps_lines_that_start_like_comments_or_brackets(tmp_path):
+    lines = ["#1 is best.", "", "(Really.)"]
+    assert sentences(tmp_path, "\n".join(lines)) == [(None, line) for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("# ::id a\n# ::snt It rains.", "input:2: no graph follows"),
+        ("(r / rain-01)", "input:1: this looks like"),
+    ],
+)
+def test_half_a_penman_file_is_refused_unless_it_is_called_text(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        sentences(tmp_path, text)
+    assert [line for _, line in sentences(tmp_path, text, "text")] == text.splitlines()
