@@ -25,9 +25,8 @@ open_settings() {
     TRAINING+=(--arch amr_transformer_small --optimizer amr_muon --weight-decay 0.05 --clip-norm 1
         --required-batch-size-multiple 1 --lr-scheduler polynomial_decay --num-workers 0
         --validate-interval 1000 --save-interval 1000 --log-interval 100)
-    if has_fast_bf16; then TRAINING+=(--autocast-bf16 --muon-bf16); fi
-    PRETRAINING=(--max-tokens 2500 --lr 3e-3 --warmup-updates 100 --dropout 0.05 --substitute-words 0.15
-        --max-update 5000 --total-num-update 5000 --save-interval-updates 500)
+    PRETRAINING=(--max-tokens 2500 --lr 3e-3 --warmup-updates 100 --dropout 0 --substitute-words 0.15
+        --max-update 3800 --total-num-update 3800 --save-interval-updates 475)
     FINE_TUNING=(--max-tokens 1000 --lr 1e-3 --warmup-updates 100 --dropout 0.2 --substitute-words 0.25
         --max-update 1500 --total-num-update 1500 --save-interval-updates 250)
     BASELINE=(--max-tokens 1000 --lr 1e-3 --warmup-updates 200 --dropout 0.2 --substitute-words 0.25
@@ -43,14 +42,4 @@ paper_settings() {
         --validate-interval 100000 --save-interval 100000 --save-interval-updates 5000)
     PRETRAINING=() FINE_TUNING=() BASELINE=()
     PRETRAINING_TURNS=silver,mt FINE_TUNING_TURNS=amr
-}
-
-# Without hardware for it, bfloat16 is slower than float32.
-has_fast_bf16() {
-    python3 - 2>/dev/null <<'EOF'
-import sys, torch
-if torch.cuda.is_available():
-    sys.exit(not torch.cuda.is_bf16_supported(including_emulation=False))
-sys.exit("avx512_bf16" not in open("/proc/cpuinfo").read())
-EOF
 }

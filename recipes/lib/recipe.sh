@@ -6,6 +6,10 @@ source "$(dirname "${BASH_SOURCE[0]}")/options.sh"
 # shellcheck source=recipes/lib/stage.sh
 source "$ROOT/recipes/lib/stage.sh"
 
+# By default glibc hands large tensors back to the kernel after each update, and faults them in again for the next.
+export MALLOC_MMAP_THRESHOLD_=${MALLOC_MMAP_THRESHOLD_:-1000000000}
+export MALLOC_TRIM_THRESHOLD_=${MALLOC_TRIM_THRESHOLD_:-2000000000}
+
 MEASURED=()
 
 # Calls row_NAME for each row. A row that is not selected is only looked up.

@@ -29,7 +29,7 @@ def shape(model):
 def test_two_sizes_in_one_process_keep_their_own_settings_and_share_embeddings():
     small, base = build("amr_transformer_small"), build("amr_transformer_base")
     assert shape(base) == (6, 6, 512, 2048, 8)
-    assert shape(small) == shape(build("amr_transformer_small")) == (3, 3, 256, 768, 4)
+    assert shape(small) == shape(build("amr_transformer_small")) == (3, 3, 192, 512, 4)
     assert (small.cfg.encoder.layers, base.cfg.encoder.layers) == (3, 6)
     for model in small, base:
         assert model.encoder.embed_tokens.weight is model.decoder.output_projection.weight

@@ -17,8 +17,8 @@ def amr_transformer_small(args: Namespace) -> None:
     """For CPUs. Normalising before each block lets it take a high learning rate after a short warm-up."""
     _complete(
         args,
-        encoder_embed_dim=256,
-        encoder_ffn_embed_dim=768,
+        encoder_embed_dim=192,
+        encoder_ffn_embed_dim=512,
         encoder_layers=3,
         decoder_layers=3,
         encoder_attention_heads=4,
