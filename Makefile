@@ -3,6 +3,8 @@ PYTHON ?= python3
 TORCH ?= torch==2.13.0
 
 BIN := $(CURDIR)/.venv/bin
+# Each worker trains its own test models, so more than two gain little.
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 FAIRSEQ := $(shell grep -o 'fairseq-fixed==[0-9.]*' setup.cfg)
 RECIPES := $(filter-out recipes/lib/%,$(wildcard recipes/*/*.sh))
 export PATH := $(BIN):$(PATH)
@@ -25,10 +27,10 @@ quickstart: install
 	recipes/amr/little_prince.sh --scale smoke --rows mtl --work work/quickstart
 
 test: install
-	$(BIN)/pytest
+	$(PYTEST)
 
 test-full: lint test
-	$(BIN)/pytest -m slow
+	$(PYTEST) -m slow
 
 lint: install
 	$(BIN)/ruff check .
