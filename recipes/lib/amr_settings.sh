@@ -29,7 +29,7 @@ open_settings() {
         --max-update 3800 --total-num-update 3800 --save-interval-updates 475)
     FINE_TUNING=(--max-tokens 1000 --lr 1e-3 --warmup-updates 50 --dropout 0.1 --substitute-words 0.25
         --max-update 600 --total-num-update 600 --save-interval-updates 300)
-    BASELINE=(--max-tokens 1000 --lr 2e-3 --warmup-updates 100 --dropout 0.2 --substitute-words 0.25
+    BASELINE=(--max-tokens 1000 --lr 2e-3 --warmup-updates 100 --dropout 0.1 --substitute-words 0.25
         --max-update 1000 --total-num-update 1000 --save-interval-updates 500)
     PRETRAINING_TURNS=silver,silver,mt FINE_TUNING_TURNS=amr,amr,amr
 }
