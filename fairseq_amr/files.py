@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from fairseq_amr.errors import InputError
 
@@ -34,20 +34,39 @@ def read_lines(path: str | Path) -> Iterator[tuple[str, str]]:
     Only LF, CRLF and CR end a line. Byte-order marks are dropped, also where files were joined.
     """
     name = display_name(path)
+    with open_input(path, "rt", encoding="utf-8", errors="surrogateescape") as stream:
+        for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_CHARACTERS + 2), ""), 1):
+            where = f"{name}:{number}"
+            text = line.removesuffix("\n")
+            if _NOT_TEXT.search(text):
+                raise InputError("this is not UTF-8 text; save the file as UTF-8", where)
+            if len(text) > MAX_LINE_CHARACTERS:
+                raise InputError(f"the line is longer than {MAX_LINE_CHARACTERS:,} characters", where)
+            yield where, text.removeprefix("\ufeff")
+
+
+@contextmanager
+def open_input(path: str | Path, mode: str, **decoding: str) -> Iterator[Any]:
+    """Open standard input or a file, which may be .gz or .xz."""
     opener = _OPENERS.get(Path(path).suffix.lower(), open)
     source = os.dup(sys.stdin.fileno()) if str(path) == STANDARD_STREAM else path
     try:
-        with opener(source, "rt", encoding="utf-8", errors="surrogateescape") as stream:
-            for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_CHARACTERS + 2), ""), 1):
-                where = f"{name}:{number}"
-                text = line.removesuffix("\n")
-                if _NOT_TEXT.search(text):
-                    raise InputError("this is not UTF-8 text; save the file as UTF-8", where)
-                if len(text) > MAX_LINE_CHARACTERS:
-                    raise InputError(f"the line is longer than {MAX_LINE_CHARACTERS:,} characters", where)
-                yield where, text.removeprefix("\ufeff")
+        with opener(source, mode, **decoding) as stream:
+            yield stream
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}", name) from error
+        fault = f"cannot be read: {getattr(error, 'strerror', None) or error}"
+        raise InputError(fault, display_name(path)) from error
+
+
+def listing(folder: Path) -> list[str]:
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir())
+
+
+def check_replaceable(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError("this is a file; name a folder to write", folder)
+    if folder.resolve() == Path.cwd():
+        raise InputError("the current folder cannot be replaced; name a folder inside it", folder)
 
 
 def sha256(path: Path) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import staged
+from fairseq_amr.files import check_replaceable, listing, staged
 
 
 @dataclass(frozen=True)
@@ -43,19 +43,16 @@ class FolderFormat:
             draft.mkdir()
             manifest: dict[str, Any] = {"format_version": self.version}
             yield draft, manifest
-            manifest["files"] = _listing(draft)
+            manifest["files"] = listing(draft)
             write_json(draft / self.file_name, manifest)
 
     def _check_replaceable(self, folder: Path) -> None:
-        if folder.exists() and not folder.is_dir():
-            raise InputError("this is a file; name a folder to write", folder)
-        if folder.resolve() == Path.cwd():
-            raise InputError("the current folder cannot be replaced; name a folder inside it", folder)
+        check_replaceable(folder)
         ours: set[str] = set()
         if (folder / self.file_name).is_file():
             with self.reading(folder) as manifest:
                 ours = {self.file_name, *manifest["files"]}
-        if others := [name for name in _listing(folder) if name not in ours]:
+        if others := [name for name in listing(folder) if name not in ours]:
             raise InputError(f"writing here would delete {others[0]}; name a new or empty folder", folder)
 
 
@@ -73,7 +70,3 @@ def read_json(path: Path) -> Any:
 
 def write_json(path: Path, content: object) -> None:
     path.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
-
-
-def _listing(folder: Path) -> list[str]:
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir())

@@ -9,10 +9,21 @@ import sys
 from collections.abc import Sequence
 
 from fairseq_amr import __version__
-from fairseq_amr.cli import compare, export, fetch, linearize, parse, prepare, restore, score, user_dir
+from fairseq_amr.cli import (
+    compare,
+    convert,
+    export,
+    fetch,
+    linearize,
+    parse,
+    prepare,
+    restore,
+    score,
+    user_dir,
+)
 from fairseq_amr.errors import InputError
 
-_COMMANDS = (fetch, prepare, linearize, restore, export, parse, score, compare, user_dir)
+_COMMANDS = (fetch, prepare, linearize, restore, convert, export, parse, score, compare, user_dir)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fairseq_amr.amr.penman_io import Entry, read_graphs
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import STANDARD_STREAM, display_name
+from fairseq_amr.files import display_name
 
 logger = logging.getLogger(__name__)
 
@@ -15,8 +15,6 @@ logger = logging.getLogger(__name__)
 def read_paired(gold_path: str | Path, *predicted_paths: str | Path) -> list[list[Entry]]:
     """The graphs of each file, gold first. The nth graph of every file is for the same sentence."""
     paths = [gold_path, *predicted_paths]
-    if [str(path) for path in paths].count(STANDARD_STREAM) > 1:
-        raise InputError("only one of the files can be standard input")
     files = [_read(path) for path in paths]
     # Ids first: they show where a graph went missing, which the counts cannot.
     for entries in zip(*files, strict=False):

@@ -1,0 +1,41 @@
+"""Convert UCCA graphs between XML, MRP and bracketed trees.
+
+IN is a folder of XML files, or a file ending in .xml, .mrp or .trees. Ids are kept.
+XML is written to a folder with a file for each graph, unless OUT ends in .xml.
+Whatever a format cannot hold is counted on standard error.
+"""
+
+import argparse
+import logging
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.ucca import FORMATS
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="IN", help="a file or folder, or - for standard input")
+    parser.add_argument("--to", type=str.lower, choices=FORMATS, required=True, help="the format to write")
+    parser.add_argument(
+        "--input-format", type=str.lower, choices=FORMATS, help="needed if IN's name does not show it"
+    )
+    parser.add_argument(
+        "--discontinuity", type=str.lower, choices=["paper"], help="how a tree encodes units with gaps"
+    )
+    parser.add_argument("-o", "--output", metavar="OUT", help="write here instead of to standard output")
+
+
+def run(args: argparse.Namespace) -> None:
+    from fairseq_amr.ucca.losses import Losses
+    from fairseq_amr.ucca.storage import format_of, read_graphs, write_graphs
+
+    if not (args.input_format or format_of(args.input)):
+        fault = (
+            "is not a folder, and does not end in .xml, .mrp or .trees; check the name or add --input-format"
+        )
+        raise InputError(fault, args.input)
+    losses = Losses(args.to)
+    write_graphs(losses.counting(read_graphs(args.input, args.input_format)), args.to, args.output)
+    for line in losses.report():
+        logger.info("%s", line)

@@ -1,0 +1,84 @@
+"""A UCCA graph: a tree of units over tokens, with remote edges that make it a DAG."""
+
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+CATEGORIES = ("A", "C", "D", "E", "F", "G", "H", "L", "N", "P", "Q", "R", "S", "T", "U")
+PUNCTUATION = "U"
+LINKAGE_CATEGORIES = ("LA", "LR")
+
+
+@dataclass(frozen=True)
+class Token:
+    """``features`` holds what a tagger added, such as ``pos``. ``span`` is its place in the graph's text."""
+
+    text: str
+    is_punctuation: bool = False
+    paragraph: int = 1
+    features: Mapping[str, str] = field(default_factory=dict, compare=False)
+    span: tuple[int, int] | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Edge:
+    child: int
+    categories: tuple[str, ...]
+    remote: bool = False
+
+    @property
+    def category(self) -> str:
+        return self.categories[0]
+
+
+@dataclass
+class Unit:
+    """``tokens`` are the positions, from 0, of the tokens directly below it."""
+
+    edges: list[Edge] = field(default_factory=list)
+    tokens: list[int] = field(default_factory=list)
+    implicit: bool = False
+    is_punctuation: bool = False
+    is_linkage: bool = False
+
+    @property
+    def primary_edges(self) -> list[Edge]:
+        return [] if self.is_linkage else [edge for edge in self.edges if not edge.remote]
+
+
+@dataclass
+class Graph:
+    id: str
+    tokens: list[Token]
+    units: dict[int, Unit]
+    root: int
+    text: str | None = field(default=None, compare=False)
+    where: str = field(default="", compare=False)
+
+    @property
+    def words(self) -> list[str]:
+        return [token.text for token in self.tokens]
+
+    def edges(self) -> Iterator[tuple[int, Edge]]:
+        """Each edge with its parent."""
+        return ((parent, edge) for parent, unit in self.units.items() for edge in unit.edges)
+
+
+def category_named(name: str) -> str:
+    """UCCA's own categories in capitals, and those of other layers as they are."""
+    name = name.strip()
+    return name.upper() if name.upper() in (*CATEGORIES, *LINKAGE_CATEGORIES) else name
+
+
+def looks_like_punctuation(text: str) -> bool:
+    return all(unicodedata.category(character)[0] == "P" or character == "`" for character in text)
+
+
+def time_as_adverbial(graph: Graph) -> Graph:
+    """The graph with category T replaced by D, as in the data of SemEval-2019."""
+
+    def relabelled(edge: Edge) -> Edge:
+        return replace(edge, categories=tuple(dict.fromkeys("D" if c == "T" else c for c in edge.categories)))
+
+    units = {id: replace(unit, edges=[*map(relabelled, unit.edges)]) for id, unit in graph.units.items()}
+    return replace(graph, units=units)

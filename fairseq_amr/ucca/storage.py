@@ -1,0 +1,108 @@
+"""Files and folders of graphs, in any of the three formats."""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.files import (
+    STANDARD_STREAM,
+    check_replaceable,
+    display_name,
+    listing,
+    open_input,
+    open_output,
+    read_lines,
+    staged,
+)
+from fairseq_amr.ucca.graph import Graph
+from fairseq_amr.ucca.mrp_reader import parse_mrp
+from fairseq_amr.ucca.mrp_writer import format_mrp
+from fairseq_amr.ucca.tree_format import format_tree, parse_trees
+from fairseq_amr.ucca.xml_reader import read_xml
+from fairseq_amr.ucca.xml_writer import format_xml
+
+_FORMAT_OF_SUFFIX = {".xml": "xml", ".mrp": "mrp", ".jsonl": "mrp", ".json": "mrp", ".trees": "tree"}
+_MAX_FILE_NAME = 200
+
+
+def format_of(path: str | Path) -> str | None:
+    """The format that a name shows. A folder holds XML."""
+    if Path(path).is_dir():
+        return "xml"
+    return _FORMAT_OF_SUFFIX.get(_uncompressed(Path(path)).suffix.lower())
+
+
+def read_graphs(path: str | Path, format: str | None = None) -> Iterator[Graph]:
+    format = format or format_of(path)
+    if format is None:
+        raise InputError(
+            "the name does not show a UCCA format: .xml, .mrp, .trees or a folder", display_name(path)
+        )
+    if format == "xml":
+        graphs: Iterator[Graph] = map(_read_xml_file, _xml_files(Path(path)))
+    else:
+        graphs = (parse_mrp if format == "mrp" else parse_trees)(read_lines(path))
+    if (first := next(graphs, None)) is None:
+        raise InputError("there are no graphs here", display_name(path))
+    return itertools.chain([first], graphs)
+
+
+def write_graphs(graphs: Iterable[Graph], format: str, path: str | Path | None) -> None:
+    """XML goes to a folder with a file for each graph, unless ``path`` is a file name or standard output."""
+    if format == "xml" and path not in (None, STANDARD_STREAM) and not _names_xml_file(Path(path or "")):
+        _write_folder(graphs, Path(path or ""))
+        return
+    spell = {"xml": format_xml, "mrp": format_mrp, "tree": format_tree}[format]
+    with open_output(path) as output:
+        for number, graph in enumerate(graphs):
+            if number and format == "xml":
+                raise InputError("an XML file holds one graph, and there are more; give a folder to -o")
+            output.write(spell(graph))
+
+
+def _uncompressed(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in (".gz", ".xz") else path
+
+
+def _names_xml_file(path: Path) -> bool:
+    return not path.is_dir() and (format_of(path) == "xml" or path.is_char_device() or path.is_fifo())
+
+
+def _xml_files(path: Path) -> list[Path]:
+    """A folder's files at any depth, with numbers in their names in numerical order."""
+    if not path.is_dir():
+        return [path]
+    names = (file.relative_to(path) for file in path.rglob("*") if _names_xml_file(file))
+    visible = [name for name in names if not any(part.startswith(".") for part in name.parts)]
+    visible.sort(key=lambda name: (re.sub("[0-9]+", lambda digits: digits[0].zfill(20), str(name)), name))
+    return [path / name for name in visible]
+
+
+def _read_xml_file(path: Path) -> Graph:
+    with open_input(path, "rb") as stream:
+        return read_xml(stream, display_name(path), default_id=_uncompressed(path).stem)
+
+
+def _write_folder(graphs: Iterable[Graph], folder: Path) -> None:
+    check_replaceable(folder)
+    with staged(folder) as draft:
+        draft.mkdir()
+        for graph in graphs:
+            file = draft / _file_name(graph)
+            if file.exists():
+                raise InputError(f"the id {graph.id!r} occurs twice, and each needs a file", graph.where)
+            file.write_text(format_xml(graph), encoding="utf-8", newline="\n")
+        written = {file.name for file in draft.iterdir()}
+        if others := [name for name in listing(folder) if name not in written]:
+            raise InputError(f"writing here would delete {others[0]}; name a new or empty folder", folder)
+
+
+def _file_name(graph: Graph) -> str:
+    """An id stays text: it cannot lead out of the folder, or hide the file."""
+    name = re.sub(r"^\.", "%2E", quote(graph.id, safe=""))
+    if not 0 < len(name) <= _MAX_FILE_NAME:
+        raise InputError("the id is empty or too long for a file name", graph.where)
+    return f"{name}.xml"

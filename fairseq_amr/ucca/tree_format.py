@@ -1,0 +1,133 @@
+"""Trees as bracketed text: a line with the id, then the tree on one line."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.ucca.checks import MAX_DEPTH, check_size
+from fairseq_amr.ucca.graph import PUNCTUATION, Graph, Token, category_named
+from fairseq_amr.ucca.trees import ROOT, Tree, from_tree, to_tree
+
+_LEXEME = re.compile(r"[()]|[^\s()]+")
+_FIELD = re.compile(r"#+\s*::(id|punctuation)(?:\s+|$)(.*)", re.IGNORECASE)
+_SUFFIXES = re.compile(r"(?:-remote|-ancestor){1,2}$", re.IGNORECASE)
+_BRACKETS = {"(": "-LRB-", ")": "-RRB-"}
+_NEEDS_ESCAPE = re.compile(r"[()\s\ufeff\0]|-(?=[LR]RB|(?i:remote|ancestor))|\\(?=u[0-9A-F]{4})")
+_ESCAPE = re.compile(r"-([LR])RB-|\\u(?!D[89A-F])([0-9A-F]{4})")
+
+
+def label_of(tree: Tree) -> str:
+    return _escaped(tree.category) + "-remote" * tree.has_remote_parent + "-ancestor" * tree.was_moved
+
+
+def labelled(label: str) -> Tree:
+    """A childless tree: the inverse of ``label_of``."""
+    suffixes = match[0].lower() if (match := _SUFFIXES.search(label, 1)) else ""
+    category = category_named(_unescaped(label[: len(label) - len(suffixes)]))
+    return Tree(category, has_remote_parent="remote" in suffixes, was_moved="ancestor" in suffixes)
+
+
+def format_tree(graph: Graph) -> str:
+    def spelt(tree: Tree) -> str:
+        parts = [spelt(c) if isinstance(c, Tree) else _escaped(graph.tokens[c].text) for c in tree.children]
+        return f"({' '.join([label_of(tree), *parts])})"
+
+    root = to_tree(graph)
+    lines = [f"# ::id {_escaped(graph.id)}"]
+    punctuation = {position for position, token in enumerate(graph.tokens) if token.is_punctuation}
+    if punctuation != _under_punctuation_units(root):
+        lines.append(" ".join(["# ::punctuation", *(str(position + 1) for position in sorted(punctuation))]))
+    return "\n".join([*lines, spelt(root), ""])
+
+
+def parse_trees(lines: Iterable[tuple[str, str]]) -> Iterator[Graph]:
+    """The graph of each tree. A tree without an id is named by its number."""
+    builder, count = _Builder(), 0
+    for where, line in lines:
+        if not builder.unclosed and line.lstrip().startswith("#"):
+            builder.add_comment(line.strip(), where)
+            continue
+        for lexeme in _LEXEME.finditer(line):
+            if root := builder.add(lexeme[0], where):
+                count += 1
+                yield builder.graph(root, str(count))
+                builder = _Builder()
+    if builder.where:
+        raise InputError("the tree that starts here is missing or not closed", builder.where)
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.unclosed: list[Tree] = []
+        self.where = ""
+        self._fields: dict[str, str] = {}
+        self._words: list[str] = []
+        self._trees = 0
+        self._expects_label = False
+
+    def add_comment(self, comment: str, where: str) -> None:
+        if field := _FIELD.match(comment):
+            if field[1].lower() in self._fields:
+                raise InputError("no tree follows this line", self.where)
+            self._fields[field[1].lower()] = field[2]
+            self.where = self.where or where
+
+    def add(self, lexeme: str, where: str) -> Tree | None:
+        """Take one lexeme, and return the tree if that completes it."""
+        self.where = self.where or where
+        if self._expects_label:
+            self._open(lexeme, where)
+        elif lexeme == "(":
+            self._expects_label = True
+        elif not self.unclosed:
+            raise InputError(f"found {lexeme[:40]!r} outside a tree", where)
+        elif lexeme != ")":
+            self.unclosed[-1].children.append(len(self._words))
+            self._words.append(_unescaped(lexeme))
+        else:
+            closed = self.unclosed.pop()
+            if not self.unclosed:
+                return closed
+            if not closed.children:
+                raise InputError(f"({closed.category}) holds no token", where)
+        check_size(len(self._words), self._trees, 0, where)
+        return None
+
+    def graph(self, root: Tree, number: str) -> Graph:
+        punctuation = _under_punctuation_units(root)
+        if "punctuation" in self._fields:
+            if not re.fullmatch(r"(?:[0-9]{1,9}(?:\s+|$))*", self._fields["punctuation"]):
+                raise InputError("::punctuation takes the numbers of tokens", self.where)
+            punctuation = {int(word) - 1 for word in self._fields["punctuation"].split()}
+        tokens = [Token(word, position in punctuation) for position, word in enumerate(self._words)]
+        graph = from_tree(root, _unescaped(self._fields.get("id") or number), tokens)
+        return replace(graph, where=self.where)
+
+    def _open(self, label: str, where: str) -> None:
+        if label in ("(", ")"):
+            raise InputError("a label must follow each opening bracket", where)
+        if (label.upper() == ROOT) == bool(self.unclosed):
+            fault = "is the tree before it closed?" if self.unclosed else f"found ({label[:20]}"
+            raise InputError(f"a tree starts with ({ROOT}, and has it only there; {fault}", where)
+        if len(self.unclosed) == MAX_DEPTH:
+            raise InputError(f"the tree is nested more than {MAX_DEPTH} deep", where)
+        tree = labelled(label)
+        if self.unclosed:
+            self.unclosed[-1].children.append(tree)
+        self.unclosed.append(tree)
+        self._trees += 1
+        self._expects_label = False
+
+
+def _under_punctuation_units(root: Tree) -> set[int]:
+    trees = (tree for tree in root.walk() if tree.category == PUNCTUATION)
+    return {child for tree in trees for child in tree.children if isinstance(child, int)}
+
+
+def _escaped(text: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda match: _BRACKETS.get(match[0], f"\\u{ord(match[0]):04X}"), text)
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda match: "()"[match[1] == "R"] if match[1] else chr(int(match[2], 16)), text)

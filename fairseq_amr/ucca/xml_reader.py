@@ -1,0 +1,155 @@
+"""Reading UCCA's standard XML: one sentence or passage to a file."""
+
+from dataclasses import dataclass, field
+from typing import BinaryIO
+from xml.parsers import expat
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.ucca.checks import check
+from fairseq_amr.ucca.graph import Edge, Graph, Token, Unit, category_named
+
+MAX_BYTES = 50_000_000
+
+_MAX_NESTING = 20
+_TOKEN_TYPES = ("word", "punctuation")
+_UNIT_TYPES = ("fn", "pnct", "lkg")
+
+
+@dataclass
+class _Element:
+    """A node or an edge, with what its child elements say of it."""
+
+    fields: dict[str, str]
+    where: str
+    attributes: dict[str, str] = field(default_factory=dict)
+    extra: dict[str, str] = field(default_factory=dict)
+    categories: list[str] = field(default_factory=list)
+    edges: list["_Element"] = field(default_factory=list)
+
+    @property
+    def type(self) -> str:
+        return self.fields.get("type", "").strip().lower()
+
+    def flag(self, name: str) -> bool:
+        value = self.attributes.get(name, "false").strip().lower()
+        if value not in ("true", "false"):
+            raise InputError(f"{name} is {value[:20]!r}, not True or False", self.where)
+        return value == "true"
+
+    def place(self, name: str) -> tuple[int, int]:
+        """The layer and number in an id such as ``1.12``."""
+        text = self.fields.get(name, "").strip()
+        layer, _, number = text.partition(".")
+        if layer not in ("0", "1") or not number.isdecimal() or len(number) > 9:
+            raise InputError(f"{name} is {text[:20]!r}, not an id such as 0.3 or 1.12", self.where)
+        return int(layer), int(number)
+
+
+def read_xml(stream: BinaryIO, name: str, default_id: str) -> Graph:
+    document = _Document(name)
+    document.read(stream)
+    layers: tuple[dict[int, _Element], dict[int, _Element]] = {}, {}
+    for node in document.nodes:
+        layer, number = node.place("ID")
+        if number in layers[layer]:
+            raise InputError(f"node {layer}.{number} is defined twice", node.where)
+        if node.type not in (allowed := _UNIT_TYPES if layer else _TOKEN_TYPES):
+            raise InputError(f"the node's type is {node.type[:20]!r}, not one of {allowed}", node.where)
+        layers[layer][number] = node
+    terminals, nodes = layers
+    positions = {number: position for position, number in enumerate(sorted(terminals))}
+    tokens = [_token(terminals[number]) for number in positions]
+    units = {number: _unit(nodes[number], positions, nodes) for number in sorted(nodes)}
+    if units and 1 not in units:
+        raise InputError("there is no node 1.1, which is the root of a UCCA graph", name)
+    # A file with tokens alone is how the shared task gave out its test sentences.
+    graph = Graph(document.passage_id or default_id, tokens, units or {1: Unit()}, 1, where=name)
+    return check(graph, lambda number: (f"1.{number}", nodes[number].where))
+
+
+def _token(node: _Element) -> Token:
+    text, paragraph = node.attributes.get("text", ""), node.attributes.get("paragraph", "1").strip()
+    if not text or node.edges:
+        raise InputError("a token needs a text, and cannot have edges", node.where)
+    if not paragraph.isdecimal() or len(paragraph) > 9:
+        raise InputError(f"the paragraph is {paragraph[:20]!r}, not a number", node.where)
+    return Token(text, node.type == "punctuation", int(paragraph), node.extra)
+
+
+def _unit(node: _Element, positions: dict[int, int], nodes: dict[int, _Element]) -> Unit:
+    unit = Unit([], [], node.flag("implicit"), node.type == "pnct", node.type == "lkg")
+    for edge in node.edges:
+        layer, number = edge.place("toID")
+        if number not in (nodes if layer else positions):
+            raise InputError(f"dangling edge: there is no node {layer}.{number}", edge.where)
+        if not layer:
+            if edge.flag("remote"):
+                raise InputError("a remote edge must lead to a unit, not to a token", edge.where)
+            unit.tokens.append(positions[number])
+            continue
+        categories = tuple(map(category_named, edge.categories or [edge.fields.get("type", "")]))
+        if not all(categories):
+            raise InputError("the edge has no category", edge.where)
+        unit.edges.append(Edge(number, categories, edge.flag("remote")))
+    unit.tokens.sort()
+    unit.edges.sort(key=lambda edge: edge.child)
+    return unit
+
+
+class _Document:
+    """Uses expat directly, because ElementTree gives no line numbers and expands entities."""
+
+    def __init__(self, name: str) -> None:
+        self.passage_id = ""
+        self.nodes: list[_Element] = []
+        self._name = name
+        self._open: list[_Element | None] = []
+        self._parser = expat.ParserCreate()
+        self._parser.StartElementHandler = self._start
+        self._parser.EndElementHandler = lambda tag: self._open.pop()
+        self._parser.EntityDeclHandler = self._refuse_entity
+
+    def read(self, stream: BinaryIO) -> None:
+        content = stream.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise InputError(f"is larger than {MAX_BYTES:,} bytes; split the passage", self._name)
+        try:
+            self._parser.Parse(content, True)
+        except expat.ExpatError as error:
+            where = f"{self._name}:{error.lineno}"
+            raise InputError(f"malformed XML: {expat.ErrorString(error.code)}", where) from error
+        except (LookupError, ValueError) as error:
+            raise InputError(f"malformed XML: {error}", self._name) from error
+
+    @property
+    def _where(self) -> str:
+        return f"{self._name}:{self._parser.CurrentLineNumber}"
+
+    def _refuse_entity(self, name: str, *_: object) -> None:
+        raise InputError(f"declares the XML entity {name[:20]!r}; entity expansion is refused", self._where)
+
+    def _start(self, tag: str, fields: dict[str, str]) -> None:
+        element, owner = None, self._open[-1] if self._open else None
+        if not self._open:
+            self._start_root(tag, fields)
+        elif len(self._open) > _MAX_NESTING:
+            raise InputError(f"the XML is nested more than {_MAX_NESTING} deep", self._where)
+        elif tag == "node":
+            self.nodes.append(element := _Element(fields, self._where))
+        elif tag == "edge":
+            if owner is None or "ID" not in owner.fields:
+                raise InputError("the edge is not inside a node", self._where)
+            owner.edges.append(element := _Element(fields, self._where))
+        elif owner and tag == "category":
+            owner.categories.append(fields.get("tag", ""))
+        elif owner and tag in ("attributes", "extra"):
+            getattr(owner, tag).update(fields)
+        self._open.append(element)
+
+    def _start_root(self, tag: str, fields: dict[str, str]) -> None:
+        if tag != "root" or "schemeVersion" in fields:
+            fault = (
+                f"this is not UCCA's standard XML, which opens with <root passageID=...>; found <{tag[:20]}>"
+            )
+            raise InputError(fault, self._where)
+        self.passage_id = fields.get("passageID", "").strip()

@@ -1,0 +1,80 @@
+import json
+
+import pytest
+
+from fairseq_amr.scoring.counts import Counts
+from fairseq_amr.scoring.ucca import ucca_counts
+from fairseq_amr.ucca.tree_format import parse_trees
+from tests.support import CASES, cli, refusal
+from tests.ucca.graphs import random_graph
+
+GOLD = CASES / "ucca.mrp"
+MRP = GOLD.read_text("utf-8")
+
+
+def counts(gold, predicted):
+    return ucca_counts(*parse_trees([("", f"(ROOT {gold}) (ROOT {predicted})")]))
+
+
+def scores(predicted, *flags):
+    result = json.loads(cli("score", GOLD, "-", "--json", *flags, stdin=predicted).stdout)
+    return {name: (score["matched"], score["predicted"], score["gold"]) for name, score in result.items()}
+
+
+def test_a_wrong_category_counts_only_when_labelled():
+    result = counts("(H (A a) (P b))", "(H (A a) (S b))")
+    assert (result["primary"], result["unlabeled_primary"]) == (Counts(2, 3, 3), Counts(3, 3, 3))
+    assert (result["category_A"], result["category_P"]) == (Counts(1, 1, 1), Counts(0, 1, 1))
+
+
+@pytest.mark.parametrize(
+    "predicted",
+    [
+        "(A (E a) (C b)) (F c) (P d) (U .)",
+        "(H (A (E a) (C b) (F c)) (P d (U .)))",
+        "(H (A (C (E a) (C b))) (F c) (P (C d))) (U .)",
+    ],
+)
+def test_scenes_at_the_top_lone_centres_function_words_and_punctuation_are_normalised(predicted):
+    result = counts("(H (A (E a) (C b)) (F c) (P d)) (U .)", predicted)["unlabeled_primary"]
+    assert result.matched == result.gold == 6
+
+
+def test_any_graph_scores_100_against_itself():
+    for seed in range(200):
+        result = ucca_counts(random_graph(seed), random_graph(seed))
+        assert all(part.matched == part.predicted == part.gold for part in result.values())
+
+
+def test_only_the_strict_score_sees_a_wrong_remote_parent():
+    result = scores(MRP.replace('"source": 5, "target": 2', '"source": 3, "target": 2'))
+    assert (result["remote"], result["remote_strict"]) == ((1, 1, 1), (0, 1, 1))
+
+
+def test_graphs_are_paired_by_id_across_formats(tmp_path):
+    cli("convert", GOLD, "--to", "tree", "-o", tmp_path / "a.trees")
+    assert scores("".join(reversed(MRP.splitlines(keepends=True))))["average"] == (10, 10, 10)
+    result = json.loads(cli("compare", GOLD, tmp_path / "a.trees", GOLD, "--json").stdout)["average"]
+    assert (result["a"]["matched"], result["b"]["matched"]) == (9, 10)
+
+
+def test_t_can_count_as_d(tmp_path):
+    (tmp_path / "gold.mrp").write_text(MRP.replace('"L"', '"T"'))
+    command = "score", tmp_path / "gold.mrp", "-", "--json"
+    plain, merged = (cli(*command, *flag, stdin=MRP.replace('"L"', '"D"')) for flag in ([], ["--t-as-d"]))
+    assert "--t-as-d" in plain.stderr
+    assert json.loads(plain.stdout)["primary"]["f1"] < json.loads(merged.stdout)["primary"]["f1"] == 1
+
+
+@pytest.mark.parametrize(
+    ("predicted", "flags", "message"),
+    [
+        (MRP.replace("Ben", "Bob"), [], "<stdin>:2: the tokens differ: token 1 is 'Bob' here, and 'Ben' in"),
+        (MRP.splitlines()[0], [], "ucca.mrp:2: <stdin> has no graph with the id 's10'"),
+        (MRP + MRP, [], "<stdin>:3: the id 's9' is also that of <stdin>:1"),
+        (MRP, ["--metrics", "smatch"], "smatch does not apply to UCCA"),
+    ],
+    ids=["tokens", "missing", "twice", "metric"],
+)
+def test_files_that_do_not_belong_together_are_refused(predicted, flags, message):
+    assert message in refusal(cli("score", GOLD, "-", *flags, stdin=predicted, check=False))
