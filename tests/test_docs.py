@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -34,3 +35,9 @@ def test_the_training_example_runs(tmp_path):
     output = run("bash", "-euc", first_block("training.md"), cwd=tmp_path).stdout
     (graph,) = trees(output[output.rindex("# ::snt") :])
     assert graph.metadata == {"snt": "The girl reads a book."}
+
+
+@pytest.mark.slow
+def test_the_ucca_example_runs(tmp_path):
+    output = run("bash", "-euc", first_block("ucca-parser.md"), cwd=tmp_path).stdout
+    assert json.loads(output.splitlines()[-1])["input"] == "Anna sings and takes the book ."

@@ -1,12 +1,15 @@
 """Turn corpora into a data folder for fairseq-train.
 
-A SOURCE is a name that `fetch --list` shows, a file ending in .amr, .tsv or .trees, or one of
-penman:PATH, ldc:PATH, tsv:PATH, trees:PATH, parallel:SRC,TGT and my_hook.py:PATH.
+A SOURCE is a name that `fetch --list` shows, a file ending in .amr, .tsv, .trees or .mrp, or one of
+penman:PATH, ldc:PATH, tsv:PATH, trees:PATH, ucca:PATH, parallel:SRC,TGT and my_hook.py:PATH.
+For UCCA, each task is a language.
 
   fairseq-amr prepare --task amr=little-prince --task de=tatoeba-en-de -o data
+  fairseq-amr prepare --task de=de-20k --t-as-d -o data
 """
 
 import argparse
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -16,15 +19,20 @@ from typing import TYPE_CHECKING
 from fairseq_amr.cli.options import add_mirror, add_scheme, positive_int
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.errors import InputError
+from fairseq_amr.ucca.graph import Graph
 
 if TYPE_CHECKING:
     from fairseq_amr.corpora.prepare import Settings
+    from fairseq_amr.corpora.ucca.prepare import UccaSettings
 
 _NAME = re.compile("[a-z][a-z0-9_-]{0,39}")
 _VOCAB_SIZE = 20_000
 _MAX_VOCAB_SIZE = 1_000_000
 _VOCAB_SAMPLE = 500_000
 _MAX_LENGTH = 1024
+_MAX_VECTORS = 200_000
+_AMR_FLAGS = ("tag", "scheme", "vocab-size", "vocab-sample", "whole-roles", "vocab-from")
+_UCCA_FLAGS = ("t-as-d", "vectors", "max-vectors", "features")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,37 +69,73 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="keep this data folder's subwords and tags, to fine-tune",
     )
-    number("--max-length", _MAX_LENGTH, "leave out training pairs with more subwords on a side")
+    number("--max-length", _MAX_LENGTH, "leave out training examples with more subwords, or UCCA tokens")
     parser.add_argument(
         "--keep-overlap", action="store_true", help="keep training sentences that also occur in dev or test"
+    )
+    parser.add_argument(
+        "--t-as-d", action="store_true", help="UCCA: replace category T by D, as SemEval-2019 did"
+    )
+    repeatable("--vectors", "FILE", "UCCA: a language's pre-trained word vectors, as .vec")
+    number("--max-vectors", _MAX_VECTORS, "UCCA: the most distinct vectors to keep from the top of that file")
+    repeatable(
+        "--features", "FILE", "UCCA: a language's token features, from a CoNLL-U file or from `stanza`"
     )
     add_mirror(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from fairseq_amr.corpora.prepare import prepare
     from fairseq_amr.corpora.sources import open_source
 
+    for flag in "dev", "test", "tag", "vectors", "features":
+        for name, _ in getattr(args, flag):
+            if name not in dict(args.task):
+                raise InputError(f"--{flag} names task {name}, but no --task does")
     settings = _settings(args)
     sources = [(name, open_source(source, args.mirror)) for name, source in args.task]
     for split in "dev", "test":
         for name, source in getattr(args, split):
             sources.append((name, _as_split(open_source(source, args.mirror), split, source)))
+    name, examples = sources[0]
+    opening = list(itertools.islice(examples, 1))
+    sources[0] = name, itertools.chain(opening, examples)
+    is_ucca = any(isinstance(example.target, Graph) for example in opening)
+    for flag in _AMR_FLAGS if is_ucca else _UCCA_FLAGS:
+        if getattr(args, flag.replace("-", "_")):
+            raise InputError(f"--{flag} {'does not apply' if is_ucca else 'applies only'} to UCCA corpora")
+    if is_ucca:
+        from fairseq_amr.corpora.ucca.prepare import prepare_ucca
 
-    from fairseq_amr.plugin.data.binary import binary_writer
+        prepare_ucca(sources, _ucca_settings(args), args.output)
+    else:
+        from fairseq_amr.corpora.prepare import prepare
+        from fairseq_amr.plugin.data.binary import binary_writer
 
-    prepare(sources, settings, args.output, binary_writer)
+        prepare(sources, settings, args.output, binary_writer)
+
+
+def _ucca_settings(args: argparse.Namespace) -> "UccaSettings":
+    from fairseq_amr.corpora.ucca.prepare import UccaSettings
+
+    for flag in "vectors", "features":
+        if len(dict(getattr(args, flag))) < len(getattr(args, flag)):
+            raise InputError(f"--{flag} takes one source for each language")
+    if args.vectors and (missing := dict(args.task).keys() - dict(args.vectors).keys()):
+        raise InputError(f"give --vectors for every language or for none; {min(missing)} has none")
+    return UccaSettings(
+        t_as_d=args.t_as_d,
+        vectors=dict(args.vectors),
+        max_vectors=args.max_vectors or _MAX_VECTORS,
+        features=dict(args.features),
+        max_length=args.max_length or _MAX_LENGTH,
+        keep_overlap=args.keep_overlap,
+    )
 
 
 def _settings(args: argparse.Namespace) -> "Settings":
     from fairseq_amr.corpora.data_folder import DataFolder
     from fairseq_amr.corpora.prepare import Settings
 
-    tasks = {name for name, _ in args.task}
-    for flag in "dev", "test", "tag":
-        for name, _ in getattr(args, flag):
-            if name not in tasks:
-                raise InputError(f"--{flag} names task {name}, but no --task does")
     for flag in "vocab-size", "vocab-sample", "whole-roles":
         if args.vocab_from and getattr(args, flag.replace("-", "_")):
             raise InputError(f"--vocab-from keeps the subwords that it finds, so leave out --{flag}")

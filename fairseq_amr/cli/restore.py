@@ -2,9 +2,12 @@
 
 Every line gives a valid graph. One that needed repair is marked `::status repaired`, and a line that holds
 no concept becomes `amr-empty`, marked `::status failed`.
+
+The output of a UCCA model becomes MRP, unless -o names a folder for XML files.
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from fairseq_amr.amr.penman_io import write_graphs
@@ -21,15 +24,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--data", type=Path, metavar="DIR", help="add wiki links from this data folder")
     parser.add_argument("--split", metavar="NAME", help="add the ids and sentences of this split of --data")
     parser.add_argument("--task", metavar="NAME", help="the task in --data (default: amr, or the only one)")
+    parser.add_argument("--language", dest="task", metavar="NAME", help="UCCA: another name for --task")
     add_output(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    from fairseq_amr.corpora.data_folder import DataFolder
+    from fairseq_amr.corpora.data_folder import DataFolder, type_of
+    from fairseq_amr.ucca.parses import is_parse
 
     if not args.data and (args.split or args.task):
         raise InputError("--split and --task need --data")
     sequences = read_sequences(args.file)
+    if type_of(args.data) == "ucca" if args.data else any(map(is_parse, sequences[:1])):
+        _restore_ucca(sequences, args)
+        return
     if not args.data:
         scheme = args.scheme or ("pointer" if any("( <p1> " in line for line in sequences) else "paper")
         write_graphs((restore(sequence, scheme) for sequence in sequences), args.output)
@@ -44,8 +52,31 @@ def run(args: argparse.Namespace) -> None:
     graphs = (restore(sequence, folder.scheme, wiki) for sequence in sequences)
     if args.split:
         gold = list(folder.gold(task, args.split))
-        if len(gold) != len(sequences):
-            fault = f"holds {len(sequences)} sequences, but {args.split} has {len(gold)} sentences"
-            raise InputError(fault, display_name(args.file))
+        _check_count(len(sequences), len(gold), args)
         graphs = (described(graph, g.id, g.sentence or "") for graph, g in zip(graphs, gold, strict=True))
     write_graphs(graphs, args.output)
+
+
+def _restore_ucca(lines: list[str], args: argparse.Namespace) -> None:
+    from fairseq_amr.corpora.ucca.data_folder import UccaDataFolder
+    from fairseq_amr.ucca import storage
+    from fairseq_amr.ucca.parses import read_parse
+    from fairseq_amr.ucca.vocabulary import language_named
+
+    name = display_name(args.file)
+    graphs = [read_parse(line, str(n), f"{name}, sentence {n}") for n, line in enumerate(lines, 1)]
+    if args.split:
+        folder = UccaDataFolder(args.data)
+        gold = folder.graphs(language_named(args.task or "", folder.languages(args.split)), args.split)
+        _check_count(len(graphs), len(gold), args)
+        for number, (graph, sentence) in enumerate(zip(graphs, gold, strict=True)):
+            if graph.words != sentence.words:
+                raise InputError(f"the tokens differ from those of {sentence.where}", graph.where)
+            graphs[number] = replace(sentence, units=graph.units, root=graph.root)
+    storage.write_graphs(graphs, storage.output_format(args.output), args.output)
+
+
+def _check_count(found: int, expected: int, args: argparse.Namespace) -> None:
+    if found != expected:
+        fault = f"holds {found} sequences, but {args.split} has {expected} sentences"
+        raise InputError(fault, display_name(args.file))

@@ -11,6 +11,7 @@ from fairseq_amr.corpora import layouts, pins
 from fairseq_amr.corpora.download import Pin, cache_folder, fetch_pins, mirror_folder
 from fairseq_amr.corpora.example import Hook
 from fairseq_amr.corpora.readers import read_penman, read_trees, read_tsv
+from fairseq_amr.corpora.ucca.readers import split_by_id, with_last_held_out
 from fairseq_amr.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -22,6 +23,7 @@ _ISI_CREDIT = "USC/ISI, SDL, LDC and CU Boulder annotators; Banarescu et al. 201
 _LITTLE_PRINCE_LICENCE = "none stated; the English translation of the novel may be in copyright"
 _TATOEBA_CREDIT = "tatoeba.org and www.manythings.org/anki"
 _NTREX_CREDIT = "Microsoft; Federmann, Kocmi and Xin 2022"
+_UCCA_CREDIT = "the UCCA project, Hebrew University of Jerusalem; Abend and Rappoport 2013"
 _SAMPLE_CREDIT = "this project; model-written and model-labelled"
 
 
@@ -188,6 +190,46 @@ CORPORA = (
         mirror_path="amr/gum",
     ),
     Corpus(
+        name="de-20k",
+        content="Gold UCCA, German 20K Leagues 1.0.1",
+        split="train 5,211, dev 651, test 652",
+        licence="CC BY-SA 3.0",
+        credit=f"{_UCCA_CREDIT}; Hershcovich et al. 2019",
+        read=split_by_id("de-20k", dev=25_784_021, test=25_815_000),
+        pins=(pins.DE_20K,),
+        mirror_path="ucca",
+    ),
+    Corpus(
+        name="fr-20k",
+        content="Gold UCCA, French 20K Leagues 1.2.2",
+        split="train 15, dev 238, test 239",
+        licence="CC BY-SA 3.0",
+        credit=f"{_UCCA_CREDIT}; Sulem, Abend and Rappoport 2015",
+        read=split_by_id("fr-20k", dev=84_000, test=791_000),
+        pins=(pins.FR_20K,),
+        mirror_path="ucca",
+    ),
+    Corpus(
+        name="en-20k",
+        content="Gold UCCA, English 20K Leagues 1.2.2",
+        split="test 492",
+        licence="CC BY-SA 3.0",
+        credit=f"{_UCCA_CREDIT}; Sulem, Abend and Rappoport 2015",
+        read=split_by_id("en-20k", test=0),
+        pins=(pins.EN_20K,),
+        mirror_path="ucca",
+    ),
+    Corpus(
+        name="en-wiki",
+        content="Gold UCCA, English Wikipedia, with token features",
+        split="train 4,113",
+        licence="CC BY-SA 3.0",
+        credit=f"{_UCCA_CREDIT}; Hershcovich et al. 2019",
+        read=split_by_id("en-wiki"),
+        pins=(pins.EN_WIKI,),
+        mirror_path="ucca",
+    ),
+    Corpus(
         name="sample",
         content="The bundled sample's graphs",
         split="train 120, dev 15, test 15",
@@ -210,6 +252,17 @@ CORPORA = (
         licence="MIT",
         credit=_SAMPLE_CREDIT,
         read=layouts.by_file(read_trees, train="syntax.trees"),
+    ),
+    *(
+        Corpus(
+            name=f"sample-ucca-{code}",
+            content=f"The bundled UCCA sample in {language}",
+            split="train 48, dev 8, test 8",
+            licence="MIT",
+            credit=_SAMPLE_CREDIT,
+            read=with_last_held_out(f"ucca-{code}.mrp", 8),
+        )
+        for code, language in (("en", "English"), ("de", "German"), ("fr", "French"))
     ),
 )
 _BY_NAME = {corpus.name: corpus for corpus in CORPORA}

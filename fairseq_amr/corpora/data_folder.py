@@ -21,9 +21,20 @@ def gold_file(folder: Path, task: str, split: str) -> Path:
     return folder / task / f"{split}.amr"
 
 
+def type_of(folder: Path) -> str:
+    with DATA_FORMAT.reading(folder) as manifest:
+        return str(manifest.get("type", "amr"))
+
+
+def check_type(folder: Path, expected: str) -> None:
+    if (found := type_of(folder)) != expected:
+        raise InputError(f"holds {found.upper()} data, and {expected.upper()} data is needed here", folder)
+
+
 class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
+        check_type(path, "amr")
         with DATA_FORMAT.reading(path) as manifest:
             self.scheme: str = manifest["scheme"]
             self.vocabulary = Vocabulary.load(path, manifest["vocabulary"])
@@ -44,14 +55,14 @@ class DataFolder:
         return self.tasks["amr" if "amr" in names else names[0]]
 
     def has(self, task: Task, split: str) -> bool:
-        return _stored_name(split) in self._sizes[task.name]
+        return stored_name(split) in self._sizes[task.name]
 
     def binary_prefix(self, task: Task, split: str, side: str) -> Path:
         return binary_prefix(self.path, task.name, self._checked(task, split), side)
 
     def gold(self, task: Task, split: str) -> Iterator[Entry]:
         path = gold_file(self.path, task.name, self._checked(task, split))
-        if not task.makes_graphs or _stored_name(split) == "train":
+        if not task.makes_graphs or stored_name(split) == "train":
             raise InputError("keeps graphs only for the dev and test splits of tasks with graphs", self.path)
         return read_graphs(path)
 
@@ -66,10 +77,10 @@ class DataFolder:
         if not self.has(task, split):
             splits = ", ".join(self._sizes[task.name])
             raise InputError(f"task {task.name} has no split {split!r}; it has {splits}", self.path)
-        return _stored_name(split)
+        return stored_name(split)
 
 
-def _stored_name(split: str) -> str:
+def stored_name(split: str) -> str:
     """fairseq's name for the dev split is ``valid``."""
     split = split.strip().lower()
     return "valid" if split == "dev" else split

@@ -86,9 +86,14 @@ class PinnedFolder:
             self._extract(original, "", draft)
             return
         draft.mkdir()
-        for file in original.iterdir():
-            if re.fullmatch(self.pattern, file.name):
+        for file in original.rglob("*"):
+            if file.is_file() and self.takes(
+                file.parent.relative_to(original).as_posix().strip("."), "", file.name
+            ):
                 shutil.copyfile(file, draft / file.name)
+
+    def takes(self, found_in: str, folder: str, name: str) -> bool:
+        return found_in == folder and bool(re.fullmatch(self.pattern, name))
 
     def unpack_download(self, download: Path, draft: Path) -> None:
         self._extract(download, self.upstream_folder, draft)
@@ -99,10 +104,21 @@ class PinnedFolder:
             for member in archive:
                 # Only the last part of a name is used, so that no member lands outside the draft.
                 parent, _, name = member.name.rpartition("/")
-                wanted = parent.partition("/")[2] == folder and re.fullmatch(self.pattern, name)
+                wanted = self.takes(parent.partition("/")[2], folder, name)
                 if wanted and member.isfile() and (source := archive.extractfile(member)):
                     with (draft / name).open("wb") as copy:
                         shutil.copyfileobj(source, copy)
+
+
+@dataclass(frozen=True)
+class PinnedSentences(PinnedFolder):
+    """Files named by a sentence id in ``ids``, at any depth. A mirror may keep each split in a folder."""
+
+    ids: range
+
+    def takes(self, found_in: str, folder: str, name: str) -> bool:
+        match = re.fullmatch(self.pattern, name)
+        return found_in.startswith(folder) and match is not None and int(match[1]) in self.ids
 
 
 Pin = PinnedFile | PinnedFolder

@@ -1,6 +1,6 @@
 """Where each corpus file is published, and the SHA-256 of its uncompressed content."""
 
-from fairseq_amr.corpora.download import Pin, PinnedFile, PinnedFolder
+from fairseq_amr.corpora.download import Pin, PinnedFile, PinnedFolder, PinnedSentences
 
 _RAW = "https://raw.githubusercontent.com"
 _AMR_WORLD = f"{_RAW}/flipz357/AMR-World/e088f76b928661a6028632dc7b0a4a0c419ba08a/data/reference_amrs"
@@ -189,4 +189,44 @@ GUM: tuple[Pin, ...] = (
             "LICENSE.txt": "4c14265237b977ecda6abebc8e0a8df0f430ab3955554f805325ebfbf9b49580",
         },
     ),
+)
+
+
+def _sentences(name: str, repository: str, commit: str, sha256: str, ids: range, folder: str = "") -> Pin:
+    url = f"https://github.com/{repository}/archive/{commit}.tar.gz"
+    return PinnedSentences(name, url, sha256, folder, r"([0-9]{1,12})\.xml", ids)
+
+
+_UCCA = "UniversalConceptualCognitiveAnnotation"
+_ANY_ID = range(10**12)
+
+DE_20K = _sentences(
+    "de-20k",
+    f"{_UCCA}/UCCA_German-20K",
+    "e5be7d7589ba98a32deda99cb8e78e69f02ff77f",
+    "0de2bb06895d9beba7e2f43ffcea62e033e01208d76d7d606811e0c286f5acb3",
+    _ANY_ID,
+)
+FR_20K = _sentences(
+    "fr-20k",
+    f"{_UCCA}/UCCA_French-20K",
+    "7e4cf6273db6b81aae4730acd78decbf10f6b64b",
+    "51d3f4e1b50e83c1e664b9f2ea71be741189646d1bbbb043dd813d3c8007c9ed",
+    _ANY_ID,
+)
+EN_20K = _sentences(
+    "en-20k",
+    f"{_UCCA}/UCCA_English-20K",
+    "52fc9f486ad5edfa41a31eed5f584c98b6f70a29",
+    "cb14fea02d900d7cfa081d5c001897a4c0f019c0b662ea481717bc35041b3b8e",
+    _ANY_ID,
+)
+# The shared task's training files, as a participant republished them.
+EN_WIKI = _sentences(
+    "en-wiki",
+    "weimin17/SemEval2019-task1",
+    "8c3a8a30959bacadc2394ffec3ea2ecf6bee283a",
+    "80cdf15d2b04a5841bb178053d6055dcbab63de5222f5df77fb3285b8d49a2b7",
+    range(20_000, 672_010),
+    "data/additional/train_dev_data/train-xml/UCCA_English-Wiki",
 )

@@ -104,7 +104,7 @@ def _parallel_examples(path: Path, targets: Path, pair_count: int) -> Iterator[E
     pairs = zip(read_lines(path), read_lines(targets), strict=False)
     for (_, sentence), (_, target) in islice(pairs, pair_count):
         example = Example(sentence.strip(), target.strip())
-        if at_top and _COMMENT.match(example.sentence) and _COMMENT.match(example.target):
+        if at_top and _COMMENT.match(example.sentence) and _COMMENT.match(target.strip()):
             comments += 1
             continue
         at_top = at_top and not (example.sentence or example.target)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fairseq_amr.corpora import catalogue, readers
 from fairseq_amr.corpora.example import Example, Hook
+from fairseq_amr.corpora.ucca.readers import read_ucca
 from fairseq_amr.corpora.user_hooks import load_hook
 from fairseq_amr.errors import InputError
 
@@ -15,6 +16,7 @@ _READERS: dict[str, Hook] = {
     "ldc": readers.read_ldc,
     "tsv": readers.read_tsv,
     "trees": readers.read_trees,
+    "ucca": read_ucca,
 }
 _READER_OF_SUFFIX = {
     ".amr": "penman",
@@ -24,8 +26,9 @@ _READER_OF_SUFFIX = {
     ".tree": "trees",
     ".ptb": "trees",
     ".mrg": "trees",
+    ".mrp": "ucca",
 }
-_FORMS = "penman:PATH, ldc:PATH, tsv:PATH, trees:PATH, parallel:SRC,TGT or my_hook.py:PATH"
+_FORMS = "penman:PATH, ldc:PATH, tsv:PATH, trees:PATH, ucca:PATH, parallel:SRC,TGT or my_hook.py:PATH"
 
 
 def open_source(source: str, mirror: Path | None = None) -> Iterator[Example]:

@@ -13,6 +13,7 @@ from fairseq_amr.amr.wiki import links
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.errors import InputError
 from fairseq_amr.text.words import sentence_key
+from fairseq_amr.ucca.graph import Graph
 
 _MAX_HELD_OUT = 500
 _HELD_OUT_SHARE = 20
@@ -85,6 +86,8 @@ class Spool:
                     yield pair
 
     def _check_kind(self, example: Example) -> None:
+        if isinstance(example.target, Graph):
+            raise InputError(f"task {self.name} mixes UCCA with other data; give each a folder of its own")
         is_graph = not isinstance(example.target, str)
         if self.makes_graphs not in (None, is_graph):
             raise InputError(f"task {self.name} mixes graphs with text; give each a task of its own")

@@ -1,4 +1,4 @@
-"""Everything that imports fairseq. Importing this package registers the tasks, models and optimiser."""
+"""Everything that imports fairseq. Importing this package registers the plugin."""
 
 import argparse
 
@@ -8,5 +8,6 @@ import torch
 torch.serialization.add_safe_globals([argparse.Namespace])
 
 from fairseq_amr.plugin import muon  # noqa: E402, F401
-from fairseq_amr.plugin.models import transformer  # noqa: E402, F401
-from fairseq_amr.plugin.tasks import amr_mtl, tagged_seq2seq  # noqa: E402, F401
+from fairseq_amr.plugin.criterions import ucca_biaffine  # noqa: E402, F401
+from fairseq_amr.plugin.models import transformer, ucca_span  # noqa: E402, F401
+from fairseq_amr.plugin.tasks import amr_mtl, tagged_seq2seq, ucca  # noqa: E402, F401

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 
 from fairseq_amr.corpora.data_folder import DataFolder
+from fairseq_amr.corpora.ucca.data_folder import UccaDataFolder
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import check_version
 from fairseq_amr.text.tasks import Task
@@ -16,11 +17,12 @@ from fairseq_amr.text.tasks import Task
 FORMAT_VERSION = 1
 
 _KEY = "fairseq_amr"
+_TASKS = {"amr": "tagged_seq2seq or amr_mtl", "ucca": "ucca"}
 
 
 @dataclass(frozen=True)
 class Provenance:
-    """What a checkpoint was trained on."""
+    """What an AMR checkpoint was trained on."""
 
     vocabulary: str
     scheme: str
@@ -28,10 +30,7 @@ class Provenance:
 
     @classmethod
     def from_state(cls, task_state: dict[str, Any], where: object) -> "Provenance":
-        if _KEY not in task_state:
-            raise InputError("was not trained with the task tagged_seq2seq or amr_mtl", where)
-        entry = task_state[_KEY]
-        check_version(entry["format_version"], FORMAT_VERSION, where)
+        entry = _entry(task_state, "amr", where)
         return cls(entry["vocabulary"], entry["scheme"], [Task(**task) for task in entry["tasks"]])
 
     def to_state(self) -> dict[str, Any]:
@@ -47,11 +46,46 @@ class Provenance:
 
 
 @dataclass(frozen=True)
+class UccaProvenance:
+    """The digest of the vocabulary and vectors that a UCCA checkpoint was trained with."""
+
+    vocabulary: str
+
+    @classmethod
+    def from_state(cls, task_state: dict[str, Any], where: object) -> "UccaProvenance":
+        return cls(_entry(task_state, "ucca", where)["vocabulary"])
+
+    def to_state(self) -> dict[str, Any]:
+        return {_KEY: {"format_version": FORMAT_VERSION, "type": "ucca", **asdict(self)}}
+
+    def check_fits(self, folder: UccaDataFolder, where: object) -> None:
+        if self.vocabulary != folder.digest:
+            raise InputError(
+                f"was trained with other words, labels or vectors than those of {folder.path}; "
+                "use the data folder that it was trained on, or export it and use `fairseq-amr parse`",
+                where,
+            )
+
+
+@dataclass(frozen=True)
 class Checkpoint:
     weights: dict[str, torch.Tensor]
     model_settings: dict[str, Any]
     data_path: Path
-    provenance: Provenance
+    task_state: dict[str, Any]
+    path: Path
+
+    @property
+    def is_ucca(self) -> bool:
+        return _type(self.task_state) == "ucca"
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance.from_state(self.task_state, self.path)
+
+    @property
+    def ucca_provenance(self) -> UccaProvenance:
+        return UccaProvenance.from_state(self.task_state, self.path)
 
 
 def read_checkpoint(path: Path) -> Checkpoint:
@@ -59,9 +93,9 @@ def read_checkpoint(path: Path) -> Checkpoint:
         raise InputError("there is no such checkpoint file", path)
     try:
         state = torch.load(path, map_location="cpu", weights_only=True)
-        provenance = Provenance.from_state(state["task_state"], path)
-        settings = state["cfg"]["model"]
-        return Checkpoint(state["model"], vars(settings), Path(state["cfg"]["task"]["data"]), provenance)
+        task_state, cfg = state["task_state"], state["cfg"]
+        (UccaProvenance if _type(task_state) == "ucca" else Provenance).from_state(task_state, path)
+        return Checkpoint(state["model"], vars(cfg["model"]), Path(cfg["task"]["data"]), task_state, path)
     except (
         pickle.UnpicklingError,
         RuntimeError,
@@ -70,5 +104,17 @@ def read_checkpoint(path: Path) -> Checkpoint:
         LookupError,
         TypeError,
         ValueError,
+        AttributeError,
     ) as error:
         raise InputError("is damaged, or is not a fairseq checkpoint of plain data", path) from error
+
+
+def _type(task_state: dict[str, Any]) -> str | None:
+    return task_state[_KEY].get("type", "amr") if _KEY in task_state else None
+
+
+def _entry(task_state: dict[str, Any], expected: str, where: object) -> dict[str, Any]:
+    if _type(task_state) != expected:
+        raise InputError(f"was not trained with the task {_TASKS[expected]}", where)
+    check_version(task_state[_KEY]["format_version"], FORMAT_VERSION, where)
+    return task_state[_KEY]

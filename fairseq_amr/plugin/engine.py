@@ -3,25 +3,19 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import safetensors.torch
 import torch
 
-from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.data.dictionary import dictionary_of
 from fairseq_amr.plugin.decoding import Decoder
 from fairseq_amr.plugin.models.network import build_network
-from fairseq_amr.runtime.model_folder import WEIGHTS_FILE, AmrModel
+from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.runtime.weights import read_weights
 
 
 class FairseqEngine:
     def __init__(self, folder: Path, model: AmrModel, beam: int, cpu: bool) -> None:
-        path = folder / WEIGHTS_FILE
-        try:
-            weights = safetensors.torch.load_file(path)
-        except (OSError, safetensors.SafetensorError) as error:
-            raise InputError("is missing or damaged", path) from error
         dictionary = dictionary_of(model.vocabulary)
-        network = build_network(model.architecture, weights, dictionary, folder)
+        network = build_network(model.architecture, read_weights(folder), dictionary, folder)
         if torch.cuda.is_available() and not cpu:
             network.cuda()
         task = model.graph_task

@@ -8,32 +8,51 @@ import safetensors.torch
 import torch
 
 from fairseq_amr.corpora.data_folder import DataFolder
+from fairseq_amr.corpora.ucca.data_folder import UccaDataFolder
 from fairseq_amr.errors import InputError
+from fairseq_amr.nn.architecture import Architecture
+from fairseq_amr.nn.inputs import Inputs
 from fairseq_amr.plugin.checkpoints import Checkpoint, read_checkpoint
 from fairseq_amr.plugin.data.dictionary import dictionary_of
 from fairseq_amr.plugin.models.network import architecture_of, build_network
 from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.runtime.ucca_model import UccaModel
 
 
 def export(paths: Sequence[Path], data: Path | None, output: Path) -> None:
     """Several checkpoints of one model are averaged."""
     checkpoint = _averaged(paths)
-    tasks = list(checkpoint.provenance.tasks)
-    if not any(task.makes_graphs for task in tasks):
-        raise InputError("was not trained on graphs, so it cannot parse; fine-tune it first", paths[0])
     if data is None and not checkpoint.data_path.is_dir():
         raise InputError(
             f"its data folder, {checkpoint.data_path}, is not there; name it with --data", paths[0]
         )
-    folder = DataFolder(data or checkpoint.data_path)
-    checkpoint.provenance.check_fits(folder, paths[0])
+    (_export_ucca if checkpoint.is_ucca else _export_amr)(checkpoint, data or checkpoint.data_path, output)
+
+
+def _export_amr(checkpoint: Checkpoint, data: Path, output: Path) -> None:
+    tasks, where = list(checkpoint.provenance.tasks), checkpoint.path
+    if not any(task.makes_graphs for task in tasks):
+        raise InputError("was not trained on graphs, so it cannot parse; fine-tune it first", where)
+    folder = DataFolder(data)
+    checkpoint.provenance.check_fits(folder, where)
     architecture = architecture_of(checkpoint.model_settings)
-    network = build_network(architecture, checkpoint.weights, dictionary_of(folder.vocabulary), paths[0])
+    network = build_network(architecture, checkpoint.weights, dictionary_of(folder.vocabulary), where)
     wiki = folder.wiki(folder.task(task.name) for task in tasks if task.makes_graphs)
     model = AmrModel(checkpoint.provenance.scheme, folder.vocabulary, tasks, architecture, wiki)
     # Shared embeddings are one parameter under three names, and are stored once.
     weights = {name: parameter.data for name, parameter in network.named_parameters()}
     model.save(output, lambda path: path.write_bytes(safetensors.torch.save(weights)))
+
+
+def _export_ucca(checkpoint: Checkpoint, data: Path, output: Path) -> None:
+    folder = UccaDataFolder(data)
+    checkpoint.ucca_provenance.check_fits(folder, checkpoint.path)
+    architecture = Architecture.of(checkpoint.model_settings)
+    if architecture.bert and Path(architecture.bert).is_dir():
+        architecture = replace(architecture, bert=str(Path(architecture.bert).resolve()))
+    inputs = Inputs(architecture, folder.vocabulary, folder.vectors, torch.device("cpu"))
+    weights = {name.removeprefix("network."): tensor for name, tensor in checkpoint.weights.items()}
+    UccaModel(inputs, weights, checkpoint.path).save(output)
 
 
 def _averaged(paths: Sequence[Path]) -> Checkpoint:
@@ -51,6 +70,8 @@ def _averaged(paths: Sequence[Path]) -> Checkpoint:
 
 
 def _identity(checkpoint: Checkpoint) -> object:
+    if checkpoint.is_ucca:
+        return Architecture.of(checkpoint.model_settings), checkpoint.ucca_provenance
     return (
         architecture_of(checkpoint.model_settings),
         checkpoint.provenance.vocabulary,

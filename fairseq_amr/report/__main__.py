@@ -1,12 +1,10 @@
 """Write a recipe's result table. The recipes call this; it is not a public command."""
 
 import argparse
-import json
 from pathlib import Path
 
-from fairseq_amr.files import open_output
 from fairseq_amr.manifest import read_json
-from fairseq_amr.report.table import collect, markdown
+from fairseq_amr.report.table import collect, markdown, write_results
 
 
 def main() -> None:
@@ -31,11 +29,7 @@ def main() -> None:
         "seed": args.seed,
         "rows": collect(layout, trained, scores),
     }
-    page = markdown(layout, results)
-    for suffix, text in ("json", json.dumps(results, indent=1) + "\n"), ("md", page):
-        with open_output(args.output / f"{layout['name']}.{suffix}") as output:
-            output.write(text)
-    print("", page, sep="\n", end="")
+    write_results(args.output, layout["name"], results, markdown(layout, results))
 
 
 if __name__ == "__main__":

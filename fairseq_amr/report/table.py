@@ -1,9 +1,11 @@
 """A recipe's results beside the published ones, as JSON and as Markdown."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from fairseq_amr.files import open_output
 from fairseq_amr.manifest import read_json
 
 NOT_RUN = "not run"
@@ -15,9 +17,9 @@ def collect(
     """A row counts as run once all of its scores are there."""
     rows = []
     for name, row in layout["rows"].items():
-        paths = {column: scores[name, column] for column in layout["columns"]}
+        paths = {column: scores[name, column] for column in layout["columns"] if name in trained}
         result = {"name": name, **row, "measured": NOT_RUN}
-        if all(path.is_file() for path in [*paths.values(), trained[name] / "done"]):
+        if paths and all(path.is_file() for path in [*paths.values(), trained[name] / "done"]):
             result["measured"] = {column: read_json(path) for column, path in paths.items()}
             result["commit"] = (trained[name] / "done").read_text(encoding="utf-8").split()[1]
         rows.append(result)
@@ -25,14 +27,16 @@ def collect(
 
 
 def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
+    """A column that is named after a metric shows that one, and any other the layout's own."""
     header = ["Model", *layout["columns"].values(), "Commit", layout["published_column"]]
-    table = [header, ["---"] * len(header)]
+    table = []
     signatures: dict[str, str] = {}
     for row in results["rows"]:
         cells = [NOT_RUN] * len(layout["columns"])
         if row["measured"] != NOT_RUN:
             scores = {
-                title: row["measured"][key][layout["metric"]] for key, title in layout["columns"].items()
+                title: row["measured"][key][key if key in row["measured"][key] else layout["metric"]]
+                for key, title in layout["columns"].items()
             }
             cells = [_cell(score) for score in scores.values()]
             signatures |= {title: score["signature"] for title, score in scores.items()}
@@ -40,7 +44,7 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
     lines = [f"# {layout['title']}", ""]
     if results["scale"] == "smoke":
         lines += ["A smoke run shows that the commands work. Its figures are not results.", ""]
-    lines += [f"| {' | '.join(cells)} |" for cells in table]
+    lines += markdown_table(header, table)
     lines += [
         "",
         f"{layout['metric'].capitalize()} F1, with its 95% bootstrap interval. {layout['note']}",
@@ -48,11 +52,22 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
     ]
     lines += [
         f"- Scale: {results['scale']}",
-        f"- Data: {_code(results['data'])}",
+        f"- Data: {code_span(results['data'])}",
         f"- Seed: {results['seed']}",
     ]
-    lines += [f"- {title}: {_code(signature)}" for title, signature in signatures.items()]
+    lines += [f"- {title}: {code_span(signature)}" for title, signature in signatures.items()]
     return "\n".join(lines) + "\n"
+
+
+def markdown_table(header: list[str], rows: list[list[str]]) -> list[str]:
+    return [f"| {' | '.join(cells)} |" for cells in [header, ["---"] * len(header), *rows]]
+
+
+def write_results(folder: Path, name: str, results: dict[str, Any], page: str) -> None:
+    for suffix, text in ("json", json.dumps(results, indent=1) + "\n"), ("md", page):
+        with open_output(folder / f"{name}.{suffix}") as output:
+            output.write(text)
+    print("", page, sep="\n", end="")
 
 
 def _cell(score: dict[str, Any]) -> str:
@@ -60,7 +75,7 @@ def _cell(score: dict[str, Any]) -> str:
     return f"{100 * score['f1']:.1f} ({100 * low:.1f} to {100 * high:.1f})"
 
 
-def _code(text: str) -> str:
+def code_span(text: str) -> str:
     """A code span that ``text`` cannot end."""
     fence = "`" * (text.count("`") + 1)
     padding = " " if "`" in text else ""

@@ -16,6 +16,11 @@ MODEL_FORMAT = FolderFormat("model", 1, "fairseq-amr export")
 WEIGHTS_FILE = "weights.safetensors"
 
 
+def is_ucca_model(folder: Path) -> bool:
+    with MODEL_FORMAT.reading(folder) as manifest:
+        return bool(manifest["type"] == "ucca")
+
+
 @dataclass(frozen=True)
 class AmrModel:
     """Everything but the weights, which each engine loads in its own way."""

@@ -34,8 +34,8 @@ def ucca_counts(gold: Graph, predicted: Graph) -> dict[str, Counts]:
     for category in {name for names in ours.all.values() for name in names} - {PUNCTUATION}:
         # Both sides are limited to the yields that have this category in the gold graph.
         wanted = {words for words, names in ours.all.items() if category in names}
-        sides = ({w: names for w, names in side.not_remote.items() if w in wanted} for side in (ours, theirs))
-        counts[CATEGORY_PREFIX + category] = _count(*sides)
+        sides = [{w: names for w, names in side.not_remote.items() if w in wanted} for side in (ours, theirs)]
+        counts[CATEGORY_PREFIX + category] = _count(sides[0], sides[1])
     return counts
 
 

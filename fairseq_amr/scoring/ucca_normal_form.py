@@ -65,8 +65,8 @@ class NormalForm:
             for edge in unit.edges:
                 _link(self.units[id], self.units[edge.child], edge.category, edge.remote)
         self._place_punctuation()
-        for unit in self._top_down():
-            self._rewrite(unit)
+        for node in self._top_down():
+            self._rewrite(node)
         self._place_punctuation()
 
     def lift(self, function: Node) -> None:

@@ -26,7 +26,9 @@ class Losses:
             yield "left out: " + ", ".join(f"{count:,} {name}" for name, count in left_out.items())
         if self._moves:
             moves = sorted(self._moves.items(), key=lambda move: move[0] or float("inf"))
-            yield "moves that closed gaps: " + ", ".join(f"{_name(kind)}: {count:,}" for kind, count in moves)
+            yield "moves that closed gaps: " + ", ".join(
+                f"{move_name(kind)}: {count:,}" for kind, count in moves
+            )
 
     def _count_for_tree(self, graph: Graph) -> None:
         to_tree(graph, self._moves)
@@ -37,5 +39,5 @@ class Losses:
             self._left_out["further categories"] += sum(len(e.categories) - 1 for e in unit.primary_edges)
 
 
-def _name(kind: int) -> str:
+def move_name(kind: int) -> str:
     return "discontinuous" if kind == OUT_OF_A_DISCONTINUOUS_UNIT else f"ancestor {kind}"

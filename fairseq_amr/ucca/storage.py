@@ -35,8 +35,15 @@ def format_of(path: str | Path) -> str | None:
     return _FORMAT_OF_SUFFIX.get(_uncompressed(Path(path)).suffix.lower())
 
 
+def output_format(path: str | None) -> str:
+    """MRP for standard output, and a folder of XML for a name that shows no format."""
+    return "mrp" if path is None or path == STANDARD_STREAM else format_of(path) or "xml"
+
+
 def read_graphs(path: str | Path, format: str | None = None) -> Iterator[Graph]:
     format = format or format_of(path)
+    if format is None and str(path) != STANDARD_STREAM and not Path(path).exists():
+        raise InputError("no such file or folder", path)
     if format is None:
         raise InputError(
             "the name does not show a UCCA format: .xml, .mrp, .trees or a folder", display_name(path)

@@ -1,7 +1,7 @@
 """Trees as bracketed text: a line with the id, then the tree on one line."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from fairseq_amr.errors import InputError
@@ -18,27 +18,28 @@ _ESCAPE = re.compile(r"-([LR])RB-|\\u(?!D[89A-F])([0-9A-F]{4})")
 
 
 def label_of(tree: Tree) -> str:
-    return _escaped(tree.category) + "-remote" * tree.has_remote_parent + "-ancestor" * tree.was_moved
+    return escaped(tree.category) + "-remote" * tree.has_remote_parent + "-ancestor" * tree.was_moved
 
 
 def labelled(label: str) -> Tree:
     """A childless tree: the inverse of ``label_of``."""
     suffixes = match[0].lower() if (match := _SUFFIXES.search(label, 1)) else ""
-    category = category_named(_unescaped(label[: len(label) - len(suffixes)]))
+    category = category_named(unescaped(label[: len(label) - len(suffixes)]))
     return Tree(category, has_remote_parent="remote" in suffixes, was_moved="ancestor" in suffixes)
 
 
-def format_tree(graph: Graph) -> str:
-    def spelt(tree: Tree) -> str:
-        parts = [spelt(c) if isinstance(c, Tree) else _escaped(graph.tokens[c].text) for c in tree.children]
-        return f"({' '.join([label_of(tree), *parts])})"
+def bracketed(tree: Tree, words: Sequence[str]) -> str:
+    parts = [bracketed(c, words) if isinstance(c, Tree) else escaped(words[c]) for c in tree.children]
+    return f"({' '.join([label_of(tree), *parts])})"
 
+
+def format_tree(graph: Graph) -> str:
     root = to_tree(graph)
-    lines = [f"# ::id {_escaped(graph.id)}"]
+    lines = [f"# ::id {escaped(graph.id)}"]
     punctuation = {position for position, token in enumerate(graph.tokens) if token.is_punctuation}
     if punctuation != _under_punctuation_units(root):
         lines.append(" ".join(["# ::punctuation", *(str(position + 1) for position in sorted(punctuation))]))
-    return "\n".join([*lines, spelt(root), ""])
+    return "\n".join([*lines, bracketed(root, graph.words), ""])
 
 
 def parse_trees(lines: Iterable[tuple[str, str]]) -> Iterator[Graph]:
@@ -84,7 +85,7 @@ class _Builder:
             raise InputError(f"found {lexeme[:40]!r} outside a tree", where)
         elif lexeme != ")":
             self.unclosed[-1].children.append(len(self._words))
-            self._words.append(_unescaped(lexeme))
+            self._words.append(unescaped(lexeme))
         else:
             closed = self.unclosed.pop()
             if not self.unclosed:
@@ -101,7 +102,7 @@ class _Builder:
                 raise InputError("::punctuation takes the numbers of tokens", self.where)
             punctuation = {int(word) - 1 for word in self._fields["punctuation"].split()}
         tokens = [Token(word, position in punctuation) for position, word in enumerate(self._words)]
-        graph = from_tree(root, _unescaped(self._fields.get("id") or number), tokens)
+        graph = from_tree(root, unescaped(self._fields.get("id") or number), tokens)
         return replace(graph, where=self.where)
 
     def _open(self, label: str, where: str) -> None:
@@ -125,9 +126,9 @@ def _under_punctuation_units(root: Tree) -> set[int]:
     return {child for tree in trees for child in tree.children if isinstance(child, int)}
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return _NEEDS_ESCAPE.sub(lambda match: _BRACKETS.get(match[0], f"\\u{ord(match[0]):04X}"), text)
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda match: "()"[match[1] == "R"] if match[1] else chr(int(match[2], 16)), text)

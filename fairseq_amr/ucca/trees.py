@@ -58,6 +58,14 @@ def to_tree(graph: Graph, moves: Counter[int] | None = None) -> Tree:
     return root
 
 
+def has_tree(graph: Graph) -> bool:
+    """Whether a parser can learn from the graph: it has tokens, and all are under its root."""
+    try:
+        return bool(to_tree(graph).children)
+    except InputError:
+        return False
+
+
 def from_tree(root: Tree, id: str, tokens: Sequence[Token]) -> Graph:
     """A graph of primary edges. A moved unit goes up one level, unless it is an only child."""
     ids = {tree: number for number, tree in enumerate(root.walk(), 1)}
@@ -89,7 +97,8 @@ class _Gaps:
 
     def close(self, moves: Counter[int], where: str) -> None:
         # Narrowest first, so that a unit moves once, straight to where it ends up.
-        for tree in sorted(self._trees[::-1], key=self._width):
+        children_first = self._trees[::-1]
+        for tree in sorted(children_first, key=self._width):
             while (position := self._first_gap(tree)) is not None:
                 moves[self._fill(tree, position, where)] += 1
         for tree in self._trees:

@@ -45,7 +45,7 @@ def _add_units(layer: Element, graph: Graph) -> None:
             child = f"1.{numbers[edge.child]}"
             element = _add(node, "edge", _flag("remote", edge.remote), toID=child, type=edge.category)
             for slot, category in enumerate(edge.categories, 1):
-                SubElement(element, "category", slot=str(slot), tag=category)
+                SubElement(element, "category", {"slot": str(slot), "tag": category})
 
 
 def _numbers(graph: Graph) -> dict[int, int]:

@@ -25,18 +25,16 @@ gold=${OPTION[gold]:-${defaults[0]}} mt=${OPTION[mt]:-${defaults[1]}} silver=${O
 [[ -n $mt && -n $silver ]] ||
     fail "--scale paper needs --mt parallel:EN,DE (WMT14, from statmt.org/wmt14) and --silver penman:FILE"
 
-row_baseline() {
-    train_on_gold baseline --fine-tuning vanilla "${BASELINE[@]}"
-    evaluate baseline
-    export_model baseline
-}
-
-row_mtl() {
-    pretrain pretraining "$PRETRAINING_TURNS"
-    train_on_gold mtl --fine-tuning mtl --finetune-from-model "$CHECKPOINT" --tasks "$FINE_TUNING_TURNS" \
-        "${FINE_TUNING[@]}"
-    evaluate mtl
-    export_model mtl
+run_row() {
+    if [[ $1 == baseline ]]; then
+        train_on_gold baseline --fine-tuning vanilla "${BASELINE[@]}"
+    else
+        pretrain pretraining "$PRETRAINING_TURNS"
+        train_on_gold mtl --fine-tuning mtl --finetune-from-model "$CHECKPOINT" --tasks "$FINE_TUNING_TURNS" \
+            "${FINE_TUNING[@]}"
+    fi
+    evaluate "$1"
+    export_model "$1"
 }
 
 amr_settings

@@ -4,8 +4,6 @@
 # shellcheck source=recipes/lib/amr_settings.sh
 source "$ROOT/recipes/lib/amr_settings.sh"
 
-PLUGIN=(--user-dir "$ROOT/user_dir")
-
 # prepare FLAG NAME=SOURCE...  Sets DATA.
 prepare() {
     INPUTS=$(source_checksum "${@#*=}") stage data fairseq-amr prepare "$@" "${SUBWORDS[@]}" -o '{out}/data'
@@ -47,13 +45,4 @@ evaluate() {
 score() {
     stage "$1-score-$2" fairseq-amr score "${@:3}" --json -o '{out}/scores.json'
     MEASURED+=(--scores "$1" "$2" "$STAGE/scores.json")
-}
-
-# export_model ROW  Links WORK/models/ROW to a folder that `fairseq-amr parse --model` takes.
-export_model() {
-    stage "$1-export" fairseq-amr export "$CHECKPOINT" --data "$DATA" -o '{out}/model'
-    if $RUN_STAGES && ! $DRY_RUN; then
-        mkdir -p "$WORK/models"
-        ln -sfn "../stages/${STAGE##*/}/model" "$WORK/models/$1"
-    fi
 }

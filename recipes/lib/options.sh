@@ -42,7 +42,7 @@ parse_options() {
 }
 
 set_option() {
-    [[ $1 =~ ^--[a-z-]+$ && " ${!OPTION[*]} " == *" ${1#--} "* ]] || fail "unknown option $1; see --help"
+    [[ $1 =~ ^--[a-z0-9-]+$ && " ${!OPTION[*]} " == *" ${1#--} "* ]] || fail "unknown option $1; see --help"
     [[ -n $2 && $2 != --* ]] || fail "$1 needs a value"
     OPTION[${1#--}]=$2
 }

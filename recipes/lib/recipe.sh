@@ -10,15 +10,26 @@ source "$ROOT/recipes/lib/stage.sh"
 export MALLOC_MMAP_THRESHOLD_=${MALLOC_MMAP_THRESHOLD_:-1000000000}
 export MALLOC_TRIM_THRESHOLD_=${MALLOC_TRIM_THRESHOLD_:-2000000000}
 
+PLUGIN=(--user-dir "$ROOT/user_dir")
 MEASURED=()
 
-# Calls row_NAME for each row. A row that is not selected is only looked up.
+# Calls run_row NAME for each row. A row that is not selected is only looked up.
 run_rows() {
     local row
     for row in "${ALL_ROWS[@]}"; do
         if is_selected "$row"; then RUN_STAGES=true; else RUN_STAGES=false; fi
-        "row_$row"
+        run_row "$row"
     done
+}
+
+# export_model NAME  Sets MODEL to a folder that `fairseq-amr parse --model` takes, and links WORK/models/NAME to it.
+export_model() {
+    stage "$1-export" fairseq-amr export "$CHECKPOINT" --data "$DATA" -o '{out}/model'
+    MODEL=$STAGE/model
+    if $RUN_STAGES && ! $DRY_RUN; then
+        mkdir -p "$WORK/models"
+        ln -sfn "..${MODEL#"$WORK"}" "$WORK/models/$1"
+    fi
 }
 
 # write_table LAYOUT DATA_DESCRIPTION

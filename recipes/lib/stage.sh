@@ -14,8 +14,8 @@ stage() {
     local name=$1 word command=() portable=()
     shift
     for word; do
-        word=${word/#"$WORK"\/stages\//work:}
-        portable+=("${word/#"$ROOT"\/user_dir/user_dir}")
+        word=${word/"$WORK"\/stages\//work:}
+        portable+=("${word/"$ROOT"\//}")
     done
     STAGE=$WORK/stages/$name-$(printf '%s\n' "${INPUTS-}" "${portable[@]}" | checksum)
     if ! $RUN_STAGES || [[ -n ${VISITED[$STAGE]-} ]]; then return; fi

@@ -23,10 +23,16 @@ SIZES = {
     "ntrex-en-fr": {"test": 1997},
     "craft": {"train": 18_951, "dev": 2780, "test": 9099},
     "gum": {"train": 3707, "dev": 438, "test": 491},
+    "de-20k": {"train": 5211, "dev": 651, "test": 652},
+    "fr-20k": {"train": 15, "dev": 238, "test": 239},
+    "en-20k": {"test": 492},
+    "en-wiki": {"train": 4113},
     "sample": {"train": 120, "dev": 15, "test": 15},
     "sample-german": {"train": 150},
     "sample-syntax": {"train": 150},
+    **{f"sample-ucca-{code}": {"train": 48, "dev": 8, "test": 8} for code in ("en", "de", "fr")},
 }
+LARGE = "de-20k", "en-wiki"
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +44,9 @@ def _own_cache(tmp_path, monkeypatch, caplog):
 @pytest.mark.parametrize(
     "name",
     [
-        name if name.startswith("sample") else pytest.param(name, marks=needs_corpora)
+        name
+        if name.startswith("sample")
+        else pytest.param(name, marks=[needs_corpora, *[pytest.mark.slow] * (name in LARGE)])
         for name in SIZES
         if name != "bamboo"
     ],

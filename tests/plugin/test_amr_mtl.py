@@ -25,6 +25,7 @@ def test_mtl_keeps_more_of_the_pretraining_tasks_than_vanilla(data, pretrained, 
         assert kept[key] - before[key] < (lost[key] - before[key]) / 4
 
 
+@pytest.mark.slow
 def test_the_pretrained_outputs_are_decoded_once_for_each_teacher_and_beam(data, pretrained, mtl, tmp_path):
     assert mtl.result.stdout.count("decoding the gold sentences") == 2
     shutil.copytree(mtl.folder / "mtl-cache", tmp_path / "cache")
@@ -65,6 +66,7 @@ def test_new_gold_data_fine_tunes_with_the_vocabulary_of_the_pretrained_model(da
     assert {"loss_mine", "loss_de", "loss_syntax"} <= update.keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
@@ -78,6 +80,7 @@ def test_a_wrong_flag_gets_a_message(data, tmp_path, flags, message):
     assert message in refusal(train(data, "amr_mtl", tmp_path, *flags, check=False))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flag", "trained"), [("--decoder-layers", 2), ("--encoder-attention-heads", 4)])
 def test_a_pretrained_model_of_another_architecture_gets_a_message(data, pretrained, tmp_path, flag, trained):
     result = train(data, "amr_mtl", tmp_path, "--finetune-from-model", pretrained.last, flag, 1, check=False)

@@ -83,11 +83,13 @@ def test_a_killed_run_resumes_to_the_same_weights(data, pretrained, tmp_path, op
     assert all(torch.equal(whole[name], killed[name]) for name in whole)
 
 
+@pytest.mark.slow
 def test_generate_asks_for_a_task_when_there_are_several(data, pretrained):
     message = refusal(generate(data, "tagged_seq2seq", pretrained.last, check=False))
     assert "--target-task: amr, de, syntax" in message
 
 
+@pytest.mark.slow
 def test_a_checkpoint_is_refused_with_another_vocabulary(pretrained, tmp_path):
     other = tmp_path / "other"
     cli("prepare", "--task", "amr=sample", "--vocab-size", 400, "-o", other)
@@ -97,6 +99,7 @@ def test_a_checkpoint_is_refused_with_another_vocabulary(pretrained, tmp_path):
         assert "--vocab-from" in refusal(result)
 
 
+@pytest.mark.slow
 def test_post_processing_that_would_garble_the_output_is_refused(data, pretrained):
     flags = "--target-task", "de", "--post-process", "sentencepiece"
     assert "leave out --post-process" in refusal(
@@ -104,6 +107,7 @@ def test_post_processing_that_would_garble_the_output_is_refused(data, pretraine
     )
 
 
+@pytest.mark.slow
 def test_picking_checkpoints_by_smatch_needs_the_other_task(data, tmp_path):
     flags = "--best-checkpoint-metric", "smatch"
     assert "--task amr_mtl" in refusal(train(data, "tagged_seq2seq", tmp_path, *flags, check=False))

@@ -5,9 +5,10 @@ import logging
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from fairseq.data import data_utils
+from fairseq.data import FairseqDataset, data_utils, iterators
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.data.tagged import Part, TaggedDataset
@@ -48,23 +49,43 @@ def ordered_batches(dataset: TaggedDataset, limits: BatchLimits) -> list[np.ndar
     for start, part in zip(dataset.starts, dataset.parts, strict=False):
         if count := _too_long(dataset, part).sum():
             logger.warning("cutting %d pairs of %s to the length that the model takes", count, part.task.name)
-        batches += [start + batch for batch in _batched(part, np.arange(len(part.sizes)), limits)]
+        batches += [start + batch for batch in batched(part.sizes, np.arange(len(part.sizes)), limits)]
     return batches
+
+
+def epoch_iterator(
+    dataset: FairseqDataset, batches: list[np.ndarray], seed: int, epoch: int, options: dict[str, Any]
+) -> iterators.EpochBatchIterator:
+    """Keeps the order of ``batches``. ``options`` are those that fairseq gave ``get_batch_iterator``."""
+    return iterators.EpochBatchIterator(
+        dataset,
+        dataset.collater,
+        batches,
+        seed=seed,
+        epoch=epoch,
+        num_shards=options.get("num_shards", 1),
+        shard_id=options.get("shard_id", 0),
+        num_workers=options.get("num_workers", 0),
+        buffer_size=options.get("data_buffer_size", 0),
+        skip_remainder_batch=options.get("skip_remainder_batch", False),
+        disable_shuffling=True,
+    )
 
 
 def _laps(
     dataset: TaggedDataset, number: int, rows: np.ndarray, limits: BatchLimits, rng: np.random.Generator
 ) -> Iterator[list[np.ndarray]]:
     for lap in itertools.count():
-        batches = _batched(dataset.parts[number], rng.permutation(rows), limits)
+        batches = batched(dataset.parts[number].sizes, rng.permutation(rows), limits)
         offset = lap * len(dataset) + dataset.starts[number]
         yield [offset + batches[index] for index in rng.permutation(len(batches))]
 
 
-def _batched(part: Part, rows: np.ndarray, limits: BatchLimits) -> list[np.ndarray]:
+def batched(sizes: np.ndarray, rows: np.ndarray, limits: BatchLimits) -> list[np.ndarray]:
+    """``rows`` in batches of like length. ``sizes`` has a column for each side."""
     # fairseq refuses a pair that is longer than a whole batch; here it makes a batch of its own.
-    tokens = part.sizes.max(axis=1).clip(max=limits.tokens or np.iinfo(np.int32).max).astype(np.int64)
-    rows = rows[np.lexsort((part.sizes[rows, 0], tokens[rows]))]
+    tokens = sizes.max(axis=1).clip(max=limits.tokens or np.iinfo(np.int32).max).astype(np.int64)
+    rows = rows[np.lexsort((sizes[rows, 0], tokens[rows]))]
     batches = data_utils.batch_by_size(
         rows, tokens.__getitem__, tokens[rows], limits.tokens, limits.sentences, limits.multiple
     )

@@ -10,6 +10,7 @@ from fairseq.data import Dictionary
 from fairseq.models.transformer import TransformerModel
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.runtime.weights import check_shapes
 
 _PER_SIDE = ("embed_dim", "ffn_embed_dim", "layers", "attention_heads", "normalize_before", "learned_pos")
 # All that shapes the output of a trained model. fairseq has other settings, some of which name files to open.
@@ -54,12 +55,3 @@ def check_settings(trained: Mapping[str, Any], asked: Mapping[str, Any], where: 
     for name, value in architecture_of(trained).items():
         if not name.startswith("max_") and asked.get(name) not in (None, value):
             raise InputError(f"was trained with --{name.replace('_', '-')} {value}, not {asked[name]}", where)
-
-
-def check_shapes(weights: Mapping[str, torch.Tensor], model: torch.nn.Module, where: object) -> None:
-    """A checkpoint repeats a shared parameter under each of its names, and a model folder does not."""
-    misfits = sorted(weights.keys() - model.state_dict().keys())
-    misfits += [n for n, p in model.named_parameters() if n not in weights or weights[n].shape != p.shape]
-    if misfits:
-        fault = f"its weights do not fit the architecture, at {misfits[0]}; use the one it was trained with"
-        raise InputError(fault, where)

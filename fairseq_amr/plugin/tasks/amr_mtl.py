@@ -6,16 +6,16 @@ from typing import Any
 
 import torch
 from fairseq import utils
-from fairseq.logging import metrics
 from fairseq.tasks import register_task
 
 from fairseq_amr.amr.restore import restore
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.data.tagged import Part
 from fairseq_amr.plugin.decoding import Decoder
+from fairseq_amr.plugin.logs import Log, Sample, counts_log, log_f1
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
 from fairseq_amr.plugin.tasks.config import AmrMtlConfig
-from fairseq_amr.plugin.tasks.tagged_seq2seq import Log, Sample, TaggedSeq2SeqTask, total
+from fairseq_amr.plugin.tasks.tagged_seq2seq import TaggedSeq2SeqTask
 from fairseq_amr.plugin.tasks.teacher import Teacher
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.smatch import quick_smatch
@@ -23,8 +23,6 @@ from fairseq_amr.text.subwords import PAD
 from fairseq_amr.text.tasks import Task
 
 logger = logging.getLogger(__name__)
-
-_TRIPLE_COUNTS = ("matched", "predicted", "gold")
 
 
 @register_task("amr_mtl", dataclass=AmrMtlConfig)
@@ -76,15 +74,12 @@ class AmrMtlTask(TaggedSeq2SeqTask):
         loss, size, log = super().valid_step(sample, model, criterion)
         if self.reports_smatch:
             counts = self._smatch(sample, model) if "graphs" in sample else Counts(0, 0, 0)
-            log |= {f"_smatch_{name}": getattr(counts, name) for name in _TRIPLE_COUNTS}
+            log |= counts_log("smatch", counts)
         return loss, size, log
 
     def reduce_metrics(self, logging_outputs: list[Log], criterion: Any) -> None:
         super().reduce_metrics(logging_outputs, criterion)
-        if total(logging_outputs, "_smatch_gold"):
-            for name in _TRIPLE_COUNTS:
-                metrics.log_scalar(f"_smatch_{name}", total(logging_outputs, f"_smatch_{name}"))
-            metrics.log_derived("smatch", _corpus_smatch)
+        log_f1("smatch", logging_outputs)
 
     def _smatch(self, sample: Sample, model: Any) -> Counts:
         task = self.folder.task(sample["task"])
@@ -97,7 +92,3 @@ class AmrMtlTask(TaggedSeq2SeqTask):
             sequence = self.vocabulary.subwords.decode(output)
             counts += quick_smatch(gold, restore(sequence, self.folder.scheme, self._wiki))
         return counts
-
-
-def _corpus_smatch(meters: dict[str, Any]) -> float:
-    return round(100 * Counts(*(round(meters[f"_smatch_{name}"].sum) for name in _TRIPLE_COUNTS)).f1, 2)

@@ -14,9 +14,21 @@ def option(default: Any, help: str) -> Any:
 
 
 @dataclass
-class TaggedSeq2SeqConfig(FairseqDataclass):
+class FolderConfig(FairseqDataclass):
     # fairseq builds flags from these annotations, and cannot read `str | None`.
     data: Optional[str] = option(None, "a folder written by fairseq-amr prepare")  # noqa: UP045
+    train_subset: str = II("dataset.train_subset")
+    save_dir: str = II("checkpoint.save_dir")
+    restore_file: str = II("checkpoint.restore_file")
+    finetune_from_model: Optional[str] = II("checkpoint.finetune_from_model")  # noqa: UP045
+    best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")
+    post_process: Optional[str] = II("common_eval.post_process")  # noqa: UP045
+    maximize_best_checkpoint_metric: bool = II("checkpoint.maximize_best_checkpoint_metric")
+    cpu: bool = II("common.cpu")
+
+
+@dataclass
+class TaggedSeq2SeqConfig(FolderConfig):
     tasks: str = option("", "tasks to train on, with commas between; name one twice to give it two turns")
     target_task: str = option("", "the task to generate for; needed if there are several")
     substitute_words: float = option(
@@ -24,12 +36,6 @@ class TaggedSeq2SeqConfig(FairseqDataclass):
         "chance of replacing a word that stands in both a training sentence and its graph by a random one",
     )
     autocast_bf16: bool = option(False, "train in bfloat16 under torch.autocast, on a CPU or a GPU")
-    train_subset: str = II("dataset.train_subset")
-    save_dir: str = II("checkpoint.save_dir")
-    restore_file: str = II("checkpoint.restore_file")
-    finetune_from_model: Optional[str] = II("checkpoint.finetune_from_model")  # noqa: UP045
-    best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")
-    post_process: Optional[str] = II("common_eval.post_process")  # noqa: UP045
 
 
 @dataclass
@@ -43,5 +49,10 @@ class AmrMtlConfig(TaggedSeq2SeqConfig):
         False, "report Smatch in validation; --best-checkpoint-metric smatch implies it"
     )
     eval_smatch_beam: int = option(1, "beam size for Smatch in validation")
-    maximize_best_checkpoint_metric: bool = II("checkpoint.maximize_best_checkpoint_metric")
-    cpu: bool = II("common.cpu")
+
+
+@dataclass
+class UccaConfig(FolderConfig):
+    language: str = option("", "the language to generate for, needed if there are several; or to validate on")
+    bert_cache: str = option("", "where to keep BERT's features (default: bert-cache in --save-dir)")
+    features: str = option("", "for fairseq-interactive: a CoNLL-U file with the tokens' features, or stanza")

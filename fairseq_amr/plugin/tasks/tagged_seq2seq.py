@@ -6,69 +6,52 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from fairseq.data import Dictionary, iterators
+from fairseq.data import iterators
 from fairseq.logging import metrics
 from fairseq.sequence_generator import SequenceGenerator
-from fairseq.tasks import FairseqTask, register_task
+from fairseq.tasks import register_task
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from fairseq_amr.corpora.data_folder import DataFolder
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.checkpoints import Provenance, read_checkpoint
-from fairseq_amr.plugin.data.batches import BatchLimits, alternating_batches, ordered_batches
+from fairseq_amr.plugin.data.batches import BatchLimits, alternating_batches, epoch_iterator, ordered_batches
 from fairseq_amr.plugin.data.binary import read_rows
 from fairseq_amr.plugin.data.dictionary import PieceCodec, dictionary_of
 from fairseq_amr.plugin.data.substitution import Substitution
 from fairseq_amr.plugin.data.tagged import Part, TaggedDataset
-from fairseq_amr.plugin.models.network import check_settings, check_shapes
+from fairseq_amr.plugin.logs import Log, Sample, total
+from fairseq_amr.plugin.models.network import check_settings
 from fairseq_amr.plugin.muon import mark_embeddings
+from fairseq_amr.plugin.tasks.base import FolderTask
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
 from fairseq_amr.plugin.tasks.config import TaggedSeq2SeqConfig
+from fairseq_amr.runtime.weights import check_shapes
 from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
 
 logger = logging.getLogger(__name__)
 
-Log = dict[str, Any]
-Sample = dict[str, Any]
-
 _FAIRSEQ_DEFAULT_LENGTH = 0, 200
-_LAST = "checkpoint_last.pt"
 
 
 @register_task("tagged_seq2seq", dataclass=TaggedSeq2SeqConfig)
-class TaggedSeq2SeqTask(FairseqTask):
+class TaggedSeq2SeqTask(FolderTask):
     reports_smatch = False
 
     @exit_on_bad_input()
     def __init__(self, cfg: TaggedSeq2SeqConfig, **kwargs: Any) -> None:
         super().__init__(cfg)
-        if not cfg.data:
-            raise InputError("name a data folder, which `fairseq-amr prepare` writes")
         if not 0 <= cfg.substitute_words <= 1:
             raise InputError("--substitute-words is a chance, from 0 to 1")
-        if cfg.post_process:
-            raise InputError("leave out --post-process and --remove-bpe; this task joins subwords itself")
-        self.folder = DataFolder(Path(cfg.data))
+        self.folder = DataFolder(self.data_path)
         self.vocabulary = self.folder.vocabulary
         self.dictionary = dictionary_of(self.vocabulary)
         self.turns = Counter(self.folder.task(name) for name in cfg.tasks.split(",") if name.strip())
         self.trained: list[Task] = []
-
-    @property
-    def source_dictionary(self) -> Dictionary:
-        return self.dictionary
-
-    @property
-    def target_dictionary(self) -> Dictionary:
-        return self.dictionary
-
-    def has_sharded_data(self, split: str) -> bool:
-        return False
 
     def default_tasks(self) -> list[Task]:
         tasks = self.folder.tasks.values()
@@ -104,11 +87,8 @@ class TaggedSeq2SeqTask(FairseqTask):
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         model = super().build_model(cfg, from_checkpoint)
         mark_embeddings(model)
-        last = Path(self.cfg.save_dir if self.cfg.restore_file == _LAST else "", self.cfg.restore_file)
-        start = last if last.exists() else self.cfg.finetune_from_model
-        # fairseq-train does not show the task its checkpoint, and would take any vocabulary of the same size.
-        if start and not from_checkpoint:
-            checkpoint = read_checkpoint(Path(start))
+        if (start := self.starting_checkpoint()) and not from_checkpoint:
+            checkpoint = read_checkpoint(start)
             checkpoint.provenance.check_fits(self.folder, start)
             check_settings(checkpoint.model_settings, vars(cfg), start)
             check_shapes(checkpoint.weights, model, start)
@@ -166,21 +146,9 @@ class TaggedSeq2SeqTask(FairseqTask):
         dataset.seed = seed
         dataset.set_epoch(epoch)
         limits = BatchLimits(max_tokens, max_sentences, required_batch_size_multiple)
-        return iterators.EpochBatchIterator(
-            dataset,
-            dataset.collater,
-            alternating_batches(dataset, limits, epoch)
-            if dataset.for_training
-            else ordered_batches(dataset, limits),
-            seed=seed,
-            epoch=epoch,
-            num_shards=options.get("num_shards", 1),
-            shard_id=options.get("shard_id", 0),
-            num_workers=options.get("num_workers", 0),
-            buffer_size=options.get("data_buffer_size", 0),
-            skip_remainder_batch=options.get("skip_remainder_batch", False),
-            disable_shuffling=True,
-        )
+        trains = dataset.for_training
+        batches = alternating_batches(dataset, limits, epoch) if trains else ordered_batches(dataset, limits)
+        return epoch_iterator(dataset, batches, seed, epoch, options)
 
     def train_step(
         self,
@@ -269,7 +237,3 @@ def _in_bfloat16(device: str) -> Iterator[None]:
     attention = sdpa_kernel(SDPBackend.MATH) if device == "cpu" else nullcontext()
     with torch.autocast(device, torch.bfloat16), attention:
         yield
-
-
-def total(logs: list[Log], key: str) -> float:
-    return float(sum(log.get(key, 0) for log in logs))

@@ -1,0 +1,1 @@
+"""UCCA corpora, data folders, and the input of a UCCA parser."""

@@ -1,0 +1,41 @@
+"""Giving a graph's tokens their features."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.text.tagging import Features, StanzaTagger, read_conllu
+from fairseq_amr.ucca.graph import Graph
+
+_WINDOW = 512
+
+
+class FeatureSource:
+    """``stanza``, or a CoNLL-U file that holds each sentence with the same tokens, in any order."""
+
+    def __init__(self, source: str, language: str) -> None:
+        self._source = source
+        self._stanza = StanzaTagger(language) if source.lower() == "stanza" else None
+        sentences = [] if self._stanza else read_conllu(Path(source).expanduser())
+        self._known = {tuple(sentence.words): sentence.features for sentence in sentences}
+
+    def __call__(self, graphs: Iterable[Graph]) -> Iterator[Graph]:
+        remaining = iter(graphs)
+        while window := list(itertools.islice(remaining, _WINDOW)):
+            tagged = iter(self._tag([graph for graph in window if graph.tokens]))
+            yield from (with_features(graph, next(tagged)) if graph.tokens else graph for graph in window)
+
+    def _tag(self, graphs: list[Graph]) -> list[list[Features]]:
+        if self._stanza and graphs:
+            return self._stanza([graph.words for graph in graphs])
+        for graph in graphs:
+            if tuple(graph.words) not in self._known:
+                raise InputError(f"{self._source} has no sentence with the same tokens as this", graph.where)
+        return [self._known[tuple(graph.words)] for graph in graphs]
+
+
+def with_features(graph: Graph, features: Sequence[Features]) -> Graph:
+    tokens = [replace(token, features=own) for token, own in zip(graph.tokens, features, strict=True)]
+    return replace(graph, tokens=tokens)

@@ -1,0 +1,51 @@
+"""What shapes a UCCA network. Each setting is a flag of ``--arch ucca_span``, with the paper's default."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from fairseq_amr.errors import InputError
+
+WORD_EMBEDDINGS = ("random", "frozen", "finetuned", "none")
+
+_MAX_SIZE = 4096
+_MAX_LAYERS = 12
+
+
+def _setting(default: Any, help: str) -> Any:
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass(frozen=True)
+class Architecture:
+    word_embeddings: str = _setting("random", "random, none, or the data's vectors: frozen or finetuned")
+    token_features: bool = _setting(False, "read POS, dependency and entity features instead of characters")
+    bert: str = _setting("", "add the frozen features of this Hugging Face encoder, by name or folder")
+    language_embedding: bool = _setting(False, "add an embedding of the sentence's language")
+    word_dim: int = _setting(300, "width of random word embeddings")
+    character_dim: int = _setting(50, "width of character embeddings, and of each direction of their LSTM")
+    lstm_dim: int = _setting(200, "width of each direction of the encoder")
+    lstm_layers: int = _setting(2, "layers of the encoder")
+    span_dim: int = _setting(200, "width of the label and split scorers")
+    remote_dim: int = _setting(100, "width of the remote classifier")
+    embedding_dropout: float = _setting(0.5, "dropout on the inputs")
+    lstm_dropout: float = _setting(0.4, "dropout between the encoder's layers")
+    span_dropout: float = _setting(0.2, "dropout in the scorers")
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "Architecture":
+        return cls(**{own.name: settings[own.name] for own in fields(cls) if own.name in settings})
+
+    def __post_init__(self) -> None:
+        if self.word_embeddings not in WORD_EMBEDDINGS:
+            raise InputError(f"--word-embeddings must be one of {', '.join(WORD_EMBEDDINGS)}")
+        for name, value in vars(self).items():
+            most = _MAX_LAYERS if name == "lstm_layers" else _MAX_SIZE
+            if name.endswith(("_dim", "_layers")) and not 1 <= value <= most:
+                raise InputError(f"--{name.replace('_', '-')} must be from 1 to {most}")
+            if name.endswith("_dropout") and not 0 <= value < 1:
+                raise InputError(f"--{name.replace('_', '-')} must be at least 0 and below 1")
+
+    @property
+    def reads_vectors(self) -> bool:
+        return self.word_embeddings in ("frozen", "finetuned")

@@ -1,0 +1,88 @@
+"""A frozen Hugging Face encoder's last layers, for each word of sentences of any length."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import torch
+
+from fairseq_amr.errors import InputError
+
+LAYERS = 4
+
+_MAX_POSITIONS = 512
+_POSITIONS_PER_BATCH = 4096
+
+
+class Bert:
+    def __init__(self, name: str, device: torch.device) -> None:
+        self.name = name
+        self._device = device
+        config = self._load("AutoConfig")
+        if config.num_hidden_layers < LAYERS or config.is_encoder_decoder:
+            raise InputError(f"--bert needs an encoder such as BERT, with at least {LAYERS} layers", name)
+        self.width: int = config.hidden_size
+        # Two positions go to the special tokens, and RoBERTa sets two more aside.
+        self._window = min(config.max_position_embeddings - 2, _MAX_POSITIONS) - 2
+
+    def __call__(self, sentences: Sequence[Sequence[str]]) -> list[torch.Tensor]:
+        """Words x layers x width for each sentence, in half precision. A word is its first subword."""
+        subwords = [self._subwords(words) for words in sentences]
+        windows = [(n, start) for n, (ids, _) in enumerate(subwords) for start in self._starts(len(ids))]
+        windows.sort(key=lambda window: -len(subwords[window[0]][0]))
+        states = [torch.empty(len(ids), LAYERS, self.width, dtype=torch.half) for ids, _ in subwords]
+        done = 0
+        while done < len(windows):
+            longest = min(len(subwords[windows[done][0]][0]), self._window)
+            batch = windows[done : done + _POSITIONS_PER_BATCH // longest]
+            rows = [subwords[number][0][start : start + self._window] for number, start in batch]
+            for (number, start), row, encoded in zip(batch, rows, self._encode(rows), strict=True):
+                # A later window replaces an earlier one only where it has enough context on the left.
+                skip = self._window // 4 if start else 0
+                states[number][start + skip : start + len(row)] = encoded[skip : len(row)]
+            done += len(batch)
+        return [own[firsts] for own, (_, firsts) in zip(states, subwords, strict=True)]
+
+    def _starts(self, length: int) -> range:
+        step = self._window // 2
+        return range(0, max(length - self._window, 0) + step, step) if length else range(0)
+
+    def _subwords(self, words: Sequence[str]) -> tuple[list[int], list[int]]:
+        """The sentence's subwords, and the position of each word's first."""
+        ids: list[int] = []
+        firsts = []
+        spaced = [f" {word}" for word in words]
+        options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
+        for pieces in self._tokenizer(spaced, **options)["input_ids"] if words else []:
+            firsts.append(len(ids))
+            ids += pieces or [self._tokenizer.unk_token_id]
+        return ids, firsts
+
+    @torch.no_grad()
+    def _encode(self, rows: list[list[int]]) -> torch.Tensor:
+        first, last = self._tokenizer.cls_token_id, self._tokenizer.sep_token_id
+        framed = [torch.tensor([first, *row, last]) for row in rows]
+        ids = torch.nn.utils.rnn.pad_sequence(framed, True, self._tokenizer.pad_token_id)
+        mask = torch.arange(ids.size(1)) < torch.tensor([[len(row)] for row in framed])
+        output = self._model(ids.to(self._device), mask.to(self._device), output_hidden_states=True)
+        return torch.stack(output.hidden_states[-LAYERS:], dim=2)[:, 1:].half().cpu()
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        return self._load("AutoTokenizer")
+
+    @cached_property
+    def _model(self) -> Any:
+        return self._load("AutoModel", use_safetensors=True).to(self._device).eval()
+
+    def _load(self, loader: str, **options: bool) -> Any:
+        try:
+            import transformers
+        except ImportError as error:
+            raise InputError("BERT features need transformers; install the extra `bert`") from error
+        try:
+            return getattr(transformers, loader).from_pretrained(
+                self.name, trust_remote_code=False, **options
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot be loaded as a Hugging Face model: {error}", self.name) from error

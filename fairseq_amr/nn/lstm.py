@@ -1,0 +1,33 @@
+"""A bidirectional LSTM whose states do not depend on padding."""
+
+import torch
+from torch import Tensor, nn
+
+
+class BiLstm(nn.Module):
+    """Each row is reversed within its own length. Packed sequences would miss torch's fast CPU kernel."""
+
+    def __init__(self, input_dim: int, dim: int, layers: int = 1, dropout: float = 0.0) -> None:
+        super().__init__()
+        widths = [input_dim] + [2 * dim] * (layers - 1)
+        self.forwards = nn.ModuleList(nn.LSTM(width, dim, batch_first=True) for width in widths)
+        self.backwards = nn.ModuleList(nn.LSTM(width, dim, batch_first=True) for width in widths)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+        """The top layer's forward and backward states, both in the order of the input."""
+        rows, steps, _ = inputs.shape
+        positions = torch.arange(steps, device=inputs.device)
+        mirrored = torch.where(positions < lengths[:, None], lengths[:, None] - 1 - positions, positions)
+        order = (mirrored + steps * torch.arange(rows, device=inputs.device)[:, None]).flatten()
+
+        def flipped(states: Tensor) -> Tensor:
+            return states.flatten(0, 1).index_select(0, order).unflatten(0, (rows, steps))
+
+        states: tuple[Tensor, Tensor] | None = None
+        for ahead, back in zip(self.forwards, self.backwards, strict=True):
+            if states:
+                inputs = self.dropout(torch.cat(states, dim=-1))
+            states = ahead(inputs)[0], flipped(back(flipped(inputs))[0])
+        assert states
+        return states

@@ -1,0 +1,42 @@
+"""What the tasks share."""
+
+from pathlib import Path
+
+from fairseq.data import Dictionary
+from fairseq.tasks import FairseqTask
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.tasks.config import FolderConfig
+
+_LAST = "checkpoint_last.pt"
+
+
+class FolderTask(FairseqTask):
+    """A task over one data folder, with one dictionary for source and target."""
+
+    dictionary: Dictionary
+
+    def __init__(self, cfg: FolderConfig) -> None:
+        super().__init__(cfg)
+        if not cfg.data:
+            raise InputError("name a data folder, which `fairseq-amr prepare` writes")
+        if cfg.post_process:
+            raise InputError("leave out --post-process and --remove-bpe; this task's output is plain text")
+        self.data_path = Path(cfg.data)
+
+    @property
+    def source_dictionary(self) -> Dictionary:
+        return self.dictionary
+
+    @property
+    def target_dictionary(self) -> Dictionary:
+        return self.dictionary
+
+    def has_sharded_data(self, split: str) -> bool:
+        return False
+
+    def starting_checkpoint(self) -> Path | None:
+        """fairseq-train does not show the task its checkpoint, and would take any of the same shape."""
+        last = Path(self.cfg.save_dir if self.cfg.restore_file == _LAST else "", self.cfg.restore_file)
+        start = last if last.exists() else self.cfg.finetune_from_model
+        return Path(start) if start else None

@@ -1,0 +1,73 @@
+"""A UCCA model folder, and parsing with it. docs/formats.md describes the folder."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+import safetensors.torch
+import torch
+
+from fairseq_amr.nn.architecture import Architecture
+from fairseq_amr.nn.decoding import decode
+from fairseq_amr.nn.inputs import Inputs
+from fairseq_amr.nn.network import UccaNetwork
+from fairseq_amr.runtime.model_folder import MODEL_FORMAT, WEIGHTS_FILE
+from fairseq_amr.runtime.weights import check_shapes, read_weights
+from fairseq_amr.text.vectors import Vectors
+from fairseq_amr.ucca.graph import Graph
+from fairseq_amr.ucca.vocabulary import UccaVocabulary
+
+# Sentences are batched by length within a window, so memory does not grow with the input.
+_WINDOW = 512
+_TOKENS_PER_BATCH = 2000
+
+
+class UccaModel:
+    def __init__(self, inputs: Inputs, weights: Mapping[str, torch.Tensor], where: object) -> None:
+        self.inputs = inputs
+        self.network = UccaNetwork(inputs).eval()
+        check_shapes(weights, self.network, where)
+        self.network.load_state_dict(weights)
+
+    @classmethod
+    def load(cls, folder: Path, device: torch.device) -> "UccaModel":
+        with MODEL_FORMAT.reading(folder) as manifest:
+            architecture = Architecture.of(manifest["architecture"])
+        vocabulary = UccaVocabulary.load(folder)
+
+        def vectors() -> dict[str, Vectors]:
+            return {
+                name: Vectors.load(folder / f"vectors-{n}") for n, name in enumerate(vocabulary.languages)
+            }
+
+        model = cls(Inputs(architecture, vocabulary, vectors, device), read_weights(folder), folder)
+        model.network.to(device)
+        return model
+
+    def save(self, folder: Path) -> None:
+        with MODEL_FORMAT.writing(folder) as (draft, manifest):
+            manifest.update(type="ucca", architecture=asdict(self.inputs.architecture))
+            self.inputs.vocabulary.save(draft)
+            for number, language in enumerate(
+                self.inputs.vocabulary.languages if self.inputs.vectors else []
+            ):
+                self.inputs.vectors[language].save(draft / f"vectors-{number}")
+            (draft / WEIGHTS_FILE).write_bytes(safetensors.torch.save(self.network.state_dict()))
+
+    def parse(self, sentences: Iterable[Graph], language: str) -> Iterator[Graph]:
+        """One graph for each sentence, in order."""
+        remaining = iter(sentences)
+        while window := list(itertools.islice(remaining, _WINDOW)):
+            for sentence in window:
+                self.inputs.check(sentence, language)
+            waiting = sorted(range(len(window)), key=lambda number: -len(window[number].tokens))
+            while waiting:
+                size = _TOKENS_PER_BATCH // (len(window[waiting[0]].tokens) + 1) or 1
+                numbers, waiting = waiting[:size], waiting[size:]
+                chosen = [window[number] for number in numbers]
+                batch = self.inputs(chosen, [language] * len(chosen))
+                parses = decode(self.network, self.inputs.vocabulary, batch, chosen)
+                for number, parse in zip(numbers, parses, strict=True):
+                    window[number] = parse.graph
+            yield from window

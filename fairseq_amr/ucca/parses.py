@@ -1,0 +1,58 @@
+"""A parser's output, and the line on which fairseq-generate prints it.
+
+The line is the tree, then each remote edge as PARENT:CATEGORY:CHILD. Units count from 1 by opening bracket.
+
+    (ROOT (H (A-remote Anna) (P came)) (L and) (H (P ate)) (U .)) 6:A:3
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.ucca.graph import Graph, Token, Unit, looks_like_punctuation
+from fairseq_amr.ucca.remotes import Remote, attach
+from fairseq_amr.ucca.tree_format import bracketed, escaped, parse_trees, unescaped
+from fairseq_amr.ucca.trees import ROOT, Tree
+
+_REMOTE = re.compile(r"([0-9]{1,9}):(\S+):([0-9]{1,9})")
+
+
+@dataclass
+class Parse:
+    tree: Tree
+    remotes: list[Remote]
+    graph: Graph
+
+    @property
+    def line(self) -> str:
+        remotes = (f"{parent}:{escaped(category)}:{child}" for parent, category, child in self.remotes)
+        return " ".join([bracketed(self.tree, self.graph.words), *remotes])
+
+
+def unparsed(words: Sequence[str], id: str, where: str) -> Graph:
+    """A sentence to parse: a graph of tokens alone."""
+    return Graph(
+        id, [Token(word, looks_like_punctuation(word)) for word in words], {1: Unit()}, 1, where=where
+    )
+
+
+def is_parse(line: str) -> bool:
+    return line.lstrip().startswith((f"({ROOT} ", f"({ROOT})"))
+
+
+def read_parse(line: str, id: str, where: str) -> Graph:
+    tree, bracket, remotes = line.rpartition(")")
+    graphs = list(parse_trees([(where, tree + bracket)]))
+    if len(graphs) != 1:
+        raise InputError(f"the line must hold one tree, which starts with ({ROOT}", where)
+    graph = replace(graphs[0], id=id, tokens=unparsed(graphs[0].words, id, where).tokens)
+    for text in remotes.split():
+        match = _REMOTE.fullmatch(text)
+        if not match or not {int(match[1]), int(match[3])} <= graph.units.keys():
+            raise InputError(
+                f"{text[:40]!r} is not PARENT:CATEGORY:CHILD with two of the tree's units", where
+            )
+        if not attach(graph, [Remote(int(match[1]), unescaped(match[2]), int(match[3]))]):
+            raise InputError(f"the remote edge {text[:40]} repeats an edge or closes a cycle", where)
+    return graph

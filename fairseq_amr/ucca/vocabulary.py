@@ -1,0 +1,81 @@
+"""What a UCCA model can read and write, learnt from its training graphs."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.manifest import read_json, write_json
+from fairseq_amr.ucca.graph import Graph
+from fairseq_amr.ucca.remotes import remotes_of
+from fairseq_amr.ucca.spans import oracle
+from fairseq_amr.ucca.trees import to_tree
+
+FEATURES = ("pos", "dep", "ent_type", "ent_iob")
+
+_FILE = "vocabulary.json"
+# Rarer inputs count as unknown, so that the model learns what to do with an unknown one.
+_MIN_COUNT = 2
+
+
+class Table:
+    """Entry 0 is the empty string. It stands for an unknown input, the empty label, and NOT-PARENT."""
+
+    def __init__(self, entries: Iterable[str]) -> None:
+        self.entries = ["", *sorted(set(entries) - {""})]
+        self._ids = {entry: id for id, entry in enumerate(self.entries)}
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def id(self, entry: str) -> int:
+        return self._ids.get(entry, 0)
+
+
+class UccaVocabulary:
+    def __init__(self, entries: Mapping[str, Iterable[str]]) -> None:
+        names = "words", "characters", "labels", "remotes", *FEATURES
+        self._tables = {name: Table(entries[name]) for name in names}
+        self.words, self.characters, self.labels, self.remotes, *self.features = self._tables.values()
+        self.languages = sorted(entries["languages"])
+
+    @classmethod
+    def learn(cls, corpora: Mapping[str, Sequence[Graph]]) -> "UccaVocabulary":
+        """``corpora`` holds each language's training graphs."""
+        graphs = [graph for corpus in corpora.values() for graph in corpus]
+        tokens = [token for graph in graphs for token in graph.tokens]
+        return cls(
+            {
+                "languages": [language for language, corpus in corpora.items() if corpus],
+                "words": _common(token.text for token in tokens),
+                "characters": _common(character for token in tokens for character in token.text),
+                "labels": (step.label for graph in graphs for step in oracle(to_tree(graph))),
+                "remotes": (remote.category for graph in graphs for remote in remotes_of(graph)),
+                **{name: _common(token.features.get(name, "") for token in tokens) for name in FEATURES},
+            }
+        )
+
+    @classmethod
+    def load(cls, folder: Path) -> "UccaVocabulary":
+        try:
+            return cls(read_json(folder / _FILE))
+        except (KeyError, TypeError) as error:
+            raise InputError("is damaged", folder / _FILE) from error
+
+    def save(self, folder: Path) -> Path:
+        entries = {name: table.entries for name, table in self._tables.items()}
+        write_json(folder / _FILE, {"languages": self.languages, **entries})
+        return folder / _FILE
+
+
+def language_named(name: str, known: Sequence[str]) -> str:
+    """No name is needed where there is one language. A wrong one would cost accuracy without a sign."""
+    name = name.strip().lower()
+    if name in known or (not name and len(known) == 1):
+        return name or known[0]
+    fault = f"there is no language {name!r} here" if name else "there are several languages"
+    raise InputError(f"{fault}; give --language with one of {', '.join(known)}")
+
+
+def _common(entries: Iterable[str]) -> list[str]:
+    return [entry for entry, count in Counter(entries).items() if count >= _MIN_COUNT]

@@ -1,0 +1,104 @@
+# shellcheck shell=bash
+# The stages of the UCCA recipes. Each leaves what later stages need in a variable.
+
+# shellcheck source=recipes/lib/ucca_settings.sh
+source "$ROOT/recipes/lib/ucca_settings.sh"
+
+# prepare_languages INPUT LANGUAGE...  Sets DATA. Vectors are read only for an input that needs them.
+prepare_languages() {
+    local input=$1 language set flags=() files=()
+    for language in "${@:2}"; do
+        flags+=(--task "$language=${CORPUS[$language]}")
+        files+=("${CORPUS[$language]}")
+        if [[ $input == frozen* || $input == finetuned* ]]; then
+            vectors "$language"
+            flags+=(--vectors "$language=$VECTORS")
+            [[ $VECTORS == "$WORK"/stages/* ]] || files+=("$VECTORS")
+        fi
+        [[ $language == en ]] || continue
+        # These are scored apart, and named here to keep their sentences out of training.
+        for set in wiki-dev wiki-test en-20k; do
+            english_set "$set"
+            [[ -z $GOLD ]] || flags+=(--test "en=ucca:$GOLD")
+            files+=("${OPTION[$set]-}")
+        done
+    done
+    INPUTS=$(source_checksum "${files[@]}") stage ucca-data fairseq-amr prepare "${flags[@]}" --t-as-d -o '{out}/data'
+    DATA=$STAGE/data
+}
+
+# vectors LANGUAGE  Sets VECTORS.
+vectors() {
+    local model=${SPACY_MODEL[$1]}
+    VECTORS=${OPTION[$1-vectors]-}
+    if [[ -z $VECTORS && $SCALE == smoke ]]; then
+        VECTORS=$ROOT/fairseq_amr/sample/ucca.vec
+    elif [[ -z $VECTORS ]]; then
+        stage "spacy-$1" micromamba create --yes --prefix '{out}/env' --override-channels --channel conda-forge \
+            "spacy-model-$model=3.8.0" click
+        stage "vectors-$1" "$STAGE/env/bin/python" "$ROOT/recipes/lib/spacy_vectors.py" "$model" '{out}/vectors.vec.gz'
+        VECTORS=$STAGE/vectors.vec.gz
+    fi
+}
+
+# english_set wiki-dev|wiki-test|en-20k  Sets GOLD, which is empty if the set cannot be had.
+english_set() {
+    local archive=${FAIRSEQ_AMR_MIRROR-}/ucca/en-wiki.tar.xz
+    GOLD=${OPTION[$1]-}
+    if [[ -n $GOLD || $SCALE == smoke ]]; then
+        return
+    elif [[ $1 == en-20k ]]; then
+        stage en-20k fairseq-amr fetch en-20k -o '{out}'
+        GOLD=$STAGE/ucca/en-20k
+    elif [[ $SCALE == open && -f $archive ]]; then
+        stage "$1" tar -xJf "$archive" -C '{out}' "en-wiki/${1#wiki-}"
+        GOLD=$STAGE/en-wiki/${1#wiki-}
+    fi
+}
+
+# train_ucca LANGUAGE INPUT  Sets DATA and CHECKPOINT. The French model learns from all three languages.
+train_ucca() {
+    local language=$1 input=$2 flags=()
+    if [[ $language == fr ]]; then
+        prepare_languages "$input" en de fr
+        flags=(--language-embedding)
+    else
+        prepare_languages "$input" "$language"
+    fi
+    if [[ $input == bert ]]; then flags+=(--word-embeddings none); else flags+=(--word-embeddings "${input%-bert}"); fi
+    [[ $input != *bert ]] || flags+=(--bert "$BERT" --bert-cache "$WORK/stages/bert-cache")
+    stage "ucca-$language-$input" fairseq-train "$DATA" "${PLUGIN[@]}" --task ucca --language "$language" \
+        "${TRAINING[@]}" "${flags[@]}" --seed "$SEED" --save-dir '{out}'
+    CHECKPOINT=$STAGE/checkpoint_best.pt
+    export_model "ucca-$language-$input"
+}
+
+# evaluate_split ROW LANGUAGE SPLIT
+evaluate_split() {
+    stage "ucca-generate-$3" fairseq-generate "$DATA" "${PLUGIN[@]}" --task ucca --language "$2" \
+        --path "$CHECKPOINT" --gen-subset "$3" --max-tokens 2000 --num-workers 0 --results-path '{out}'
+    stage "ucca-restore-$3" fairseq-amr restore "$STAGE/generate-$3.txt" --data "$DATA" --language "$2" \
+        --split "$3" -o "{out}/$3.mrp"
+    score_ucca "$1" "$DATA/$2/$3.mrp" "$STAGE/$3.mrp"
+}
+
+# evaluate_english ROW SET [SPLIT]  Where SET cannot be had, scores SPLIT of the data folder, or else nothing.
+evaluate_english() {
+    english_set "$2"
+    if [[ -n $GOLD ]]; then
+        stage "ucca-parse-$2" fairseq-amr parse --model "$MODEL" "$GOLD" -o "{out}/$2.mrp"
+        score_ucca "$1" "$GOLD" "$STAGE/$2.mrp"
+    elif [[ -n ${3-} ]]; then
+        evaluate_split "$1" en "$3"
+    else
+        ! $RUN_STAGES || echo "== $1: not scored, because there is no --$2" >&2
+    fi
+}
+
+# score_ucca ROW GOLD PREDICTED
+score_ucca() {
+    local column
+    stage ucca-score fairseq-amr score "$2" "$3" --t-as-d --json -o '{out}/scores.json'
+    MEASURED+=(--trained "$1" "${CHECKPOINT%/*}")
+    for column in primary remote average; do MEASURED+=(--scores "$1" "$column" "$STAGE/scores.json"); done
+}

@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# The UCCA recipes' corpora and flags at each scale.
+
+OWN_OPTIONS=(en de fr wiki-dev wiki-test en-20k en-vectors de-vectors fr-vectors bert)
+declare -A CORPUS=([en]=en-wiki [de]=de-20k [fr]=fr-20k)
+declare -A SPACY_MODEL=([en]=en_core_web_md [de]=de_core_news_md [fr]=fr_core_news_md)
+
+ucca_settings() {
+    local language name
+    BERT=${OPTION[bert]:-google-bert/bert-base-multilingual-cased}
+    TRAINING=(--arch ucca_span --criterion ucca_biaffine --optimizer adam --clip-norm 5 --batch-size 10
+        --best-checkpoint-metric f1 --maximize-best-checkpoint-metric --no-epoch-checkpoints --num-workers 0
+        --log-format simple)
+    if [[ $SCALE == smoke ]]; then
+        TRAINING+=(--lr 1e-2 --max-update 150 --word-dim 16 --character-dim 8 --lstm-dim 24 --span-dim 32
+            --embedding-dropout 0.1 --lstm-dropout 0.1 --validate-interval 100 --save-interval 100 --cpu)
+    else
+        TRAINING+=(--lr 1e-3 --max-epoch 100 --patience 10)
+    fi
+    if [[ $SCALE == paper ]]; then
+        TRAINING+=(--token-features)
+        for name in "${OWN_OPTIONS[@]}"; do
+            [[ -n ${OPTION[$name]-} || $name == bert ]] ||
+                fail "--scale paper needs --$name, from the SemEval-2019 Task 1 release (docs/reproducing.md)"
+        done
+    fi
+    DESCRIPTION=
+    for language in en de fr; do
+        [[ $SCALE != smoke ]] || CORPUS[$language]=sample-ucca-$language
+        CORPUS[$language]=${OPTION[$language]:-${CORPUS[$language]}}
+        DESCRIPTION+="$language ${CORPUS[$language]}; "
+    done
+    for name in "${OWN_OPTIONS[@]:3:6}"; do DESCRIPTION+=${OPTION[$name]:+$name ${OPTION[$name]}; }; done
+    DESCRIPTION+="bert $BERT"
+}

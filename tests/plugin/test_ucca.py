@@ -1,0 +1,151 @@
+import json
+import random
+import shlex
+import shutil
+from types import SimpleNamespace
+
+import pytest
+import torch
+
+from fairseq_amr.plugin.checkpoints import read_checkpoint
+from fairseq_amr.ucca.parses import read_parse
+from fairseq_amr.ucca.storage import read_graphs
+from tests.nn.tiny_bert import save_tiny_bert
+from tests.plugin.commands import PLUGIN, generate, interactive, logged, validate
+from tests.support import CASES, SAMPLE, cli, executable, refusal, run
+
+TRAINING = shlex.split(
+    "--task ucca --arch ucca_span --criterion ucca_biaffine --optimizer adam --lr 1e-2 --clip-norm 5 "
+    "--batch-size 8 --word-dim 16 --character-dim 8 --lstm-dim 24 --span-dim 32 --remote-dim 16 "
+    "--embedding-dropout 0.1 --lstm-dropout 0.1 --span-dropout 0.1 --log-format json --no-epoch-checkpoints "
+    "--best-checkpoint-metric f1 --maximize-best-checkpoint-metric --validate-interval 10 --save-interval 10"
+)
+LANGUAGES = "de", "fr"
+
+
+def train(data, folder, *flags, **options):
+    return run(executable("fairseq-train"), data, *PLUGIN, *TRAINING, "--save-dir", folder, *flags, **options)
+
+
+def trained(folder, preparation, *flags):
+    cli("prepare", *preparation, "-o", folder / "data")
+    result = train(folder / "data", folder, *flags)
+    cli("export", folder / "checkpoint_best.pt", "-o", folder / "model")
+    paths = {"data": folder / "data", "best": folder / "checkpoint_best.pt", "model": folder / "model"}
+    return SimpleNamespace(result=result, folder=folder, **paths)
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    flags = "--max-epoch", 200, "--patience", 2
+    return trained(tmp_path_factory.mktemp("ucca"), ["--task", "en=sample-ucca-en"], *flags)
+
+
+@pytest.fixture(scope="module")
+def rich(tmp_path_factory):
+    """Two languages, with every other input."""
+    folder, rng, preparation = tmp_path_factory.mktemp("rich"), random.Random(0), []
+    save_tiny_bert(folder / "bert")
+    for name in LANGUAGES:
+        sentences = [graph.words for graph in read_graphs(SAMPLE / f"ucca-{name}.mrp")]
+        words = sorted({word for words in sentences for word in words})
+        vectors = "".join(f"{word} {' '.join(str(rng.gauss(0, 1)) for _ in range(10))}\n" for word in words)
+        (folder / f"{name}.vec").write_text(vectors, "utf-8")
+        (folder / f"{name}.conllu").write_text("\n".join(map(conllu, sentences)), "utf-8")
+        preparation += "--task", f"{name}=sample-ucca-{name}", "--vectors", f"{name}={folder / name}.vec"
+        preparation += "--features", f"{name}={folder / name}.conllu"
+    flags = ["--word-embeddings", "finetuned", "--token-features", "--language-embedding", "--language", "FR"]
+    return trained(folder, preparation, *flags, "--bert", folder / "bert", "--max-epoch", 20)
+
+
+def conllu(words):
+    return "".join(f"{n}\t{word}\t_\tP{len(word)}\t_\t_\t0\tdep\t_\t_\n" for n, word in enumerate(words, 1))
+
+
+def test_training_learns_the_sample_and_stops_early(plain):
+    last = logged(plain.result, "valid")[-1]
+    assert last["best_f1"] > 95
+    assert last["f1_remote"] == 100
+    assert "early stop" in plain.result.stdout + plain.result.stderr
+
+
+def test_validate_generate_and_parse_agree_with_the_scorer(plain, tmp_path):
+    best, gold = logged(plain.result, "valid")[-1]["best_f1"], plain.data / "en/valid.mrp"
+    assert validate(plain.data, "ucca", plain.best)["f1"] == best
+    generated = generate(plain.data, "ucca", plain.best, "--gen-subset", "dev", "--batch-size", 3).stdout
+    cli("restore", "-", "--data", plain.data, "--split", "dev", "-o", tmp_path / "generated", stdin=generated)
+    scores = json.loads(cli("score", gold, tmp_path / "generated", "--json").stdout)
+    assert 100 * scores["average"]["f1"] == pytest.approx(best, abs=0.01)
+    cli("convert", gold, "--to", "xml", "-o", tmp_path / "gold")
+    cli("parse", "--model", plain.model, tmp_path / "gold", "-o", tmp_path / "parsed")
+    assert list(read_graphs(tmp_path / "parsed")) == list(read_graphs(tmp_path / "generated"))
+
+
+def test_interactive_and_parse_keep_every_awkward_token(plain, tmp_path):
+    lines = [*(CASES / "sentences.txt").read_bytes().decode().split("\n")[:-1], "a </s> <pad> ( \\u003C b"]
+    typed = interactive(plain.data, "ucca", plain.best, lines, "--buffer-size", 5, "--batch-size", 2)
+    cli("parse", "--model", plain.model, "-o", tmp_path / "a.mrp", stdin="\n".join(lines))
+    parsed = list(read_graphs(tmp_path / "a.mrp"))
+    assert [graph.words for graph in parsed] == [line.split() for line in lines]
+    assert [read_parse(line, str(number), "") for number, line in enumerate(typed, 1)] == parsed
+
+
+def test_every_input_is_learnt_from_and_reaches_the_exported_model(rich, tmp_path):
+    weights = read_checkpoint(rich.best).weights
+    assert weights["network.embedder.parts.words.table.weight"].any()
+    assert weights["network.embedder.parts.bert.weights"].any()
+    assert "valid: 8 graphs of fr\n" in rich.result.stdout + rich.result.stderr
+    gold, options = rich.data / "fr/valid.mrp", ["--language", "fr", "--features", rich.folder / "fr.conllu"]
+    parsed = cli("parse", "--model", rich.model, gold, *options).stdout
+    score = json.loads(cli("score", gold, "-", "--json", stdin=parsed).stdout)["average"]["f1"]
+    assert 100 * score == pytest.approx(logged(rich.result, "valid")[-1]["best_f1"], abs=0.01)
+    assert score > 0.9
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--language", "es"], "no language 'es' here; give --language with one of de, fr"),
+        (["--language", "de"], "<stdin>:1: --token-features needs"),
+    ],
+)
+def test_parse_refuses_to_guess_an_input(rich, options, message):
+    assert message in refusal(cli("parse", "--model", rich.model, *options, stdin="Ben lacht .", check=False))
+
+
+@pytest.mark.slow
+def test_a_resumed_run_reaches_the_same_weights_and_reuses_berts_features(rich, tmp_path):
+    flags = "--word-embeddings", "frozen", "--bert", rich.folder / "bert", "--bert-cache", tmp_path / "cache"
+    first = train(rich.data, tmp_path / "whole", *flags, "--max-update", 30)
+    train(rich.data, tmp_path / "halves", *flags, "--max-update", 17)
+    last = train(rich.data, tmp_path / "halves", *flags, "--max-update", 30)
+    assert ["computing BERT" in result.stdout + result.stderr for result in (first, last)] == [True, False]
+    whole, halves = (read_checkpoint(tmp_path / name / "checkpoint_last.pt") for name in ("whole", "halves"))
+    torch.testing.assert_close(whole.weights, halves.weights, rtol=0, atol=0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--word-embeddings", "frozen"], "prepare it again with --vectors"),
+        (["--token-features"], "valid.mrp:1: --token-features needs"),
+        (["--criterion", "cross_entropy"], "needs --criterion ucca_biaffine"),
+        (["--language", "de"], "no language 'de'"),
+        (["--task", "amr_mtl"], "holds UCCA data"),
+    ],
+)
+def test_a_wrong_flag_gets_a_message(plain, tmp_path, flags, message):
+    assert message in refusal(train(plain.data, tmp_path, *flags, "--max-update", 1, check=False))
+
+
+@pytest.mark.slow
+def test_a_checkpoint_is_refused_with_other_data(plain, rich):
+    assert "other words, labels or vectors" in refusal(generate(rich.data, "ucca", plain.best, check=False))
+
+
+@pytest.mark.parametrize("name", ["vocabulary.json", "vectors-0/vectors.npy"])
+def test_a_damaged_model_folder_is_refused_by_file(rich, tmp_path, name):
+    path = shutil.copytree(rich.model, tmp_path / "model") / name
+    path.write_bytes(path.read_bytes()[:200])
+    assert name in refusal(cli("parse", "--model", tmp_path / "model", check=False))

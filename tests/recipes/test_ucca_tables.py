@@ -1,0 +1,48 @@
+import json
+import re
+
+import pytest
+
+from tests.nn.tiny_bert import save_tiny_bert
+from tests.support import ROOT, refusal, run
+
+OPTIONS = "en", "de", "fr", "wiki-dev", "wiki-test", "en-20k", "en-vectors", "de-vectors", "fr-vectors"
+
+
+def recipe(table, *arguments, **options):
+    return run(ROOT / f"recipes/ucca/table{table}.sh", *arguments, **options)
+
+
+def rows(table, work, *arguments):
+    recipe(table, "--scale", "smoke", "--work", work, *arguments)
+    return json.loads((work / f"results/ucca-table{table}.json").read_text())["rows"]
+
+
+def trainings(table, *arguments):
+    return set(re.findall("^fairseq-train .*", recipe(table, "--dry-run", *arguments).stdout, re.MULTILINE))
+
+
+def test_table_1_counts_the_samples_moves(tmp_path):
+    assert [(row["train"], row["dev"]) for row in rows(1, tmp_path)] == [(6, 1), (0, 0), (0, 0), (0, 0)]
+
+
+def test_table_3_trains_no_model_that_table_2_lacks():
+    assert (len(trainings(2)), len(trainings(3))) == (13, 5)
+    assert trainings(3) < trainings(2)
+
+
+def test_paper_scale_asks_for_the_release_and_carries_the_papers_settings():
+    assert "needs --en" in refusal(recipe(2, "--scale", "paper", check=False))
+    commands = trainings(2, "--scale", "paper", *(f"--{name}={name}.given" for name in OPTIONS))
+    assert len(commands) == 13
+    for setting in "--token-features", "--batch-size 10", "--lr 1e-3 --max-epoch 100 --patience 10":
+        assert all(setting in command for command in commands)
+
+
+@pytest.mark.slow
+def test_every_row_runs_at_smoke(tmp_path):
+    save_tiny_bert(tmp_path / "bert")
+    for table, count in (2, 13), (3, 7):
+        measured = [row["measured"] for row in rows(table, tmp_path / "work", "--bert", tmp_path / "bert")]
+        assert len(measured) == count
+        assert all(scores["average"]["average"]["f1"] > 0.7 for scores in measured)
