@@ -29,7 +29,7 @@ quickstart: install
 test: install
 	$(PYTEST)
 
-test-full: lint test
+test-full: lint test quickstart
 	$(PYTEST) -m slow
 
 lint: install

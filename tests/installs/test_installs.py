@@ -99,7 +99,7 @@ def test_the_plugin_tests_pass_on_the_fairseq_of_conda_forge(repository, tmp_pat
     channels = "--override-channels", "--channel", "conda-forge"
     run("micromamba", "create", "--yes", "--prefix", prefix, *channels, *CONDA_PACKAGES)
     python = prefix / "bin/python"
-    run(python, "-m", "pip", "install", *PIP_PACKAGES, "pytest", "hypothesis", "transformers")
+    run(python, "-m", "pip", "install", *PIP_PACKAGES, "pytest", "hypothesis")
     run(python, "-m", "pip", "install", "--no-deps", "--editable", repository)
     run(
         python,

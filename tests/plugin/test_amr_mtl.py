@@ -58,6 +58,7 @@ def test_dev_smatch_picks_the_best_checkpoint_and_agrees_with_the_scorer(data, m
     assert 100 * scores["smatch"]["f1"] == pytest.approx(best["smatch"], abs=0.01)
 
 
+@pytest.mark.slow
 def test_new_gold_data_fine_tunes_with_the_vocabulary_of_the_pretrained_model(data, pretrained, tmp_path):
     own = tmp_path / "own"
     cli("prepare", "--task", f"mine={SAMPLE / 'train.amr'}", "--vocab-from", data, "-o", own)

@@ -54,7 +54,7 @@ def test_validate_gives_the_losses_that_training_reported(data, pretrained):
         assert scores[key] == pytest.approx(reported[key], abs=0.002)
 
 
-@pytest.mark.parametrize("optimizer", ["adam", "amr_muon"])
+@pytest.mark.parametrize("optimizer", ["adam", pytest.param("amr_muon", marks=pytest.mark.slow)])
 def test_a_killed_run_resumes_to_the_same_weights(data, pretrained, tmp_path, optimizer):
     flags = ["--finetune-from-model", pretrained.last, "--mtl-cache", tmp_path / "cache", "--mtl-beam", 1]
     flags += [

@@ -90,6 +90,7 @@ def test_interactive_and_parse_keep_every_awkward_token(plain, tmp_path):
     assert [read_parse(line, str(number), "") for number, line in enumerate(typed, 1)] == parsed
 
 
+@pytest.mark.slow
 def test_every_input_is_learnt_from_and_reaches_the_exported_model(rich, tmp_path):
     weights = read_checkpoint(rich.best).weights
     assert weights["network.embedder.parts.words.table.weight"].any()
@@ -102,6 +103,7 @@ def test_every_input_is_learnt_from_and_reaches_the_exported_model(rich, tmp_pat
     assert score > 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -144,6 +146,7 @@ def test_a_checkpoint_is_refused_with_other_data(plain, rich):
     assert "other words, labels or vectors" in refusal(generate(rich.data, "ucca", plain.best, check=False))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["vocabulary.json", "vectors-0/vectors.npy"])
 def test_a_damaged_model_folder_is_refused_by_file(rich, tmp_path, name):
     path = shutil.copytree(rich.model, tmp_path / "model") / name
