@@ -24,7 +24,7 @@ def reference(tmp_path_factory):
     return os.environ | {"PYTHONPATH": str(folder), "PYTHONSAFEPATH": "1"}
 
 
-def assert_same_counts(gold, reference, folder):
+def assert_same_counts(gold, reference, folder, most_crashes=0):
     predicted = [with_mistakes(graph, seed) for seed, graph in enumerate(gold)]
     write_graphs(gold, "xml", folder / "gold")
     write_graphs(predicted, "xml", folder / "predicted")
@@ -32,8 +32,11 @@ def assert_same_counts(gold, reference, folder):
     expected = json.loads(
         run(sys.executable, script, folder / "gold", folder / "predicted", env=reference).stdout
     )
+    assert len(expected) >= len(gold) - most_crashes
     for pair in zip(gold, predicted, strict=True):
         counts = ucca_counts(*pair)
+        if pair[0].id not in expected:
+            continue
         for name in counts.keys() - {"average", "unlabeled_average", "remote_strict"}:
             key = (
                 name.replace("_", " ") if "unlabeled" in name else f"labeled {name.removeprefix('category_')}"
@@ -42,7 +45,7 @@ def assert_same_counts(gold, reference, folder):
 
 
 def test_random_graphs(reference, tmp_path):
-    assert_same_counts([random_graph(seed) for seed in range(500)], reference, tmp_path)
+    assert_same_counts([random_graph(seed) for seed in range(500)], reference, tmp_path, most_crashes=15)
 
 
 @needs_corpora

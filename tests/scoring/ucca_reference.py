@@ -9,7 +9,11 @@ from ucca import convert, evaluation
 results = {}
 for file in Path(sys.argv[1]).iterdir():
     gold, predicted = (convert.file2passage(str(Path(folder, file.name))) for folder in sys.argv[1:])
-    scores = evaluation.evaluate(predicted, gold, constructions=["categories"])
+    try:
+        scores = evaluation.evaluate(predicted, gold, constructions=["categories"])
+    except ValueError:
+        # Its normalisation crashes when it removes a unit twice, as after two edges from one parent.
+        continue
     results[gold.ID] = {
         f"{kind} {construction}": [part.num_matches, part.num_guessed, part.num_ref]
         for kind in ("labeled", "unlabeled")
