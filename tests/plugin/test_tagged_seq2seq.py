@@ -80,7 +80,10 @@ def test_a_killed_run_resumes_to_the_same_weights(data, pretrained, tmp_path, op
     whole, killed = (
         read_checkpoint(tmp_path / run / "checkpoint_last.pt").weights for run in ("whole", "killed")
     )
-    assert all(torch.equal(whole[name], killed[name]) for name in whole)
+    # conda-forge's fairseq also saves a buffer that only marks the dtype, and whose value is never set.
+    assert all(
+        torch.equal(whole[name], killed[name]) for name in whole if not name.endswith("._float_tensor")
+    )
 
 
 @pytest.mark.slow
