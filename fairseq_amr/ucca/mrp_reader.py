@@ -3,6 +3,7 @@
 import json
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -73,8 +74,9 @@ def _flag(record: Record, name: str, default: bool = False) -> bool:
 
 
 def _add_edges(units: dict[int, Unit], edges: list[Record], where: str) -> None:
-    """An edge with several categories is written as one edge for each."""
-    merged: dict[tuple[int, int, bool], list[str]] = {}
+    """An edge with several categories is written as one edge for each. A repeated edge stays two."""
+    merged: dict[tuple[int, int, bool, int], list[str]] = {}
+    repeats: Counter[tuple[int, int, bool, str]] = Counter()
     for edge in edges:
         parent, child = _unit_id(edge["source"]), _unit_id(edge["target"])
         for end in parent, child:
@@ -82,10 +84,12 @@ def _add_edges(units: dict[int, Unit], edges: list[Record], where: str) -> None:
                 raise InputError(f"dangling edge: there is no node {end - 1}", where)
         if not (category := category_named(edge["label"])):
             raise InputError(f"the edge from {parent - 1} to {child - 1} has no label", where)
-        merged.setdefault((parent, child, _flag(edge, "remote")), []).append(category)
-    for (parent, child, remote), categories in sorted(merged.items(), key=lambda item: item[0][:2]):
+        ends = parent, child, _flag(edge, "remote")
+        repeats[(*ends, category)] += 1
+        merged.setdefault((*ends, repeats[(*ends, category)]), []).append(category)
+    for (parent, child, remote, _), categories in sorted(merged.items(), key=lambda item: item[0][:2]):
         units[parent].edges.append(Edge(child, tuple(categories), remote))
-    for (_, child, remote), categories in merged.items():
+    for (_, child, remote, _), categories in merged.items():
         if categories[0] == PUNCTUATION and not remote and not units[child].edges:
             units[child].is_punctuation = True
 

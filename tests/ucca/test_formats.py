@@ -7,6 +7,7 @@ from io import BytesIO
 import pytest
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.ucca.graph import Edge, Unit
 from fairseq_amr.ucca.mrp_reader import parse_mrp
 from fairseq_amr.ucca.mrp_writer import format_mrp
 from fairseq_amr.ucca.storage import read_graphs, write_graphs
@@ -27,6 +28,12 @@ def through_mrp_and_xml(graph):
 def test_any_graph_comes_back_from_mrp_and_xml():
     for seed in range(300):
         assert through_mrp_and_xml(random_graph(seed)) == random_graph(seed)
+
+
+def test_a_repeated_edge_stays_two_edges():
+    graph = next(read_graphs(CASES / "ucca.mrp"))
+    graph.units[99] = Unit([Edge(2, ("LA",)), Edge(2, ("LA",))], is_linkage=True)
+    assert through_mrp_and_xml(graph) == graph
 
 
 @needs_corpora
