@@ -1,10 +1,11 @@
 """What shapes a UCCA network. Each setting is a flag of ``--arch ucca_span``, with the paper's default."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.settings import option
 
 WORD_EMBEDDINGS = ("random", "frozen", "finetuned", "none")
 
@@ -12,25 +13,21 @@ _MAX_SIZE = 4096
 _MAX_LAYERS = 12
 
 
-def _setting(default: Any, help: str) -> Any:
-    return field(default=default, metadata={"help": help})
-
-
 @dataclass(frozen=True)
 class Architecture:
-    word_embeddings: str = _setting("random", "random, none, or the data's vectors: frozen or finetuned")
-    token_features: bool = _setting(False, "read POS, dependency and entity features instead of characters")
-    bert: str = _setting("", "add the frozen features of this Hugging Face encoder, by name or folder")
-    language_embedding: bool = _setting(False, "add an embedding of the sentence's language")
-    word_dim: int = _setting(300, "width of random word embeddings")
-    character_dim: int = _setting(50, "width of character embeddings, and of each direction of their LSTM")
-    lstm_dim: int = _setting(200, "width of each direction of the encoder")
-    lstm_layers: int = _setting(2, "layers of the encoder")
-    span_dim: int = _setting(200, "width of the label and split scorers")
-    remote_dim: int = _setting(100, "width of the remote classifier")
-    embedding_dropout: float = _setting(0.5, "dropout on the inputs")
-    lstm_dropout: float = _setting(0.4, "dropout between the encoder's layers")
-    span_dropout: float = _setting(0.2, "dropout in the scorers")
+    word_embeddings: str = option("random", "random, none, or the data's vectors: frozen or finetuned")
+    token_features: bool = option(False, "read POS, dependency and entity features instead of characters")
+    bert: str = option("", "add the frozen features of this Hugging Face encoder, by name or folder")
+    language_embedding: bool = option(False, "add an embedding of the sentence's language")
+    word_dim: int = option(300, "width of random word embeddings")
+    character_dim: int = option(50, "width of character embeddings, and of each direction of their LSTM")
+    lstm_dim: int = option(200, "width of each direction of the encoder")
+    lstm_layers: int = option(2, "layers of the encoder")
+    span_dim: int = option(200, "width of the label and split scorers")
+    remote_dim: int = option(100, "width of the remote classifier")
+    embedding_dropout: float = option(0.5, "dropout on the inputs")
+    lstm_dropout: float = option(0.4, "dropout between the encoder's layers")
+    span_dropout: float = option(0.2, "dropout in the scorers")
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Architecture":

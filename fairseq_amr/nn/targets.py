@@ -11,7 +11,7 @@ from fairseq_amr.nn.remote_classifier import NO_PAIR
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.remotes import remotes_of, unit_spans
 from fairseq_amr.ucca.spans import Span, oracle
-from fairseq_amr.ucca.trees import has_tree, to_tree
+from fairseq_amr.ucca.trees import learnable_tree
 from fairseq_amr.ucca.vocabulary import UccaVocabulary
 
 
@@ -26,7 +26,7 @@ class Target:
 
     @classmethod
     def of(cls, graph: Graph, vocabulary: UccaVocabulary) -> "Target":
-        steps = oracle(to_tree(graph)) if has_tree(graph) else []
+        steps = oracle(tree) if (tree := learnable_tree(graph)) else []
         rows = [(start, end, vocabulary.labels.id(label), split) for start, end, label, split in steps]
         spans = unit_spans(graph)
         edges = {

@@ -58,12 +58,13 @@ def to_tree(graph: Graph, moves: Counter[int] | None = None) -> Tree:
     return root
 
 
-def has_tree(graph: Graph) -> bool:
-    """Whether a parser can learn from the graph: it has tokens, and all are under its root."""
+def learnable_tree(graph: Graph) -> Tree | None:
+    """The graph's tree, if a parser can learn from it: it has tokens, and all are under its root."""
     try:
-        return bool(to_tree(graph).children)
+        tree = to_tree(graph)
     except InputError:
-        return False
+        return None
+    return tree if tree.children else None
 
 
 def from_tree(root: Tree, id: str, tokens: Sequence[Token]) -> Graph:

@@ -18,7 +18,7 @@ from fairseq_amr.files import sha256
 from fairseq_amr.text.vectors import read_vectors
 from fairseq_amr.text.words import sentence_key
 from fairseq_amr.ucca.graph import Graph, time_as_adverbial
-from fairseq_amr.ucca.trees import has_tree
+from fairseq_amr.ucca.trees import learnable_tree
 from fairseq_amr.ucca.vocabulary import UccaVocabulary
 
 logger = logging.getLogger(__name__)
@@ -98,7 +98,7 @@ def _fault(graph: Graph, barred: set[str], max_length: int) -> str | None:
         return f"longer than {max_length} tokens"
     if _key(graph) in barred:
         return "with a dev or test sentence"
-    return None if has_tree(graph) else "without a unit over every token"
+    return None if learnable_tree(graph) else "without a unit over every token"
 
 
 def _key(graph: Graph) -> str:

@@ -1,16 +1,14 @@
 """The tasks' command-line flags. A field set by ``II`` mirrors one of fairseq's own."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Optional
 
 from fairseq.dataclass import ChoiceEnum, FairseqDataclass
 from omegaconf import II
 
+from fairseq_amr.settings import option
+
 FineTuning: Any = ChoiceEnum(["mtl", "vanilla"])
-
-
-def option(default: Any, help: str) -> Any:
-    return field(default=default, metadata={"help": help})
 
 
 @dataclass
