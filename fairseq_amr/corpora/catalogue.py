@@ -11,6 +11,7 @@ from fairseq_amr.corpora import layouts, pins
 from fairseq_amr.corpora.download import Pin, cache_folder, fetch_pins, mirror_folder
 from fairseq_amr.corpora.example import Hook
 from fairseq_amr.corpora.readers import read_penman, read_trees, read_tsv
+from fairseq_amr.corpora.ucca.ewt import read_ewt
 from fairseq_amr.corpora.ucca.readers import split_by_id, with_last_held_out
 from fairseq_amr.errors import InputError
 
@@ -227,6 +228,16 @@ CORPORA = (
         credit=f"{_UCCA_CREDIT}; Hershcovich et al. 2019",
         read=split_by_id("en-wiki"),
         pins=(pins.EN_WIKI,),
+        mirror_path="ucca",
+    ),
+    Corpus(
+        name="en-ewt",
+        content="Gold UCCA, English Web Treebank reviews 1.0.1",
+        split="train 2,724, dev 554, test 535",
+        licence="CC BY-SA 3.0",
+        credit=f"{_UCCA_CREDIT}; Hershcovich, Abend and Rappoport 2019",
+        read=read_ewt,
+        pins=(pins.EN_EWT,),
         mirror_path="ucca",
     ),
     Corpus(

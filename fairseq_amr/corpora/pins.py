@@ -194,7 +194,7 @@ GUM: tuple[Pin, ...] = (
 
 def _sentences(name: str, repository: str, commit: str, sha256: str, ids: range, folder: str = "") -> Pin:
     url = f"https://github.com/{repository}/archive/{commit}.tar.gz"
-    return PinnedSentences(name, url, sha256, folder, r"([0-9]{1,12})\.xml", ids)
+    return PinnedSentences(name, url, sha256, folder, r"([0-9]{1,12})(-[0-9]{4})?\.xml", ids)
 
 
 _UCCA = "UniversalConceptualCognitiveAnnotation"
@@ -219,6 +219,13 @@ EN_20K = _sentences(
     f"{_UCCA}/UCCA_English-20K",
     "52fc9f486ad5edfa41a31eed5f584c98b6f70a29",
     "cb14fea02d900d7cfa081d5c001897a4c0f019c0b662ea481717bc35041b3b8e",
+    _ANY_ID,
+)
+EN_EWT = _sentences(
+    "en-ewt",
+    f"{_UCCA}/UCCA_English-EWT",
+    "9b7211cebf5857415c52dd095bc3b04c80f85d38",
+    "9c80ddbe8ced0a2d2b8a76157796a958c0ead988d95dca2dede13fb745ea6658",
     _ANY_ID,
 )
 # The shared task's training files, as a participant republished them.

@@ -27,12 +27,13 @@ SIZES = {
     "fr-20k": {"train": 15, "dev": 238, "test": 239},
     "en-20k": {"test": 492},
     "en-wiki": {"train": 4113},
+    "en-ewt": {"train": 2724, "dev": 554, "test": 535},
     "sample": {"train": 120, "dev": 15, "test": 15},
     "sample-german": {"train": 150},
     "sample-syntax": {"train": 150},
     **{f"sample-ucca-{code}": {"train": 48, "dev": 8, "test": 8} for code in ("en", "de", "fr")},
 }
-LARGE = "de-20k", "en-wiki"
+LARGE = "de-20k", "en-wiki", "en-ewt"
 
 
 @pytest.fixture(autouse=True)
