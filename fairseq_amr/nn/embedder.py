@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from fairseq_amr.nn.bert import LAYERS
+from fairseq_amr.nn.dropout import Dropout
 from fairseq_amr.nn.inputs import Batch, Inputs
 from fairseq_amr.nn.lstm import BiLstm
 from fairseq_amr.ucca.vocabulary import FEATURES
@@ -78,7 +79,7 @@ class Embedder(nn.Module):
         self.parts = nn.ModuleDict(parts)
         self.width = sum(part.width for part in parts.values())
         self.ends = nn.Parameter(torch.randn(2, self.width))
-        self.dropout = nn.Dropout(inputs.architecture.embedding_dropout)
+        self.dropout = Dropout(inputs.architecture.embedding_dropout)
 
     def forward(self, batch: Batch) -> Tensor:
         """Each sentence's tokens, between a vector for its start and one for its end."""

@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from fairseq_amr.nn.dropout import Dropout
+
 
 class BiLstm(nn.Module):
     """Each row is reversed within its own length. Packed sequences would miss torch's fast CPU kernel."""
@@ -12,7 +14,7 @@ class BiLstm(nn.Module):
         widths = [input_dim] + [2 * dim] * (layers - 1)
         self.forwards = nn.ModuleList(nn.LSTM(width, dim, batch_first=True) for width in widths)
         self.backwards = nn.ModuleList(nn.LSTM(width, dim, batch_first=True) for width in widths)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
         """The top layer's forward and backward states, both in the order of the input."""

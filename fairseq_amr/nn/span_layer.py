@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from fairseq_amr.nn.dropout import Dropout
+
 
 class SpanLayer(nn.Module):
     """A span is the difference of two positions, so each position is projected once, not each span."""
@@ -12,7 +14,7 @@ class SpanLayer(nn.Module):
         self.activation = nn.LeakyReLU(leak)
         self.project = nn.Linear(input_dim, dim, bias=False)
         self.bias = nn.Parameter(torch.zeros(dim))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def forward(self, projected: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
         """``starts`` and ``ends`` are rows of ``projected``, in tensors of any one shape."""

@@ -8,17 +8,16 @@ declare -A SPACY_MODEL=([en]=en_core_web_md [de]=de_core_news_md [fr]=fr_core_ne
 ucca_settings() {
     local language name
     BERT=${OPTION[bert]:-google-bert/bert-base-multilingual-cased}
-    TRAINING=(--arch ucca_span --criterion ucca_biaffine --optimizer adam --clip-norm 5 --batch-size 10
+    TRAINING=(--arch ucca_span --criterion ucca_biaffine --optimizer amr_fused_adam --clip-norm 5
         --best-checkpoint-metric f1 --maximize-best-checkpoint-metric --no-epoch-checkpoints --num-workers 0
         --log-format simple)
     if [[ $SCALE == smoke ]]; then
-        TRAINING+=(--lr 1e-2 --max-update 150 --word-dim 16 --character-dim 8 --lstm-dim 24 --span-dim 32
-            --embedding-dropout 0.1 --lstm-dropout 0.1 --validate-interval 100 --save-interval 100 --cpu)
+        TRAINING+=(--batch-size 10 --lr 1e-2 --max-update 150 --word-dim 16 --character-dim 8 --lstm-dim 24
+            --span-dim 32 --embedding-dropout 0.1 --lstm-dropout 0.1 --validate-interval 100 --save-interval 100 --cpu)
+    elif [[ $SCALE == open ]]; then
+        TRAINING+=(--max-tokens 700 --lr 2e-3 --force-anneal 26 --lr-shrink 0.85 --max-epoch 45 --patience 10)
     else
-        TRAINING+=(--lr 1e-3 --max-epoch 100 --patience 10)
-    fi
-    if [[ $SCALE == paper ]]; then
-        TRAINING+=(--token-features)
+        TRAINING+=(--batch-size 10 --lr 1e-3 --max-epoch 100 --patience 10 --token-features)
         for name in "${OWN_OPTIONS[@]}"; do
             [[ -n ${OPTION[$name]-} || $name == bert ]] ||
                 fail "--scale paper needs --$name, from the SemEval-2019 Task 1 release (docs/reproducing.md)"

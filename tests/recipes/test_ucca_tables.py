@@ -35,7 +35,7 @@ def test_paper_scale_asks_for_the_release_and_carries_the_papers_settings():
     assert "needs --en" in refusal(recipe(2, "--scale", "paper", check=False))
     commands = trainings(2, "--scale", "paper", *(f"--{name}={name}.given" for name in OPTIONS))
     assert len(commands) == 13
-    for setting in "--token-features", "--batch-size 10", "--lr 1e-3 --max-epoch 100 --patience 10":
+    for setting in "--token-features", "--batch-size 10 --lr 1e-3 --max-epoch 100 --patience 10":
         assert all(setting in command for command in commands)
 
 
