@@ -75,16 +75,14 @@ def _parse_amr(args: argparse.Namespace) -> None:
 
 
 def _parse_ucca(args: argparse.Namespace) -> None:
-    import torch
-
     from fairseq_amr.corpora.ucca.features import FeatureSource
     from fairseq_amr.corpora.ucca.sentences import read_unparsed
+    from fairseq_amr.nn.device import best_device
     from fairseq_amr.runtime.ucca_model import UccaModel
     from fairseq_amr.ucca.storage import output_format, write_graphs
     from fairseq_amr.ucca.vocabulary import language_named
 
-    device = torch.device("cuda" if torch.cuda.is_available() and not args.cpu else "cpu")
-    model = UccaModel.load(Path(args.model), device)
+    model = UccaModel.load(Path(args.model), best_device(args.cpu))
     language = language_named(args.language, model.inputs.vocabulary.languages)
     sentences = read_unparsed(args.file, args.input_format)
     if args.features:

@@ -1,6 +1,6 @@
 """Reading the folder that ``prepare`` writes. docs/formats.md describes it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from fairseq_amr.amr.penman_io import Entry, read_graphs
@@ -84,3 +84,8 @@ def stored_name(split: str) -> str:
     """fairseq's name for the dev split is ``valid``."""
     split = split.strip().lower()
     return "valid" if split == "dev" else split
+
+
+def summary(task: str, sizes: Mapping[str, int], dropped: Mapping[str, int]) -> str:
+    kept, left_out = (", ".join(f"{n:,} {name}" for name, n in counts.items()) for counts in (sizes, dropped))
+    return f"{task}: {kept or 'nothing'}; left out of training: {left_out or 'nothing'}"

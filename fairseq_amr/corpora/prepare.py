@@ -18,7 +18,7 @@ from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.amr.restore import described
 from fairseq_amr.amr.symbols import whole_symbols
 from fairseq_amr.amr.wiki import WIKI_FILE, link_table
-from fairseq_amr.corpora.data_folder import DATA_FORMAT, binary_prefix, gold_file
+from fairseq_amr.corpora.data_folder import DATA_FORMAT, binary_prefix, gold_file, summary
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.corpora.spool import Spool
 from fairseq_amr.errors import InputError
@@ -139,11 +139,10 @@ class _TaskWriter:
                 self._write_gold(split, examples)
         if spool.makes_graphs:
             write_json(self._folder / spool.name / WIKI_FILE, link_table(self._links))
-        kept = ", ".join(f"{size:,} {split}" for split, size in self.sizes.items())
-        dropped = ", ".join(f"{count:,} {reason}" for reason, count in spool.dropped.items())
-        logger.info("%s: %s; left out of training: %s", spool.name, kept or "nothing", dropped or "nothing")
+        report = summary(spool.name, self.sizes, spool.dropped)
         if not self.sizes or self.sizes.get("train") == 0:
-            raise InputError(f"task {spool.name} has no training example left: {dropped}")
+            raise InputError(f"no training example is left for task {report}")
+        logger.info("%s", report)
         return round(max(2.0, 1.2 * float(np.quantile(self._ratios or [0.0], 0.999))), 2)
 
     def _training_rows(self, barred: set[str], max_length: int) -> Iterator[tuple[list[int], list[int]]]:

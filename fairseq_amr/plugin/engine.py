@@ -5,6 +5,7 @@ from pathlib import Path
 
 import torch
 
+from fairseq_amr.nn.device import best_device
 from fairseq_amr.plugin.data.dictionary import dictionary_of
 from fairseq_amr.plugin.decoding import Decoder
 from fairseq_amr.plugin.models.network import build_network
@@ -16,8 +17,7 @@ class FairseqEngine:
     def __init__(self, folder: Path, model: AmrModel, beam: int, cpu: bool) -> None:
         dictionary = dictionary_of(model.vocabulary)
         network = build_network(model.architecture, read_weights(folder), dictionary, folder)
-        if torch.cuda.is_available() and not cpu:
-            network.cuda()
+        network.to(best_device(cpu))
         task = model.graph_task
         self.max_source_length: int = network.encoder.max_positions()
         self._decoder = Decoder(network, dictionary, task, model.vocabulary.tag_id(task.tag), beam)

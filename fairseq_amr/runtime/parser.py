@@ -1,6 +1,5 @@
 """Sentences to graphs, with whichever engine turns ids into ids."""
 
-import itertools
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
@@ -10,11 +9,9 @@ import penman
 from fairseq_amr.amr.restore import described, failed, restore
 from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.windows import windows
 
 logger = logging.getLogger(__name__)
-
-# Sentences are batched by length within a window, so memory does not grow with the input.
-_WINDOW = 512
 
 
 class Engine(Protocol):
@@ -25,8 +22,7 @@ class Engine(Protocol):
 
 def parse(sentences: Iterable[Sentence], model: AmrModel, engine: Engine) -> Iterator[penman.Tree]:
     """One graph for each sentence, in order. An empty or over-long sentence gives one marked as failed."""
-    remaining = iter(sentences)
-    while window := list(itertools.islice(remaining, _WINDOW)):
+    for window in windows(sentences):
         sources = [_source(sentence, model, engine.max_source_length) for sentence in window]
         outputs = iter(engine([source for source in sources if source]))
         for sentence, source in zip(window, sources, strict=True):

@@ -1,6 +1,5 @@
 """A UCCA model folder, and parsing with it. docs/formats.md describes the folder."""
 
-import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -17,9 +16,8 @@ from fairseq_amr.runtime.weights import check_shapes, read_weights
 from fairseq_amr.text.vectors import Vectors
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.vocabulary import UccaVocabulary
+from fairseq_amr.windows import windows
 
-# Sentences are batched by length within a window, so memory does not grow with the input.
-_WINDOW = 512
 _TOKENS_PER_BATCH = 2000
 
 
@@ -57,8 +55,7 @@ class UccaModel:
 
     def parse(self, sentences: Iterable[Graph], language: str) -> Iterator[Graph]:
         """One graph for each sentence, in order."""
-        remaining = iter(sentences)
-        while window := list(itertools.islice(remaining, _WINDOW)):
+        for window in windows(sentences):
             for sentence in window:
                 self.inputs.check(sentence, language)
             waiting = sorted(range(len(window)), key=lambda number: -len(window[number].tokens))

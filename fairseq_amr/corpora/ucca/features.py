@@ -1,6 +1,5 @@
 """Giving a graph's tokens their features."""
 
-import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +7,7 @@ from pathlib import Path
 from fairseq_amr.errors import InputError
 from fairseq_amr.text.tagging import Features, StanzaTagger, read_conllu
 from fairseq_amr.ucca.graph import Graph
-
-_WINDOW = 512
+from fairseq_amr.windows import windows
 
 
 class FeatureSource:
@@ -22,8 +20,7 @@ class FeatureSource:
         self._known = {tuple(sentence.words): sentence.features for sentence in sentences}
 
     def __call__(self, graphs: Iterable[Graph]) -> Iterator[Graph]:
-        remaining = iter(graphs)
-        while window := list(itertools.islice(remaining, _WINDOW)):
+        for window in windows(graphs):
             tagged = iter(self._tag([graph for graph in window if graph.tokens]))
             yield from (with_features(graph, next(tagged)) if graph.tokens else graph for graph in window)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from fairseq_amr.corpora.data_folder import DATA_FORMAT, stored_name
+from fairseq_amr.corpora.data_folder import DATA_FORMAT, stored_name, summary
 from fairseq_amr.corpora.example import SPLITS, Example
 from fairseq_amr.corpora.ucca.data_folder import write_split
 from fairseq_amr.corpora.ucca.features import FeatureSource
@@ -59,8 +59,7 @@ def prepare_ucca(
             for split, graphs in present.items():
                 write_split(graphs, folder / language, split)
             manifest["sizes"][language] = {split: len(graphs) for split, graphs in present.items()}
-            kept, left_out = _listed(manifest["sizes"][language]), _listed(dropped[language])
-            logger.info("%s: %s; left out of training: %s", language, kept, left_out)
+            logger.info("%s", summary(language, manifest["sizes"][language], dropped[language]))
 
 
 def _read(sources: Iterable[tuple[str, Iterable[Example]]], settings: UccaSettings) -> dict[str, Splits]:
@@ -114,7 +113,3 @@ def _write_vectors(settings: UccaSettings, folder: Path) -> list[Path]:
             raise InputError(f"these vectors are {vectors.width} wide, unlike another language's", path)
         files += vectors.save(folder / language)
     return files
-
-
-def _listed(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts.items()) or "nothing"

@@ -10,6 +10,7 @@ from fairseq.tasks import register_task
 
 from fairseq_amr.amr.restore import restore
 from fairseq_amr.errors import InputError
+from fairseq_amr.nn.device import best_device
 from fairseq_amr.plugin.data.tagged import Part
 from fairseq_amr.plugin.decoding import Decoder
 from fairseq_amr.plugin.logs import Log, Sample, counts_log, log_f1
@@ -52,9 +53,10 @@ class AmrMtlTask(TaggedSeq2SeqTask):
             raise InputError(
                 "MTL needs --finetune-from-model; to train without one, add --fine-tuning vanilla"
             )
-        cuda = torch.cuda.is_available() and not self.cfg.cpu
         path = Path(self.cfg.finetune_from_model)
-        teacher = Teacher(path, self.vocabulary, self.dictionary, self.cfg.mtl_beam, cuda)
+        teacher = Teacher(
+            path, self.vocabulary, self.dictionary, self.cfg.mtl_beam, best_device(self.cfg.cpu)
+        )
         if not teacher.text_tasks:
             logger.warning("%s was pre-trained on graphs alone, so MTL is the same as vanilla", path)
         sources = [part.sources[row] for part in gold for row in range(len(part.sizes))]

@@ -27,13 +27,13 @@ _SENTENCES_PER_REPORT = 2000
 
 class Teacher:
     def __init__(
-        self, path: Path, vocabulary: Vocabulary, dictionary: Dictionary, beam: int, cuda: bool
+        self, path: Path, vocabulary: Vocabulary, dictionary: Dictionary, beam: int, device: torch.device
     ) -> None:
         self._path = path
         self._vocabulary = vocabulary
         self._dictionary = dictionary
         self._beam = beam
-        self._cuda = cuda
+        self._device = device
         self._checkpoint = read_checkpoint(path)
 
     @property
@@ -62,7 +62,7 @@ class Teacher:
     def _model(self) -> FairseqModel:
         checkpoint = self._checkpoint
         model = build_network(checkpoint.model_settings, checkpoint.weights, self._dictionary, self._path)
-        return model.cuda() if self._cuda else model
+        return model.to(self._device)
 
     def _decode(self, task: Task, sources: list[torch.Tensor], folder: Path) -> None:
         decoder = Decoder(self._model, self._dictionary, task, self._vocabulary.tag_id(task.tag), self._beam)

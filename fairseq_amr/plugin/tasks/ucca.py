@@ -17,6 +17,7 @@ from fairseq_amr.corpora.ucca.features import FeatureSource
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.decoding import decode
+from fairseq_amr.nn.device import best_device
 from fairseq_amr.nn.inputs import Inputs
 from fairseq_amr.plugin.checkpoints import UccaProvenance, read_checkpoint
 from fairseq_amr.plugin.data.batches import BatchLimits, batched, epoch_iterator
@@ -61,7 +62,7 @@ class UccaTask(FolderTask):
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         if getattr(cfg, "arch", None) != ucca_span.NAME:
             raise InputError(f"--task ucca needs --arch {ucca_span.NAME}")
-        device = torch.device("cuda" if torch.cuda.is_available() and not self.cfg.cpu else "cpu")
+        device = best_device(self.cfg.cpu)
         self.inputs = Inputs(Architecture.of(vars(cfg)), self.folder.vocabulary, self.folder.vectors, device)
         model = super().build_model(cfg, from_checkpoint)
         if (start := self.starting_checkpoint()) and not from_checkpoint:
