@@ -25,3 +25,8 @@ class FusedAdam(FairseqOptimizer):
     @property
     def optimizer_config(self) -> dict[str, Any]:
         return {"lr": self.cfg.lr[0], "weight_decay": self.cfg.weight_decay}
+
+    @property
+    def supports_flat_params(self) -> bool:
+        """fairseq's --fp16 asks this."""
+        return True
