@@ -28,20 +28,20 @@ def display_name(path: str | Path) -> str:
     return "<stdin>" if str(path) == STANDARD_STREAM else str(path)
 
 
-def read_lines(path: str | Path) -> Iterator[tuple[str, str]]:
+def read_lines(path: str | Path, limit: int = MAX_LINE_CHARACTERS) -> Iterator[tuple[str, str]]:
     """Yield ``("file:line", text)`` for each line of UTF-8 text, which may be .gz or .xz.
 
     Only LF, CRLF and CR end a line. Byte-order marks are dropped, also where files were joined.
     """
     name = display_name(path)
     with open_input(path, "rt", encoding="utf-8", errors="surrogateescape") as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_CHARACTERS + 2), ""), 1):
+        for number, line in enumerate(iter(lambda: stream.readline(limit + 2), ""), 1):
             where = f"{name}:{number}"
             text = line.removesuffix("\n")
             if _NOT_TEXT.search(text):
                 raise InputError("this is not UTF-8 text; save the file as UTF-8", where)
-            if len(text) > MAX_LINE_CHARACTERS:
-                raise InputError(f"the line is longer than {MAX_LINE_CHARACTERS:,} characters", where)
+            if len(text) > limit:
+                raise InputError(f"the line is longer than {limit:,} characters", where)
             yield where, text.removeprefix("\ufeff")
 
 
@@ -67,6 +67,11 @@ def check_replaceable(folder: Path) -> None:
         raise InputError("this is a file; name a folder to write", folder)
     if folder.resolve() == Path.cwd():
         raise InputError("the current folder cannot be replaced; name a folder inside it", folder)
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe or a device must not be replaced, nor the file that /dev/stdout leads to."""
+    return path.exists() and not path.is_dir() and (not path.is_file() or path.parent in _DEVICE_FOLDERS)
 
 
 def sha256(path: Path) -> str:
@@ -102,8 +107,7 @@ def open_output(path: str | Path | None) -> Iterator[TextIO]:
     path = Path(path)
     if path.is_dir():
         raise InputError("this is a folder; name a file to write", path)
-    # A pipe or a device must not be replaced, nor the file that /dev/stdout leads to.
-    if path.exists() and (not path.is_file() or path.parent in _DEVICE_FOLDERS):
+    if is_stream(path):
         with path.open("a", encoding="utf-8") as stream:
             yield stream
         return

@@ -2,7 +2,7 @@
 
 IN is a folder of XML files, or a file ending in .xml, .mrp or .trees. Ids are kept.
 XML is written to a folder with a file for each graph, unless OUT ends in .xml.
-Whatever a format cannot hold is counted on standard error.
+The parts of a graph that a format cannot hold are counted on standard error.
 """
 
 import argparse

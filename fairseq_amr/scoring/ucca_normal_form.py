@@ -26,6 +26,13 @@ class Node:
     is_linkage: bool = False
     down: list["Arc"] = field(default_factory=list)
     up: list["Arc"] = field(default_factory=list)
+    # A traversal has seen the children before this one, unless the arcs have changed since.
+    cursor: int = 0
+
+    def next_unseen(self, seen: set["Node"]) -> "Node | None":
+        while self.cursor < len(self.down) and self.down[self.cursor].child in seen:
+            self.cursor += 1
+        return self.down[self.cursor].child if self.cursor < len(self.down) else None
 
     @property
     def is_foundational(self) -> bool:
@@ -71,8 +78,9 @@ class NormalForm:
 
     def lift(self, function: Node) -> None:
         """Move a function word to the root, so that where it was attached does not count."""
-        assert function.primary
-        _unlink(next(arc for arc in function.primary.parent.down if arc.child is function))
+        primary = function.primary
+        assert primary
+        _unlink(next(arc for arc in function.up if arc.parent is primary.parent))
         # If a rule removed the root, a new one stands in.
         if self.units.get(self._root.number) is not self._root:
             self._root = self._new_unit()
@@ -91,8 +99,7 @@ class NormalForm:
                     yield unit
                 else:
                     path.pop()
-                children = (arc.child for last in path[-1:] for arc in last.down)
-                unit = next((child for child in children if child not in seen), None)
+                unit = path[-1].next_unseen(seen) if path else None
 
     def _rewrite(self, unit: Node | None) -> None:
         if unit and unit.is_foundational:
@@ -210,9 +217,12 @@ def _ancestors(node: Node) -> Iterator[Node]:
 def _link(parent: Node, child: Node, category: str, remote: bool = False) -> None:
     arc = Arc(parent, child, category, remote)
     insort(parent.down, arc, key=lambda arc: arc.child.number)
+    parent.cursor = 0
     insort(child.up, arc, key=lambda arc: arc.parent.number)
 
 
 def _unlink(arc: Arc) -> None:
-    arc.parent.down.remove(arc)
+    down = arc.parent.down
+    del down[down.index(arc, bisect_left(down, arc.child.number, key=lambda other: other.child.number))]
+    arc.parent.cursor = 0
     arc.child.up.remove(arc)

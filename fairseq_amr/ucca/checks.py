@@ -28,11 +28,14 @@ def check(graph: Graph, naming: Naming) -> Graph:
     check_size(len(graph.tokens), len(graph.units), sum(1 for _ in graph.edges()), graph.where)
     _check_acyclic(graph, naming)
     parents = Counter(edge.child for unit in graph.units.values() for edge in unit.primary_edges)
+    parents.update(edge.child for _, edge in graph.edges() if edge.remote and edge.child == graph.root)
     for id, count in parents.items():
         if count > 1 or id == graph.root:
             name, where = naming(id)
-            fault = "is the root, but has a parent" if id == graph.root else "has two primary parents"
-            raise InputError(f"unit {name} {fault}; all but one edge into a unit must be remote", where)
+            fault = "has two primary parents; all but one edge into a unit must be remote"
+            raise InputError(
+                f"unit {name} {'is the root, but has a parent' if id == graph.root else fault}", where
+            )
     owned: set[int] = set()
     for id, unit in graph.units.items():
         for position in unit.tokens:

@@ -17,6 +17,8 @@ class Losses:
         for graph in graphs:
             if self._format != "xml":
                 self._left_out["tokens' features"] += sum("pos" in token.features for token in graph.tokens)
+            if self._format != "mrp":
+                self._left_out["sentences' own spacing"] += graph.text not in (None, " ".join(graph.words))
             if self._format == "tree":
                 self._count_for_tree(graph)
             yield graph
@@ -32,6 +34,7 @@ class Losses:
 
     def _count_for_tree(self, graph: Graph) -> None:
         to_tree(graph, self._moves)
+        self._left_out["paragraph breaks"] += max(len({token.paragraph for token in graph.tokens}) - 1, 0)
         for unit in graph.units.values():
             self._left_out["remote edges"] += sum(edge.remote for edge in unit.edges)
             self._left_out["implicit units"] += unit.implicit

@@ -32,15 +32,16 @@ def parse_mrp(lines: Iterable[tuple[str, str]]) -> Iterator[Graph]:
             yield graph_of(record, where)
         except KeyError as error:
             raise InputError(f"this is not an MRP graph: {error} is missing", where) from error
-        except (TypeError, ValueError, AttributeError) as error:
+        except (TypeError, ValueError, AttributeError, OverflowError) as error:
             raise InputError(f"this is not an MRP graph: {error}", where) from error
 
 
 def graph_of(record: Record, where: str) -> Graph:
     if (framework := str(record.get("framework", "ucca")).lower()) != "ucca":
         raise InputError(f"the framework is {framework[:20]}; only ucca is read from MRP", where)
-    text, nodes, edges = record["input"], record.get("nodes") or [], record.get("edges") or []
-    if _HALF_A_CHARACTER.search(f"{text}{record['id']}"):
+    text, nodes = record["input"], record.get("nodes") or []
+    edges = [*(record.get("edges") or []), *record.get("linkages", [])]
+    if _HALF_A_CHARACTER.search("".join([text, str(record["id"]), *(edge["label"] for edge in edges)])):
         raise InputError("the text holds half of a surrogate pair", where)
     check_size(0, len(nodes), len(edges), where)
     units: dict[int, Unit] = {}
@@ -50,7 +51,7 @@ def graph_of(record: Record, where: str) -> Graph:
         units[id] = Unit()
     for edge in record.get("linkages", []):
         units.setdefault(_unit_id(edge["source"]), Unit(is_linkage=True))
-    _add_edges(units, [*edges, *record.get("linkages", [])], where)
+    _add_edges(units, edges, where)
     tokens = _add_tokens(units, record, where)
     for node in nodes:
         unit = units[node["id"] + 1]

@@ -1,6 +1,7 @@
 """Files and folders of graphs, in any of the three formats."""
 
 import itertools
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -11,6 +12,7 @@ from fairseq_amr.files import (
     STANDARD_STREAM,
     check_replaceable,
     display_name,
+    is_stream,
     listing,
     open_input,
     open_output,
@@ -26,6 +28,8 @@ from fairseq_amr.ucca.xml_writer import format_xml
 
 _FORMAT_OF_SUFFIX = {".xml": "xml", ".mrp": "mrp", ".jsonl": "mrp", ".json": "mrp", ".trees": "tree"}
 _MAX_FILE_NAME = 200
+# MRP takes about 200 characters for each token.
+_MAX_LINE_CHARACTERS = 20_000_000
 
 
 def format_of(path: str | Path) -> str | None:
@@ -36,8 +40,10 @@ def format_of(path: str | Path) -> str | None:
 
 
 def output_format(path: str | None) -> str:
-    """MRP for standard output, and a folder of XML for a name that shows no format."""
-    return "mrp" if path is None or path == STANDARD_STREAM else format_of(path) or "xml"
+    """MRP for standard output or a pipe, and a folder of XML for a name that shows no format."""
+    if path is None or path == STANDARD_STREAM:
+        return "mrp"
+    return format_of(path) or ("mrp" if is_stream(Path(path)) else "xml")
 
 
 def read_graphs(path: str | Path, format: str | None = None) -> Iterator[Graph]:
@@ -51,7 +57,7 @@ def read_graphs(path: str | Path, format: str | None = None) -> Iterator[Graph]:
     if format == "xml":
         graphs: Iterator[Graph] = map(_read_xml_file, _xml_files(Path(path)))
     else:
-        graphs = (parse_mrp if format == "mrp" else parse_trees)(read_lines(path))
+        graphs = (parse_mrp if format == "mrp" else parse_trees)(read_lines(path, _MAX_LINE_CHARACTERS))
     if (first := next(graphs, None)) is None:
         raise InputError("there are no graphs here", display_name(path))
     return itertools.chain([first], graphs)
@@ -59,6 +65,8 @@ def read_graphs(path: str | Path, format: str | None = None) -> Iterator[Graph]:
 
 def write_graphs(graphs: Iterable[Graph], format: str, path: str | Path | None) -> None:
     """XML goes to a folder with a file for each graph, unless ``path`` is a file name or standard output."""
+    if path and not Path(path).is_dir() and format_of(path) not in (None, format):
+        raise InputError(f"the name shows another format than {format}; choose another name", path)
     if format == "xml" and path not in (None, STANDARD_STREAM) and not _names_xml_file(Path(path or "")):
         _write_folder(graphs, Path(path or ""))
         return
@@ -67,7 +75,10 @@ def write_graphs(graphs: Iterable[Graph], format: str, path: str | Path | None) 
         for number, graph in enumerate(graphs):
             if number and format == "xml":
                 raise InputError("an XML file holds one graph, and there are more; give a folder to -o")
-            output.write(spell(graph))
+            if len(text := spell(graph)) > _MAX_LINE_CHARACTERS:
+                fault = f"takes more than {_MAX_LINE_CHARACTERS:,} characters to write; split the passage"
+                raise InputError(fault, graph.where)
+            output.write(text)
 
 
 def _uncompressed(path: Path) -> Path:
@@ -75,17 +86,28 @@ def _uncompressed(path: Path) -> Path:
 
 
 def _names_xml_file(path: Path) -> bool:
-    return not path.is_dir() and (format_of(path) == "xml" or path.is_char_device() or path.is_fifo())
+    return not path.is_dir() and (format_of(path) == "xml" or is_stream(path))
 
 
 def _xml_files(path: Path) -> list[Path]:
     """A folder's files at any depth, with numbers in their names in numerical order."""
     if not path.is_dir():
         return [path]
-    names = (file.relative_to(path) for file in path.rglob("*") if _names_xml_file(file))
-    visible = [name for name in names if not any(part.startswith(".") for part in name.parts)]
-    visible.sort(key=lambda name: (re.sub("[0-9]+", lambda digits: digits[0].zfill(20), str(name)), name))
-    return [path / name for name in visible]
+    files, visited = [], set()
+    for folder, subfolders, names in os.walk(path, followlinks=True):
+        if (real := Path(folder).resolve()) in visited:
+            raise InputError("a link leads to this folder a second time", folder)
+        visited.add(real)
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        for file in (Path(folder, name) for name in names if not name.startswith(".")):
+            if _uncompressed(file).suffix.lower() in (".mrp", ".trees"):
+                raise InputError(
+                    "only the XML files of a folder are read; name this file itself, or move it", file
+                )
+            files += [file] * (format_of(file) == "xml")
+    return sorted(
+        files, key=lambda file: (re.sub("[0-9]+", lambda digits: digits[0].zfill(20), str(file)), file)
+    )
 
 
 def _read_xml_file(path: Path) -> Graph:

@@ -35,6 +35,8 @@ def bracketed(tree: Tree, words: Sequence[str]) -> str:
 
 def format_tree(graph: Graph) -> str:
     root = to_tree(graph)
+    if any(tree is not root and tree.category.upper() == ROOT for tree in root.walk()):
+        raise InputError(f"an edge has the category {ROOT}, which a tree keeps for its top", graph.where)
     lines = [f"# ::id {escaped(graph.id)}"]
     punctuation = {position for position, token in enumerate(graph.tokens) if token.is_punctuation}
     if punctuation != _under_punctuation_units(root):

@@ -107,7 +107,7 @@ class _Document:
         self._parser = expat.ParserCreate()
         self._parser.StartElementHandler = self._start
         self._parser.EndElementHandler = lambda tag: self._open.pop()
-        self._parser.EntityDeclHandler = self._refuse_entity
+        self._parser.StartDoctypeDeclHandler = self._refuse_doctype
 
     def read(self, stream: BinaryIO) -> None:
         content = stream.read(MAX_BYTES + 1)
@@ -125,8 +125,8 @@ class _Document:
     def _where(self) -> str:
         return f"{self._name}:{self._parser.CurrentLineNumber}"
 
-    def _refuse_entity(self, name: str, *_: object) -> None:
-        raise InputError(f"declares the XML entity {name[:20]!r}; entity expansion is refused", self._where)
+    def _refuse_doctype(self, *_: object) -> None:
+        raise InputError("has a DOCTYPE, which is refused because it allows entity expansion", self._where)
 
     def _start(self, tag: str, fields: dict[str, str]) -> None:
         element, owner = None, self._open[-1] if self._open else None

@@ -2,7 +2,11 @@ import json
 
 import pytest
 
+from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.corpora.ucca.data_folder import UccaDataFolder
+from fairseq_amr.corpora.ucca.readers import read_ucca
+from fairseq_amr.corpora.ucca.sentences import read_unparsed
+from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.parses import read_parse, unparsed
 from fairseq_amr.ucca.storage import write_graphs
 from tests.support import SAMPLE, cli, refusal
@@ -25,6 +29,27 @@ def test_split_folders_are_read_and_what_is_left_out_is_counted(tmp_path):
     assert UccaDataFolder(tmp_path / "data").graphs("en", "train") == graphs("(H (D now) (P go))")
 
 
+def test_splits_are_known_by_their_usual_names_and_never_taken_for_training_data(tmp_path):
+    for name, format in ("train-xml", "xml"), ("Valid", "xml"), ("test.mrp", "mrp"):
+        write_graphs([read_parse("(ROOT (H a))", "1", "")], format, tmp_path / "corpus" / name)
+    assert sorted(example.split for example in read_ucca(tmp_path / "corpus")) == ["dev", "test", "train"]
+    with pytest.raises(InputError, match="Valid: would be read as train data"):
+        list(read_ucca(tmp_path))
+
+
+def test_ucca_trees_are_not_taken_for_syntax(tmp_path):
+    cli("convert", SAMPLE / "ucca-en.mrp", "--to", "tree", "-o", tmp_path / "a.trees")
+    with pytest.raises(InputError, match="give it as ucca:PATH"):
+        open_source(str(tmp_path / "a.trees"))
+
+
+@pytest.mark.parametrize("line", ['{"id": 1}', "(ROOT (H a))", "1\tJa" + "\t_" * 8, "<root passageID='1'>"])
+def test_structured_input_is_not_taken_for_sentences(tmp_path, line):
+    (tmp_path / "a.txt").write_text(f"# A header\n\n{line}\n")
+    with pytest.raises(InputError, match=r"a.txt:3: .*--input-format"):
+        list(read_unparsed(str(tmp_path / "a.txt"), None))
+
+
 def test_a_corpus_without_a_dev_split_gives_up_its_last_tenth(tmp_path):
     cli("prepare", "--task", f"de={SAMPLE / 'ucca-de.mrp'}", "-o", tmp_path)
     assert json.loads((tmp_path / "data.json").read_text())["sizes"] == {"de": {"train": 58, "valid": 6}}
@@ -36,6 +61,7 @@ def test_a_corpus_without_a_dev_split_gives_up_its_last_tenth(tmp_path):
     [
         ([*ENGLISH, "--task", "amr=sample"], "mixes UCCA with other data"),
         ([*ENGLISH, "--whole-roles"], "--whole-roles does not apply"),
+        ([*ENGLISH, "--test", "en=sample-ucca-en"], "the id 'en-57' occurs twice"),
         (["--task", "amr=sample", "--t-as-d"], "--t-as-d applies only"),
         ([*ENGLISH, "--task", "de=sample-ucca-de", "--vectors", "en=a.vec"], "de has none"),
         ([*ENGLISH, "--features", "en=/dev/null"], "ucca-en.mrp:1: /dev/null has no sentence"),

@@ -10,6 +10,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.graph import Edge, Unit
 from fairseq_amr.ucca.mrp_reader import parse_mrp
 from fairseq_amr.ucca.mrp_writer import format_mrp
+from fairseq_amr.ucca.parses import read_parse
 from fairseq_amr.ucca.storage import read_graphs, write_graphs
 from fairseq_amr.ucca.xml_reader import read_xml
 from fairseq_amr.ucca.xml_writer import format_xml
@@ -94,6 +95,33 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, name, text):
     assert next(read_graphs(tmp_path / name)) == next(read_graphs(CASES / "ucca.mrp"))
 
 
+def test_a_name_that_shows_another_format_is_not_written(tmp_path):
+    (tmp_path / "a.mrp").write_text(MRP)
+    result = cli("convert", tmp_path / "a.mrp", "--to", "tree", "-o", tmp_path / "a.mrp", check=False)
+    assert "shows another format" in refusal(result)
+    assert (tmp_path / "a.mrp").read_text() == MRP
+
+
+def test_no_graph_in_a_folder_is_passed_over(tmp_path):
+    write_graphs([random_graph(0)], "xml", tmp_path / "all/own")
+    write_graphs([random_graph(1)], "xml", tmp_path / "elsewhere")
+    (tmp_path / "all/shared").symlink_to(tmp_path / "elsewhere")
+    assert list(read_graphs(tmp_path / "all")) == [random_graph(0), random_graph(1)]
+    (tmp_path / "all/more.mrp").write_text(MRP)
+    with pytest.raises(InputError, match=r"more\.mrp: only the XML"):
+        read_graphs(tmp_path / "all")
+
+
+def test_a_long_passage_comes_back_from_mrp(tmp_path):
+    graph = read_parse(f"(ROOT {'(H word) ' * 12_000})", "long", "")
+    write_graphs([graph], "mrp", tmp_path / "a.mrp")
+    assert list(read_graphs(tmp_path / "a.mrp")) == [graph]
+
+
+REMOTE_INTO_ROOT = json.dumps(
+    {"id": "1", "input": "", "tops": [0], "nodes": [{"id": 0}, {"id": 1}]}
+    | {"edges": [{"source": 1, "target": 0, "label": "A", "attributes": ["remote"], "values": [True]}]}
+)
 ENTITIES = '<!DOCTYPE root [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]>\n<root passageID="&b;"/>'
 
 
@@ -109,6 +137,9 @@ ENTITIES = '<!DOCTYPE root [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]>\n<root pass
         ("a.xml", XML.replace('remote="True"', ""), "unit 1.3 has two primary parents"),
         ("a.xml", XML.replace('toID="0.2"', 'toID="0.1"'), "token 1 .* is attached twice"),
         ("a.xml", XML.replace('<node ID="1.4"', '<node ID="1.3"'), "node 1.3 is defined twice"),
+        ("a.xml", '<!DOCTYPE root SYSTEM "u.dtd"><root passageID="&eacute;"/>', "has a DOCTYPE"),
+        ("a.mrp", MRP.replace('"H"', '"\\ud800"'), "half of a surrogate pair"),
+        ("a.mrp", REMOTE_INTO_ROOT, "unit 0 is the root, but has a parent"),
         ("a.mrp", MRP[:50], "a.mrp:1: malformed JSON"),
         ("a.mrp", "[]", "a.mrp:1: this is not an MRP graph"),
         ("a.mrp", MRP.replace('"input"', '"text"'), "'input' is missing"),

@@ -69,6 +69,13 @@ def _read(sources: Iterable[tuple[str, Iterable[Example]]], settings: UccaSettin
             if not isinstance(graph := example.target, Graph):
                 raise InputError(f"task {language} mixes UCCA with other data; give each a folder of its own")
             corpora[language][example.split].append(time_as_adverbial(graph) if settings.t_as_d else graph)
+    for graphs in (splits[split] for splits in corpora.values() for split in ("dev", "test")):
+        first_with_id: dict[str, Graph] = {}
+        for graph in graphs:
+            if first_with_id.setdefault(graph.id, graph) is not graph:
+                raise InputError(
+                    f"the id {graph.id!r} occurs twice, so the split cannot be scored", graph.where
+                )
     for language, source in settings.features.items():
         tag = FeatureSource(source, language)
         corpora[language] = {split: list(tag(graphs)) for split, graphs in corpora[language].items()}
