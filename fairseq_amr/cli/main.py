@@ -14,6 +14,7 @@ from fairseq_amr.cli import (
     convert,
     export,
     fetch,
+    label,
     linearize,
     parse,
     prepare,
@@ -23,7 +24,7 @@ from fairseq_amr.cli import (
 )
 from fairseq_amr.errors import InputError
 
-_COMMANDS = (fetch, prepare, linearize, restore, convert, export, parse, score, compare, user_dir)
+_COMMANDS = (fetch, prepare, linearize, restore, convert, export, parse, label, score, compare, user_dir)
 
 
 def build_parser() -> argparse.ArgumentParser:

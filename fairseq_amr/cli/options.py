@@ -5,11 +5,27 @@ from pathlib import Path
 
 from fairseq_amr.amr.notation import SCHEMES
 
+_MAX_BEAM = 100
+
 
 def positive_int(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def add_decoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--beam", type=_beam, default=5, metavar="N", help="AMR: beam size (default: 5)")
+    parser.add_argument("--cpu", action="store_true", help="do not use a GPU")
+    parser.add_argument(
+        "--language", default="", metavar="NAME", help="UCCA: needed if the model has several"
+    )
+
+
+def _beam(text: str) -> int:
+    if (beam := positive_int(text)) > _MAX_BEAM:
+        raise argparse.ArgumentTypeError(f"can be at most {_MAX_BEAM}")
+    return beam
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:

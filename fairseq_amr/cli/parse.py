@@ -11,12 +11,11 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from fairseq_amr.cli.options import add_output, positive_int
+from fairseq_amr.cli.options import add_decoding, add_output
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import STANDARD_STREAM
 from fairseq_amr.ucca import FORMATS
 
-_MAX_BEAM = 100
 _UCCA_INPUTS = ("conllu", *FORMATS)
 
 
@@ -25,19 +24,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help="default: standard input"
     )
     parser.add_argument("--model", required=True, metavar="DIR", help="a folder written by `export`")
-    parser.add_argument(
-        "--beam", type=positive_int, default=5, metavar="N", help="AMR: beam size (default: 5)"
-    )
+    add_decoding(parser)
     parser.add_argument("--engine", choices=["fairseq"], help="AMR: what runs the model")
-    parser.add_argument("--cpu", action="store_true", help="do not use a GPU")
     parser.add_argument(
         "--input-format",
         type=str.lower,
         choices=["text", "penman", *_UCCA_INPUTS],
         help="default: what the file's name or first lines show",
-    )
-    parser.add_argument(
-        "--language", default="", metavar="NAME", help="UCCA: needed if the model has several"
     )
     parser.add_argument("--features", metavar="FILE", help="UCCA: token features, from CoNLL-U or `stanza`")
     add_output(parser)
@@ -62,8 +55,6 @@ def _parse_amr(args: argparse.Namespace) -> None:
         raise InputError(
             "an AMR model reads text or PENMAN; if this is either, add --input-format", args.file
         )
-    if args.beam > _MAX_BEAM:
-        raise InputError(f"--beam can be at most {_MAX_BEAM}")
     folder = Path(args.model)
     model = AmrModel.load(folder)
     sentences = read_sentences(args.file, args.input_format)

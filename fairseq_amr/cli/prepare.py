@@ -1,8 +1,8 @@
 """Turn corpora into a data folder for fairseq-train.
 
 A SOURCE is a name that `fetch --list` shows, a file ending in .amr, .tsv, .trees or .mrp, or one of
-penman:PATH, ldc:PATH, tsv:PATH, trees:PATH, ucca:PATH, parallel:SRC,TGT and my_hook.py:PATH.
-For UCCA, each task is a language.
+penman:PATH, ldc:PATH, tsv:PATH, trees:PATH, ucca:PATH, wmt14-de:PATH, wmt14-fr:PATH, parallel:SRC,TGT and
+my_hook.py:PATH. For UCCA, each task is a language.
 
   fairseq-amr prepare --task amr=little-prince --task de=tatoeba-en-de -o data
   fairseq-amr prepare --task de=de-20k --t-as-d -o data
@@ -31,7 +31,7 @@ _MAX_VOCAB_SIZE = 1_000_000
 _VOCAB_SAMPLE = 500_000
 _MAX_LENGTH = 1024
 _MAX_VECTORS = 200_000
-_AMR_FLAGS = ("tag", "scheme", "vocab-size", "vocab-sample", "whole-roles", "vocab-from")
+_AMR_FLAGS = ("tag", "scheme", "vocab-size", "vocab-sample", "whole-roles", "vocab-from", "filter", "bert")
 _UCCA_FLAGS = ("t-as-d", "vectors", "max-vectors", "features")
 
 
@@ -69,12 +69,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="keep this data folder's subwords and tags, to fine-tune",
     )
+    parser.add_argument(
+        "--bert", metavar="NAME", help="split sentences into the subwords of this Hugging Face encoder"
+    )
+    parser.add_argument(
+        "--filter",
+        type=lambda name: name.strip().lower(),
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="leave out this translation task's long and unbalanced training pairs",
+    )
     number("--max-length", _MAX_LENGTH, "leave out training examples with more subwords, or UCCA tokens")
     parser.add_argument(
         "--keep-overlap", action="store_true", help="keep training sentences that also occur in dev or test"
     )
     parser.add_argument(
         "--t-as-d", action="store_true", help="UCCA: replace category T by D, as SemEval-2019 did"
+    )
+    parser.add_argument(
+        "--span-parser", action="store_true", help="prepare constituency trees for `--task ucca`, as if UCCA"
     )
     repeatable("--vectors", "FILE", "UCCA: a language's pre-trained word vectors, as .vec")
     number("--max-vectors", _MAX_VECTORS, "UCCA: the most distinct vectors to keep from the top of that file")
@@ -86,16 +100,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from fairseq_amr.corpora.sources import open_source
+    from fairseq_amr.corpora.ucca.constituents import tree_graphs
 
-    for flag in "dev", "test", "tag", "vectors", "features":
-        for name, _ in getattr(args, flag):
-            if name not in dict(args.task):
-                raise InputError(f"--{flag} names task {name}, but no --task does")
+    named = {flag: dict(getattr(args, flag)) for flag in ("dev", "test", "tag", "vectors", "features")}
+    for flag, names in (named | {"filter": dict.fromkeys(args.filter)}).items():
+        if unknown := names.keys() - dict(args.task).keys():
+            raise InputError(f"--{flag} names task {min(unknown)}, but no --task does")
     settings = _settings(args)
     sources = [(name, open_source(source, args.mirror)) for name, source in args.task]
     for split in "dev", "test":
         for name, source in getattr(args, split):
             sources.append((name, _as_split(open_source(source, args.mirror), split, source)))
+    if args.span_parser:
+        sources = [(name, tree_graphs(examples, n)) for n, (name, examples) in enumerate(sources, 1)]
     name, examples = sources[0]
     opening = list(itertools.islice(examples, 1))
     sources[0] = name, itertools.chain(opening, examples)
@@ -155,6 +172,8 @@ def _settings(args: argparse.Namespace) -> "Settings":
         vocab_size=args.vocab_size or _VOCAB_SIZE,
         vocab_sample=args.vocab_sample or _VOCAB_SAMPLE,
         whole_roles=args.whole_roles,
+        filtered=args.filter,
+        bert=args.bert,
         max_length=args.max_length or _MAX_LENGTH,
         keep_overlap=args.keep_overlap,
     )

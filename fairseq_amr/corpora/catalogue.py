@@ -257,6 +257,14 @@ CORPORA = (
         read=layouts.by_file(read_tsv, train="german.tsv"),
     ),
     Corpus(
+        name="sample-french",
+        content="French translations of the English UCCA sample",
+        split="train 64",
+        licence="MIT",
+        credit=_SAMPLE_CREDIT,
+        read=layouts.by_file(read_tsv, train="french.tsv"),
+    ),
+    Corpus(
         name="sample-syntax",
         content="The bundled sample's syntax trees",
         split="train 150",

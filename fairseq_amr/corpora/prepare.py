@@ -5,9 +5,9 @@ import math
 import tempfile
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -23,12 +23,17 @@ from fairseq_amr.corpora.example import Example
 from fairseq_amr.corpora.spool import Spool
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import write_json
+from fairseq_amr.text.bert_subwords import BertSubwords
 from fairseq_amr.text.subwords import Subwords
 from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
 from fairseq_amr.text.vocabulary import AMR_TAG, Vocabulary
 from fairseq_amr.text.words import spaced
 
 logger = logging.getLogger(__name__)
+
+# The paper gives no thresholds. These are those of fairseq's own script for WMT14.
+_FILTER_LENGTH = 250
+_FILTER_RATIO = 1.5
 
 # Takes a path prefix and the size of the vocabulary; yields a function that appends one row of ids.
 BinaryWriter = Callable[[Path, int], AbstractContextManager[Callable[[Sequence[int]], None]]]
@@ -44,6 +49,8 @@ class Settings:
     whole_roles: bool
     max_length: int
     keep_overlap: bool
+    filtered: Collection[str]
+    bert: str | None
 
 
 def prepare(
@@ -66,11 +73,15 @@ def prepare(
             _learn_subwords(spools, barred, settings), tuple(dict.fromkeys([AMR_TAG, *tags.values()]))
         )
         _check_tags(spools, tags, vocabulary)
+        if settings.bert:
+            pairs = (pair for spool in spools for pair in spool.training_pairs(barred, Counter()))
+            bert = BertSubwords.of(settings.bert, (spaced(pair.sentence) for pair in pairs))
+            vocabulary = replace(vocabulary, bert=bert)
         manifest.update(scheme=settings.scheme, vocabulary=vocabulary.save(folder))
         manifest.update(tasks=[], sizes={}, dropped={})
         for spool in spools:
             task_writer = _TaskWriter(spool, folder, vocabulary, writer)
-            ratio = task_writer.write(barred, settings.max_length)
+            ratio = task_writer.write(barred, settings)
             task = Task(spool.name, tags[spool.name], bool(spool.makes_graphs), ratio)
             manifest["tasks"].append(asdict(task))
             manifest["sizes"][spool.name] = task_writer.sizes
@@ -126,12 +137,12 @@ class _TaskWriter:
         self._ratios = array("f")
         self._links: Counter[tuple[str, str]] = Counter()
 
-    def write(self, barred: set[str], max_length: int) -> float:
+    def write(self, barred: set[str], settings: Settings) -> float:
         """Write every split, and return the length ratio that covers nearly all of the task's targets."""
         spool = self._spool
         (self._folder / spool.name).mkdir()
         if spool.training_size:
-            self._write_split("train", self._training_rows(barred, max_length), spool.training_size)
+            self._write_split("train", self._training_rows(barred, settings), spool.training_size)
         for split, examples in ("valid", spool.evaluation["dev"]), ("test", spool.evaluation["test"]):
             if examples:
                 rows = (self._encoded(*spool.pair(example)[:2]) for example in examples)
@@ -145,11 +156,12 @@ class _TaskWriter:
         logger.info("%s", report)
         return round(max(2.0, 1.2 * float(np.quantile(self._ratios or [0.0], 0.999))), 2)
 
-    def _training_rows(self, barred: set[str], max_length: int) -> Iterator[tuple[list[int], list[int]]]:
+    def _training_rows(self, barred: set[str], settings: Settings) -> Iterator[tuple[list[int], list[int]]]:
+        is_filtered = self._spool.name in settings.filtered
         for pair in self._spool.training_pairs(barred, self._spool.dropped):
             source, target = self._encoded(pair.sentence, pair.sequence)
-            if max(len(source), len(target)) > max_length:
-                self._spool.dropped[f"longer than {max_length} subwords"] += 1
+            if fault := _length_fault(len(source), len(target), settings.max_length, is_filtered):
+                self._spool.dropped[fault] += 1
                 continue
             self._links.update((name, link) for name, link in pair.links)
             self._ratios.append((len(target) - LENGTH_MARGIN) / len(source))
@@ -159,7 +171,7 @@ class _TaskWriter:
         return self._vocabulary.encode_source(sentence), self._vocabulary.encode_target(sequence)
 
     def _write_split(self, split: str, rows: Iterable[tuple[list[int], list[int]]], total: int) -> None:
-        name, size = self._spool.name, len(self._vocabulary.subwords.pieces)
+        name, size = self._spool.name, self._vocabulary.id_limit
         self.sizes[split] = 0
         with (
             self._writer(binary_prefix(self._folder, name, split, "source"), size) as add_source,
@@ -178,6 +190,16 @@ class _TaskWriter:
                 graphs.append(format_graph(described(bare, example.id, example.sentence)))
         if graphs:
             gold_file(self._folder, self._spool.name, split).write_text("".join(graphs), encoding="utf-8")
+
+
+def _length_fault(source: int, target: int, max_length: int, is_filtered: bool) -> str | None:
+    """The lengths include the end of the sentence."""
+    shorter, longer = sorted((source, target))
+    if longer > (limit := min(max_length, _FILTER_LENGTH) if is_filtered else max_length):
+        return f"longer than {limit} subwords"
+    if is_filtered and longer > _FILTER_RATIO * shorter:
+        return f"with one side over {_FILTER_RATIO} times the other"
+    return None
 
 
 def _progress(items: Iterable, description: str, total: int | None = None) -> Iterable:

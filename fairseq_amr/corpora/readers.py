@@ -9,6 +9,8 @@ from typing import TypeVar
 
 from fairseq_amr.amr.penman_io import Entry, read_graphs
 from fairseq_amr.corpora.example import Example
+from fairseq_amr.corpora.sentences import read_sentences
+from fairseq_amr.corpora.silver_folder import check_finished
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import read_lines
 from fairseq_amr.text import trees
@@ -62,6 +64,11 @@ def read_parallel(path: Path, targets: Path) -> Iterator[Example]:
             "parallel files must match line for line, blank lines and comments included"
         )
     return _from_each([path], lambda file: _parallel_examples(file, targets, pair_count))
+
+
+def read_text(path: Path) -> Iterator[Example]:
+    """Sentences without targets."""
+    return (Example(sentence.text, "") for sentence in read_sentences(_file(path)))
 
 
 def read_trees(path: Path) -> Iterator[Example]:
@@ -173,6 +180,7 @@ def _file(path: Path) -> Path:
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [_file(path)]
+    check_finished(path)
     visible = [child for child in sorted(path.iterdir()) if not child.name.startswith(".")]
     files = [_file(child) for child in visible if not child.is_dir()]
     if not files:

@@ -3,13 +3,15 @@
 import os
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
-from fairseq_amr.corpora import catalogue, readers
+from fairseq_amr.corpora import catalogue, readers, wmt
 from fairseq_amr.corpora.example import Example, Hook
 from fairseq_amr.corpora.ucca.readers import read_ucca
 from fairseq_amr.corpora.user_hooks import load_hook
 from fairseq_amr.errors import InputError
+from fairseq_amr.files import STANDARD_STREAM, read_lines
 
 _READERS: dict[str, Hook] = {
     "penman": readers.read_penman,
@@ -17,6 +19,9 @@ _READERS: dict[str, Hook] = {
     "tsv": readers.read_tsv,
     "trees": readers.read_trees,
     "ucca": read_ucca,
+    "wmt14-de": partial(wmt.read_translations, "de"),
+    "wmt14-fr": partial(wmt.read_translations, "fr"),
+    "wmt14-news": wmt.read_news,
 }
 _READER_OF_SUFFIX = {
     ".amr": "penman",
@@ -28,7 +33,8 @@ _READER_OF_SUFFIX = {
     ".mrg": "trees",
     ".mrp": "ucca",
 }
-_FORMS = "penman:PATH, ldc:PATH, tsv:PATH, trees:PATH, ucca:PATH, parallel:SRC,TGT or my_hook.py:PATH"
+_OPENING_LINES = 20
+_FORMS = ", ".join(f"{name}:PATH" for name in _READERS) + ", parallel:SRC,TGT or my_hook.py:PATH"
 
 
 def open_source(source: str, mirror: Path | None = None) -> Iterator[Example]:
@@ -41,6 +47,15 @@ def open_source(source: str, mirror: Path | None = None) -> Iterator[Example]:
         return iter(corpus.read(catalogue.fetch(corpus, mirror)))
     hook, path = _resolve(source)
     return iter(hook(path))
+
+
+def open_sentences(source: str, mirror: Path | None = None) -> Iterator[Example]:
+    """As ``open_source``, but a file whose name shows no format is text, with one sentence on each line."""
+    if source.strip() == STANDARD_STREAM:
+        raise InputError("standard input cannot be read twice; name a file")
+    path = _path(source, "SOURCE")
+    is_text = path.is_file() and _suffix(path) not in _READER_OF_SUFFIX and not catalogue.find(source)
+    return readers.read_text(path) if is_text else open_source(source, mirror)
 
 
 def _resolve(source: str) -> tuple[Hook, Path]:
@@ -81,4 +96,8 @@ def _reader_for_suffix(path: Path) -> Hook:
         raise InputError(f"a hook needs a path to read: {path}:PATH")
     if _suffix(path) not in _READER_OF_SUFFIX:
         raise InputError(f"the name does not show the format; name a reader: {_FORMS}", path)
+    if _suffix(path) == ".trees" and path.is_file():
+        opening = (line.strip() for _, line in islice(read_lines(path), _OPENING_LINES))
+        if any(line.startswith(("# ::id", "(ROOT (H ")) for line in opening):
+            raise InputError("looks like UCCA; give it as ucca:PATH, or as trees:PATH if it is syntax", path)
     return _READERS[_READER_OF_SUFFIX[_suffix(path)]]

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.text.hub import from_pretrained
 
 LAYERS = 4
 
@@ -17,8 +18,8 @@ _POSITIONS_PER_BATCH = 4096
 class Bert:
     def __init__(self, name: str, device: torch.device) -> None:
         self.name = name
-        self._device = device
-        config = self._load("AutoConfig")
+        self.device = device
+        config = from_pretrained("AutoConfig", name)
         if config.num_hidden_layers < LAYERS or config.is_encoder_decoder:
             raise InputError(f"--bert needs an encoder such as BERT, with at least {LAYERS} layers", name)
         self.width: int = config.hidden_size
@@ -28,20 +29,24 @@ class Bert:
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[torch.Tensor]:
         """Words x layers x width for each sentence, in half precision. A word is its first subword."""
         subwords = [self._subwords(words) for words in sentences]
-        windows = [(n, start) for n, (ids, _) in enumerate(subwords) for start in self._starts(len(ids))]
-        windows.sort(key=lambda window: -len(subwords[window[0]][0]))
-        states = [torch.empty(len(ids), LAYERS, self.width, dtype=torch.half) for ids, _ in subwords]
+        states = self.subword_states([ids for ids, _ in subwords])
+        return [own[firsts] for own, (_, firsts) in zip(states, subwords, strict=True)]
+
+    def subword_states(self, sentences: Sequence[Sequence[int]]) -> list[torch.Tensor]:
+        windows = [(n, start) for n, ids in enumerate(sentences) for start in self._starts(len(ids))]
+        windows.sort(key=lambda window: -len(sentences[window[0]]))
+        states = [torch.empty(len(ids), LAYERS, self.width, dtype=torch.half) for ids in sentences]
         done = 0
         while done < len(windows):
-            longest = min(len(subwords[windows[done][0]][0]), self._window)
+            longest = min(len(sentences[windows[done][0]]), self._window)
             batch = windows[done : done + _POSITIONS_PER_BATCH // longest]
-            rows = [subwords[number][0][start : start + self._window] for number, start in batch]
+            rows = [sentences[number][start : start + self._window] for number, start in batch]
             for (number, start), row, encoded in zip(batch, rows, self._encode(rows), strict=True):
                 # A later window replaces an earlier one only where it has enough context on the left.
                 skip = self._window // 4 if start else 0
                 states[number][start + skip : start + len(row)] = encoded[skip : len(row)]
             done += len(batch)
-        return [own[firsts] for own, (_, firsts) in zip(states, subwords, strict=True)]
+        return states
 
     def _starts(self, length: int) -> range:
         step = self._window // 2
@@ -59,30 +64,19 @@ class Bert:
         return ids, firsts
 
     @torch.no_grad()
-    def _encode(self, rows: list[list[int]]) -> torch.Tensor:
+    def _encode(self, rows: list[Sequence[int]]) -> torch.Tensor:
         first, last = self._tokenizer.cls_token_id, self._tokenizer.sep_token_id
         framed = [torch.tensor([first, *row, last]) for row in rows]
         ids = torch.nn.utils.rnn.pad_sequence(framed, True, self._tokenizer.pad_token_id)
         mask = torch.arange(ids.size(1)) < torch.tensor([[len(row)] for row in framed])
-        output = self._model(ids.to(self._device), mask.to(self._device), output_hidden_states=True)
+        model = self._model.to(self.device)
+        output = model(ids.to(self.device), mask.to(self.device), output_hidden_states=True)
         return torch.stack(output.hidden_states[-LAYERS:], dim=2)[:, 1:].half().cpu()
 
     @cached_property
     def _tokenizer(self) -> Any:
-        return self._load("AutoTokenizer")
+        return from_pretrained("AutoTokenizer", self.name)
 
     @cached_property
     def _model(self) -> Any:
-        return self._load("AutoModel", use_safetensors=True).to(self._device).eval()
-
-    def _load(self, loader: str, **options: bool) -> Any:
-        try:
-            import transformers
-        except ImportError as error:
-            raise InputError("BERT features need transformers; install the extra `bert`") from error
-        try:
-            return getattr(transformers, loader).from_pretrained(
-                self.name, trust_remote_code=False, **options
-            )
-        except (OSError, ValueError) as error:
-            raise InputError(f"cannot be loaded as a Hugging Face model: {error}", self.name) from error
+        return from_pretrained("AutoModel", self.name, use_safetensors=True).eval()

@@ -16,7 +16,7 @@ from fairseq_amr.runtime.weights import read_weights
 class FairseqEngine:
     def __init__(self, folder: Path, model: AmrModel, beam: int, cpu: bool) -> None:
         dictionary = dictionary_of(model.vocabulary)
-        network = build_network(model.architecture, read_weights(folder), dictionary, folder)
+        network = build_network(model.architecture, read_weights(folder), model.vocabulary, folder)
         network.to(best_device(cpu))
         task = model.graph_task
         self.max_source_length: int = network.encoder.max_positions()

@@ -13,10 +13,10 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.inputs import Inputs
 from fairseq_amr.plugin.checkpoints import Checkpoint, read_checkpoint
-from fairseq_amr.plugin.data.dictionary import dictionary_of
 from fairseq_amr.plugin.models.network import architecture_of, build_network
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.ucca_model import UccaModel
+from fairseq_amr.text.hub import lasting_name
 
 
 def export(paths: Sequence[Path], data: Path | None, output: Path) -> None:
@@ -36,7 +36,7 @@ def _export_amr(checkpoint: Checkpoint, data: Path, output: Path) -> None:
     folder = DataFolder(data)
     checkpoint.provenance.check_fits(folder, where)
     architecture = architecture_of(checkpoint.model_settings)
-    network = build_network(architecture, checkpoint.weights, dictionary_of(folder.vocabulary), where)
+    network = build_network(architecture, checkpoint.weights, folder.vocabulary, where)
     wiki = folder.wiki(folder.task(task.name) for task in tasks if task.makes_graphs)
     model = AmrModel(checkpoint.provenance.scheme, folder.vocabulary, tasks, architecture, wiki)
     # Shared embeddings are one parameter under three names, and are stored once.
@@ -48,8 +48,7 @@ def _export_ucca(checkpoint: Checkpoint, data: Path, output: Path) -> None:
     folder = UccaDataFolder(data)
     checkpoint.ucca_provenance.check_fits(folder, checkpoint.path)
     architecture = Architecture.of(checkpoint.model_settings)
-    if architecture.bert and Path(architecture.bert).is_dir():
-        architecture = replace(architecture, bert=str(Path(architecture.bert).resolve()))
+    architecture = replace(architecture, bert=lasting_name(architecture.bert))
     inputs = Inputs(architecture, folder.vocabulary, folder.vectors, torch.device("cpu"))
     weights = {name.removeprefix("network."): tensor for name, tensor in checkpoint.weights.items()}
     UccaModel(inputs, weights, checkpoint.path).save(output)

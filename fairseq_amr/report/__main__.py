@@ -29,6 +29,10 @@ def main() -> None:
         "seed": args.seed,
         "rows": collect(layout, trained, scores),
     }
+    if "axes" in layout:
+        from fairseq_amr.report.plot import write_plot
+
+        write_plot(layout, results["rows"], args.output / f"{layout['name']}.svg")
     write_results(args.output, layout["name"], results, markdown(layout, results))
 
 

@@ -10,6 +10,8 @@ from fairseq_amr.manifest import read_json
 
 NOT_RUN = "not run"
 
+_SIDES = ("precision", "recall")
+
 
 def collect(
     layout: dict[str, Any], trained: Mapping[str, Path], scores: Mapping[tuple[str, str], Path]
@@ -27,27 +29,33 @@ def collect(
 
 
 def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
-    """A column that is named after a metric shows that one, and any other the layout's own."""
-    header = ["Model", *layout["columns"].values(), "Commit", layout["published_column"]]
+    header = [
+        layout.get("row_title", "Model"),
+        *layout["columns"].values(),
+        "Commit",
+        layout["published_column"],
+    ]
     table = []
     signatures: dict[str, str] = {}
     for row in results["rows"]:
         cells = [NOT_RUN] * len(layout["columns"])
         if row["measured"] != NOT_RUN:
-            scores = {
-                title: row["measured"][key][key if key in row["measured"][key] else layout["metric"]]
-                for key, title in layout["columns"].items()
-            }
-            cells = [_cell(score) for score in scores.values()]
-            signatures |= {title: score["signature"] for title, score in scores.items()}
+            # A column that is named after a metric shows that one.
+            metric = row.get("metric", layout["metric"])
+            scores = {key: own.get(key) or own[metric] for key, own in row["measured"].items()}
+            cells = [_cell(score, key) for key, score in scores.items()]
+            signatures |= {layout["columns"][k]: s["signature"] for k, s in scores.items() if k not in _SIDES}
         table.append([row["label"], *cells, row.get("commit", ""), str(row["published"])])
     lines = [f"# {layout['title']}", ""]
     if results["scale"] == "smoke":
         lines += ["A smoke run shows that the commands work. Its figures are not results.", ""]
+    if "axes" in layout:
+        lines += [f"![{layout['title']}]({layout['name']}.svg)", ""]
     lines += markdown_table(header, table)
+    measure = "F1" if "row_title" in layout else f"{layout['metric'].capitalize()} F1"
     lines += [
         "",
-        f"{layout['metric'].capitalize()} F1, with its 95% bootstrap interval. {layout['note']}",
+        f"{measure}, with its 95% bootstrap interval. {layout['note']}",
         "",
     ]
     lines += [
@@ -70,7 +78,9 @@ def write_results(folder: Path, name: str, results: dict[str, Any], page: str) -
     print("", page, sep="\n", end="")
 
 
-def _cell(score: dict[str, Any]) -> str:
+def _cell(score: dict[str, Any], column: str) -> str:
+    if column in _SIDES:
+        return f"{100 * score[column]:.1f}"
     low, high = score["interval"]
     return f"{100 * score['f1']:.1f} ({100 * low:.1f} to {100 * high:.1f})"
 

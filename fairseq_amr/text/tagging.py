@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import read_lines
+from fairseq_amr.text.stanza_pipeline import StanzaPipeline
 
 Features = dict[str, str]
 
@@ -37,21 +38,12 @@ def read_conllu(path: str | Path) -> Iterator[TaggedSentence]:
 
 class StanzaTagger:
     def __init__(self, language: str) -> None:
-        try:
-            import stanza
-        except ImportError as error:
-            raise InputError("Stanza is not installed; install the extra `stanza`") from error
-        try:
-            self._pipeline = stanza.Pipeline(
-                language, processors="tokenize,pos,lemma,depparse,ner", tokenize_pretokenized=True
-            )
-        except (OSError, ValueError, RuntimeError) as error:
-            raise InputError(f"Stanza could not load its models for {language}: {error}") from error
+        self._pipeline = StanzaPipeline(language, "pos,lemma,depparse,ner")
 
     def __call__(self, sentences: Sequence[list[str]]) -> list[list[Features]]:
         return [
             [_features(token.words[0].upos, token.words[0].deprel, token.ner) for token in sentence.tokens]
-            for sentence in self._pipeline(list(sentences)).sentences
+            for sentence in self._pipeline(sentences)
         ]
 
 
@@ -83,6 +75,8 @@ def _sentence(lines: list[tuple[str, str]]) -> TaggedSentence:
 
 
 def _features(pos: str, dependency: str, entity: str | None) -> Features:
+    if pos == "_":
+        return {}
     place, _, kind = (entity or "").upper().partition("-")
     return {
         "pos": pos.upper(),

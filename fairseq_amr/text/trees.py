@@ -59,6 +59,14 @@ def words(tree: Constituent) -> Iterator[str]:
             yield from words(child)
 
 
+def escaped(word: str) -> str:
+    return word.replace("(", "-LRB-").replace(")", "-RRB-")
+
+
+def depth(tree: Constituent) -> int:
+    return 1 + max((depth(child) for child in tree.children if not isinstance(child, str)), default=0)
+
+
 def linearize(tree: Constituent) -> str:
     """One line with spaced brackets, ``( NP ( DT a ) ( NN cat ) )``, which ``parse_trees`` reads back."""
     children = [child if isinstance(child, str) else linearize(child) for child in tree.children]

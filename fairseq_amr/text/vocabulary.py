@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.text import bert_subwords
+from fairseq_amr.text.bert_subwords import BertSubwords
 from fairseq_amr.text.subwords import EOS, UNK, Subwords
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.words import spaced
@@ -22,18 +24,24 @@ _TOKENIZERS = {
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Tags take the ids after the last piece, so no text can be encoded as one."""
+    """Tags take the ids after the last piece, so no text can be encoded as one.
+
+    Both sides have the same subwords, unless the source has those of ``bert``.
+    """
 
     subwords: Subwords
     tags: Sequence[str]
+    bert: BertSubwords | None = None
 
     @classmethod
     def load(cls, folder: Path, entry: dict[str, Any]) -> "Vocabulary":
-        if entry["tokenizers"] != _TOKENIZERS:
+        source, target = (entry["tokenizers"][side] for side in _TOKENIZERS)
+        bert = BertSubwords.load(folder, source) if source["type"] == bert_subwords.TYPE else None
+        if target != _TOKENIZERS["target"] or not (bert or source == _TOKENIZERS["source"]):
             raise InputError("names a tokeniser that this release lacks; upgrade", folder)
         path = folder / _MODEL_FILE
         try:
-            vocabulary = cls(Subwords(path.read_bytes()), tuple(entry["tags"]))
+            vocabulary = cls(Subwords(path.read_bytes()), tuple(entry["tags"]), bert)
         except (OSError, RuntimeError) as error:
             raise InputError("is missing or damaged", path) from error
         if vocabulary.digest != entry["digest"]:
@@ -46,7 +54,8 @@ class Vocabulary:
         # The counts are dummies: fairseq's format wants one for each symbol.
         lines = "".join(f"{symbol} 1\n" for symbol in self.symbols)
         (folder / "dict.txt").write_text(lines, encoding="utf-8")
-        return {"tokenizers": _TOKENIZERS, "tags": list(self.tags), "digest": self.digest}
+        tokenizers = _TOKENIZERS | ({"source": self.bert.save(folder)} if self.bert else {})
+        return {"tokenizers": tokenizers, "tags": list(self.tags), "digest": self.digest}
 
     @property
     def symbols(self) -> list[str]:
@@ -55,7 +64,13 @@ class Vocabulary:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256("\n".join(self.symbols).encode()).hexdigest()
+        source = [self.bert.digest] if self.bert else []
+        return hashlib.sha256("\n".join([*self.symbols, *source]).encode()).hexdigest()
+
+    @property
+    def id_limit(self) -> int:
+        """Above every id that a sentence or a sequence can be encoded as."""
+        return max(len(self.subwords.pieces), len(self.bert or ()))
 
     def checked_task(self, entry: dict[str, Any]) -> Task:
         """The task that a manifest entry describes."""
@@ -68,7 +83,7 @@ class Vocabulary:
         return len(self.subwords.pieces) + self.tags.index(tag)
 
     def encode_source(self, sentence: str) -> list[int]:
-        return [*self.subwords.encode(spaced(sentence)), EOS]
+        return [*(self.bert or self.subwords).encode(spaced(sentence)), EOS]
 
     def encode_target(self, sequence: str) -> list[int]:
         return [*self.subwords.encode(sequence), EOS]

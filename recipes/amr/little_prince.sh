@@ -6,19 +6,21 @@
 #   --gold-test SOURCE  their test split, if --gold has none
 #   --mt SOURCE         translations to pre-train on (default: tatoeba-en-de; at paper scale, give WMT14)
 #   --silver SOURCE     silver graphs to pre-train on (default: bamboo; at paper scale, give WMT14's)
+#   --gpus N            at paper scale, the GPUs that share each batch (default: 1)
 set -euo pipefail
 
 ALL_ROWS=(baseline mtl)
-OWN_OPTIONS=(gold gold-dev gold-test mt silver)
+OWN_OPTIONS=(gold gold-dev gold-test mt silver gpus)
 # shellcheck source=recipes/lib/recipe.sh
 source "$(dirname "$0")/../lib/recipe.sh"
 # shellcheck source=recipes/lib/amr.sh
 source "$ROOT/recipes/lib/amr.sh"
 parse_options "$@"
 
+turns=silver,mt
 case $SCALE in
 smoke) defaults=(sample sample-german sample) ;;
-open) defaults=(little-prince tatoeba-en-de bamboo) ;;
+open) defaults=(little-prince tatoeba-en-de bamboo) turns=silver,silver,mt ;;
 paper) defaults=(little-prince "" "") ;;
 esac
 gold=${OPTION[gold]:-${defaults[0]}} mt=${OPTION[mt]:-${defaults[1]}} silver=${OPTION[silver]:-${defaults[2]}}
@@ -27,25 +29,24 @@ gold=${OPTION[gold]:-${defaults[0]}} mt=${OPTION[mt]:-${defaults[1]}} silver=${O
 
 run_row() {
     if [[ $1 == baseline ]]; then
-        train_on_gold baseline --fine-tuning vanilla "${BASELINE[@]}"
+        from_scratch baseline
     else
-        pretrain pretraining "$PRETRAINING_TURNS"
-        train_on_gold mtl --fine-tuning mtl --finetune-from-model "$CHECKPOINT" --tasks "$FINE_TUNING_TURNS" \
-            "${FINE_TUNING[@]}"
+        pretrain pretraining "$turns"
+        fine_tune mtl mtl
     fi
-    evaluate "$1"
+    score valid
+    record "$1" valid
+    score test
+    record "$1" test
+    score test --no-wiki --metrics smatch
+    record "$1" test-no-wiki
+    score test --official --metrics smatch
+    record "$1" test-official
     export_model "$1"
 }
 
 amr_settings
-corpora=(--task "amr=$gold" --task "mt=$mt" --task "silver=$silver")
-description="gold $gold; translation $mt; silver $silver"
-for split in dev test; do
-    if [[ -n ${OPTION[gold-$split]} ]]; then
-        corpora+=("--$split" "amr=${OPTION[gold-$split]}")
-        description+="; $split ${OPTION[gold-$split]}"
-    fi
-done
-prepare "${corpora[@]}"
+use_gold "$gold"
+prepare data "${GOLD[@]}" --task "mt=$mt" --task "silver=$silver" "${SUBWORDS[@]}"
 run_rows
-write_table "$ROOT/recipes/amr/little_prince.json" "$description"
+write_table "$ROOT/recipes/amr/little_prince.json" "$DESCRIPTION; translation $mt; silver $silver"

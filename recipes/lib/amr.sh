@@ -4,45 +4,71 @@
 # shellcheck source=recipes/lib/amr_settings.sh
 source "$ROOT/recipes/lib/amr_settings.sh"
 
-# prepare FLAG NAME=SOURCE...  Sets DATA.
-prepare() {
-    INPUTS=$(source_checksum "${@#*=}") stage data fairseq-amr prepare "$@" "${SUBWORDS[@]}" -o '{out}/data'
-    DATA=$STAGE/data
-    $DRY_RUN || [[ -f $DATA/amr/test.amr ]] || fail "the gold graphs have no test split; add --gold-test SOURCE"
+declare -A CHECKSUM_OF=()
+
+# reads SOURCE...  Sets SOURCES to their checksum. A large corpus is read only once.
+reads() {
+    local source
+    SOURCES=
+    for source; do
+        [[ -n ${CHECKSUM_OF[$source]-} ]] || CHECKSUM_OF[$source]=$(source_checksum "$source")
+        SOURCES+=${CHECKSUM_OF[$source]}
+    done
 }
 
-# pretrain NAME TASKS  Sets CHECKPOINT.
+# use_gold SOURCE  Sets GOLD to its flags for prepare, and GOLD_SOURCES and DESCRIPTION.
+use_gold() {
+    local split
+    GOLD=(--task "amr=$1") GOLD_SOURCES=("$1") DESCRIPTION="gold $1"
+    for split in dev test; do
+        [[ -n ${OPTION[gold-$split]} ]] || continue
+        GOLD+=("--$split" "amr=${OPTION[gold-$split]}") GOLD_SOURCES+=("${OPTION[gold-$split]}")
+        DESCRIPTION+="; $split ${OPTION[gold-$split]}"
+    done
+}
+
+# prepare NAME FLAG...  Sets DATA.
+prepare() {
+    local word sources=()
+    for word in "${@:2}"; do [[ $word != *=* ]] || sources+=("${word#*=}"); done
+    reads "${sources[@]}"
+    INPUTS=$SOURCES stage "$1" fairseq-amr prepare "${@:2}" -o '{out}/data'
+    DATA=$STAGE/data
+    [[ ! -d $DATA/amr || -f $DATA/amr/test.amr ]] || fail "the gold graphs have no test split; add --gold-test SOURCE"
+}
+
+# pretrain NAME TASKS FLAG...  Sets CHECKPOINT.
 pretrain() {
     stage "$1" fairseq-train "$DATA" "${PLUGIN[@]}" --task tagged_seq2seq --tasks "$2" \
-        "${TRAINING[@]}" "${PRETRAINING[@]}" --seed "$SEED" --save-dir '{out}'
+        "${TRAINING[@]}" "${PRETRAINING[@]}" "${@:3}" --seed "$SEED" --save-dir '{out}'
     CHECKPOINT=$STAGE/checkpoint_best.pt
 }
 
-# train_on_gold NAME FLAG...  Sets CHECKPOINT to the one with the best dev Smatch.
+# train_on_gold NAME FLAG...  Sets CHECKPOINT to the one with the best dev Smatch, and TRAINED to NAME.
 train_on_gold() {
     stage "$1" fairseq-train "$DATA" "${PLUGIN[@]}" --task amr_mtl "${TRAINING[@]}" "${@:2}" \
         --best-checkpoint-metric smatch --maximize-best-checkpoint-metric --seed "$SEED" --save-dir '{out}'
-    CHECKPOINT=$STAGE/checkpoint_best.pt
+    CHECKPOINT=$STAGE/checkpoint_best.pt TRAINED=$1
 }
 
-# evaluate ROW  Scores CHECKPOINT, and adds the scores to MEASURED for the table.
-evaluate() {
-    local row=$1 split graphs
-    MEASURED+=(--trained "$row" "${CHECKPOINT%/*}")
-    for split in valid test; do
-        stage "$row-generate-$split" fairseq-generate "$DATA" "${PLUGIN[@]}" --task amr_mtl \
-            --path "$CHECKPOINT" --gen-subset "$split" "${GENERATION[@]}" --results-path '{out}'
-        stage "$row-restore-$split" fairseq-amr restore "$STAGE/generate-$split.txt" \
-            --data "$DATA" --split "$split" -o "{out}/$split.amr"
-        graphs=$STAGE/$split.amr
-        score "$row" "$split" "$DATA/amr/$split.amr" "$graphs"
-    done
-    score "$row" test-no-wiki "$DATA/amr/test.amr" "$graphs" --no-wiki --metrics smatch
-    score "$row" test-official "$DATA/amr/test.amr" "$graphs" --official --metrics smatch
+# from_scratch NAME FLAG...
+from_scratch() {
+    train_on_gold "$1" --fine-tuning vanilla "${BASELINE[@]}" "${@:2}"
 }
 
-# score ROW COLUMN GOLD PREDICTED FLAG...
+# fine_tune NAME mtl|vanilla FLAG...  Starts from CHECKPOINT.
+fine_tune() {
+    train_on_gold "$1" --fine-tuning "$2" --finetune-from-model "$CHECKPOINT" --tasks "$FINE_TUNING_TURNS" \
+        "${FINE_TUNING[@]}" "${@:3}"
+}
+
+# score SPLIT FLAG...  Decodes SPLIT with CHECKPOINT, and sets SCORES.
 score() {
-    stage "$1-score-$2" fairseq-amr score "${@:3}" --json -o '{out}/scores.json'
-    MEASURED+=(--scores "$1" "$2" "$STAGE/scores.json")
+    stage "$TRAINED-generate-$1" fairseq-generate "$DATA" "${PLUGIN[@]}" --task amr_mtl \
+        --path "$CHECKPOINT" --gen-subset "$1" "${GENERATION[@]}" --results-path '{out}'
+    stage "$TRAINED-restore-$1" fairseq-amr restore "$STAGE/generate-$1.txt" --data "$DATA" --split "$1" \
+        -o "{out}/$1.amr"
+    stage "$TRAINED-score-$1" fairseq-amr score "$DATA/amr/$1.amr" "$STAGE/$1.amr" "${@:2}" --json \
+        -o '{out}/scores.json'
+    SCORES=$STAGE/scores.json
 }

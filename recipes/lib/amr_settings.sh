@@ -1,10 +1,14 @@
 # shellcheck shell=bash
 # The AMR recipes' flags at each scale. docs/reproducing.md gives the reasons.
 
+# The quickstart's model has to parse. The tables only show their paths, and train for less.
+SMOKE_SHORTENING=1
+
 amr_settings() {
     TRAINING=(--criterion label_smoothed_cross_entropy --label-smoothing 0.1
         --no-epoch-checkpoints --keep-interval-updates 1 --log-format simple)
     GENERATION=(--beam 5 --max-tokens 1000 --num-workers 0)
+    [[ -z ${OPTION[gpus]} || $SCALE == paper ]] || fail "--gpus applies only at --scale paper"
     "${SCALE}_settings"
 }
 
@@ -14,10 +18,10 @@ smoke_settings() {
         --encoder-layers 2 --decoder-layers 2 --max-tokens 400 --required-batch-size-multiple 1
         --optimizer adam --lr-scheduler inverse_sqrt --warmup-updates 50 --num-workers 0 --cpu
         --validate-interval 1000 --save-interval 1000 --save-interval-updates 200 --log-interval 200)
-    PRETRAINING=(--lr 5e-3 --max-update 600)
-    FINE_TUNING=(--lr 3e-3 --max-update 400)
-    BASELINE=(--lr 5e-3 --max-update 600)
-    PRETRAINING_TURNS=silver,mt FINE_TUNING_TURNS=amr
+    PRETRAINING=(--lr 5e-3 --max-update $((600 / SMOKE_SHORTENING)))
+    FINE_TUNING=(--lr 3e-3 --max-update $((400 / SMOKE_SHORTENING)))
+    BASELINE=(--lr 5e-3 --max-update $((600 / SMOKE_SHORTENING)))
+    FINE_TUNING_TURNS=amr
 }
 
 open_settings() {
@@ -31,15 +35,18 @@ open_settings() {
         --max-update 600 --total-num-update 600 --save-interval-updates 300)
     BASELINE=(--max-tokens 1000 --lr 2e-3 --warmup-updates 100 --dropout 0.1 --substitute-words 0.25
         --max-update 1000 --total-num-update 1000 --save-interval-updates 500)
-    PRETRAINING_TURNS=silver,silver,mt FINE_TUNING_TURNS=amr,amr,amr
+    FINE_TUNING_TURNS=amr,amr,amr
 }
 
 paper_settings() {
+    local gpus=${OPTION[gpus]:-1}
+    [[ $gpus =~ ^[1-9][0-9]?$ ]] || fail "--gpus is a number from 1 to 99, not $gpus"
     SUBWORDS=(--vocab-size 20000)
     # 6.99e-4 is the peak of the paper's schedule: 2.0 / sqrt(512 x 16,000).
     TRAINING+=(--arch amr_transformer_base --optimizer adam --adam-betas '(0.9,0.998)' --dropout 0.1
-        --max-tokens 8192 --lr 6.99e-4 --lr-scheduler inverse_sqrt --warmup-updates 16000 --max-update 300000
+        --max-tokens $((8192 / gpus)) --distributed-world-size "$gpus"
+        --lr 6.99e-4 --lr-scheduler inverse_sqrt --warmup-updates 16000 --max-update 300000
         --validate-interval 100000 --save-interval 100000 --save-interval-updates 5000)
-    PRETRAINING=() FINE_TUNING=() BASELINE=()
-    PRETRAINING_TURNS=silver,mt FINE_TUNING_TURNS=amr
+    PRETRAINING=(--max-pairs 3900000) FINE_TUNING=() BASELINE=()
+    FINE_TUNING_TURNS=amr
 }

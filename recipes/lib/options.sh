@@ -16,7 +16,7 @@ fail() {
 usage() {
     sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
     cat <<EOF
-
+${SHARED_USAGE-}
   --scale NAME   smoke (the bundled sample), open (free corpora; the default) or paper
   --work DIR     where stages and results go (default: work)
   --rows LIST    some of: ${ALL_ROWS[*]}, with commas between (default: all)

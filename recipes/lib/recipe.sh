@@ -37,3 +37,10 @@ write_table() {
     $DRY_RUN || python3 -m fairseq_amr.report "$1" --data "$2" --scale "$SCALE" --seed "$SEED" \
         "${MEASURED[@]}" -o "$WORK/results"
 }
+
+# record ROW COLUMN...  Puts SCORES, which CHECKPOINT earned, into these cells of the table.
+record() {
+    local column
+    MEASURED+=(--trained "$1" "${CHECKPOINT%/*}")
+    for column in "${@:2}"; do MEASURED+=(--scores "$1" "$column" "$SCORES"); done
+}

@@ -63,13 +63,14 @@ checksum() {
     printf '%08x' "$(cksum | cut -d ' ' -f 1)"
 }
 
-# A checksum of the files that these SOURCEs name. Corpora from the catalogue are pinned, and need none.
+# A checksum of the files that these SOURCEs name. The catalogue's pinned corpora and stages' outputs need none.
 source_checksum() {
     local source path paths
     for source; do
         [[ $source == sample* && ! -e $source ]] && source=$ROOT/fairseq_amr/sample
         IFS=':,' read -ra paths <<<"$source"
         for path in "${paths[@]/#\~/$HOME}"; do
+            [[ $path != "$WORK"/stages/* ]] || continue
             if [[ -e $path ]]; then find -L "$path" -type f -exec cksum {} + | cut -d ' ' -f 1,2 | sort; fi
         done
     done | checksum

@@ -13,7 +13,7 @@ prepare_languages() {
         if [[ $input == frozen* || $input == finetuned* ]]; then
             vectors "$language"
             flags+=(--vectors "$language=$VECTORS")
-            [[ $VECTORS == "$WORK"/stages/* ]] || files+=("$VECTORS")
+            files+=("$VECTORS")
         fi
         [[ $language == en ]] || continue
         # These are scored apart, and named here to keep their sentences out of training.
@@ -97,8 +97,6 @@ evaluate_english() {
 
 # score_ucca ROW GOLD PREDICTED
 score_ucca() {
-    local column
     stage ucca-score fairseq-amr score "$2" "$3" --t-as-d --json -o '{out}/scores.json'
-    MEASURED+=(--trained "$1" "${CHECKPOINT%/*}")
-    for column in primary remote average; do MEASURED+=(--scores "$1" "$column" "$STAGE/scores.json"); done
+    SCORES=$STAGE/scores.json record "$1" primary remote average
 }

@@ -30,6 +30,7 @@ SIZES = {
     "en-ewt": {"train": 2724, "dev": 554, "test": 535},
     "sample": {"train": 120, "dev": 15, "test": 15},
     "sample-german": {"train": 150},
+    "sample-french": {"train": 64},
     "sample-syntax": {"train": 150},
     **{f"sample-ucca-{code}": {"train": 48, "dev": 8, "test": 8} for code in ("en", "de", "fr")},
 }

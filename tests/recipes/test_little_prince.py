@@ -48,7 +48,7 @@ def test_a_changed_input_file_redoes_everything(tmp_path):
 
 def test_gold_splits_can_be_separate_files():
     output = recipe("--dry-run", "--gold", "a.amr", "--gold-dev", "b.amr", "--gold-test", "c.amr").stdout
-    assert re.search(r"--task amr=a.amr .* --dev amr=b.amr --test amr=c.amr", output)
+    assert re.search("--task amr=a.amr --dev amr=b.amr --test amr=c.amr", output)
 
 
 def test_paper_scale_carries_the_papers_settings():

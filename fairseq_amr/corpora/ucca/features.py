@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.text.stanza_pipeline import STANZA
 from fairseq_amr.text.tagging import Features, StanzaTagger, read_conllu
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.windows import windows
@@ -15,7 +16,7 @@ class FeatureSource:
 
     def __init__(self, source: str, language: str) -> None:
         self._source = source
-        self._stanza = StanzaTagger(language) if source.lower() == "stanza" else None
+        self._stanza = StanzaTagger(language) if source.lower() == STANZA else None
         sentences = [] if self._stanza else read_conllu(Path(source).expanduser())
         self._known = {tuple(sentence.words): sentence.features for sentence in sentences}
 

@@ -1,7 +1,9 @@
 """A vocabulary in the forms that fairseq asks for."""
 
+import torch
 from fairseq.data import Dictionary
 
+from fairseq_amr.text.bert_subwords import BertSubwords
 from fairseq_amr.text.vocabulary import Vocabulary
 
 
@@ -10,6 +12,14 @@ def dictionary_of(vocabulary: Vocabulary) -> Dictionary:
     for symbol in vocabulary.symbols:
         dictionary.add_symbol(symbol)
     return dictionary
+
+
+def dictionaries_of(vocabulary: Vocabulary) -> tuple[Dictionary, Dictionary]:
+    """The source's and the target's."""
+    target = dictionary_of(vocabulary)
+    if vocabulary.bert:
+        return BertDictionary(vocabulary.bert, PieceCodec(vocabulary, target)), target
+    return target, target
 
 
 class PieceCodec:
@@ -24,3 +34,17 @@ class PieceCodec:
 
     def decode(self, pieces: str) -> str:
         return self._subwords.decode(self._dictionary.index(piece) for piece in pieces.split(" "))
+
+
+class BertDictionary(Dictionary):
+    """As long as the source's embedding table. Ids past its end are subwords that training never saw."""
+
+    def __init__(self, subwords: BertSubwords, codec: PieceCodec) -> None:
+        super().__init__()
+        self.subwords, self._codec = subwords, codec
+        for bert_id in subwords.seen:
+            self.add_symbol(str(bert_id))
+
+    def string(self, ids: torch.Tensor, *_: object, **__: object) -> str:
+        """In the target's pieces, because fairseq-generate decodes both sides with one codec."""
+        return self._codec.encode(self.subwords.decode(ids.tolist()))

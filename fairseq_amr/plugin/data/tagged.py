@@ -4,8 +4,8 @@ import bisect
 import itertools
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
 
 import numpy as np
 import penman
@@ -18,18 +18,36 @@ from fairseq_amr.text.subwords import EOS, PAD
 from fairseq_amr.text.tasks import Task
 
 
+class Rows(Protocol):
+    def __getitem__(self, index: int, /) -> torch.Tensor: ...
+
+
 @dataclass
 class Part:
     """One task's pairs. ``sizes`` has a row for each pair: the lengths of its source and its target."""
 
     task: Task
     tag_id: int
-    sources: Sequence[torch.Tensor]
-    targets: Sequence[torch.Tensor] | None
+    sources: Rows
+    targets: Rows | None
     sizes: np.ndarray
     turns: int = 1
     substitution: Substitution | None = None
     graphs: Sequence[penman.Tree] | None = None
+
+    def only(self, rows: np.ndarray) -> "Part":
+        assert self.targets is not None
+        sources, targets = _Chosen(self.sources, rows), _Chosen(self.targets, rows)
+        return replace(self, sources=sources, targets=targets, sizes=self.sizes[rows])
+
+
+@dataclass
+class _Chosen:
+    everything: Rows
+    rows: np.ndarray
+
+    def __getitem__(self, index: int) -> torch.Tensor:
+        return self.everything[int(self.rows[index])]
 
 
 class TaggedDataset(FairseqDataset):

@@ -6,17 +6,20 @@ from types import SimpleNamespace
 from typing import Any
 
 import torch
-from fairseq.data import Dictionary
 from fairseq.models.transformer import TransformerModel
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.data.dictionary import dictionaries_of
+from fairseq_amr.plugin.models.bert_transformer import BertTransformer
 from fairseq_amr.runtime.weights import check_shapes
+from fairseq_amr.text.vocabulary import Vocabulary
 
 _PER_SIDE = ("embed_dim", "ffn_embed_dim", "layers", "attention_heads", "normalize_before", "learned_pos")
 # All that shapes the output of a trained model. fairseq has other settings, some of which name files to open.
 _ARCHITECTURE = (
     *(f"{side}_{setting}" for side in ("encoder", "decoder") for setting in _PER_SIDE),
     "activation_fn",
+    "bert_as",
     "cross_self_attention",
     "decoder_input_dim",
     "decoder_output_dim",
@@ -37,12 +40,14 @@ def architecture_of(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def build_network(
-    settings: Mapping[str, Any], weights: Mapping[str, torch.Tensor], dictionary: Dictionary, where: object
+    settings: Mapping[str, Any], weights: Mapping[str, torch.Tensor], vocabulary: Vocabulary, where: object
 ) -> TransformerModel:
-    dictionaries = SimpleNamespace(source_dictionary=dictionary, target_dictionary=dictionary)
+    source, target = dictionaries_of(vocabulary)
+    dictionaries = SimpleNamespace(source_dictionary=source, target_dictionary=target)
+    kind = BertTransformer if vocabulary.bert else TransformerModel
     try:
-        model = TransformerModel.build_model(Namespace(**architecture_of(settings)), dictionaries)
-    except (RuntimeError, TypeError, ValueError, AssertionError, ArithmeticError) as error:
+        model = kind.build_model(Namespace(**architecture_of(settings)), dictionaries)
+    except (RuntimeError, TypeError, ValueError, AssertionError, ArithmeticError, AttributeError) as error:
         raise InputError(f"its architecture cannot be built: {error}", where) from error
     check_shapes(weights, model, where)
     for name, parameter in model.named_parameters():

@@ -12,7 +12,7 @@ _LAST = "checkpoint_last.pt"
 
 
 class FolderTask(FairseqTask):
-    """A task over one data folder, with one dictionary for source and target."""
+    """A task over one data folder. ``dictionary`` is the target's, and by default the source's too."""
 
     dictionary: Dictionary
 
@@ -37,6 +37,9 @@ class FolderTask(FairseqTask):
 
     def starting_checkpoint(self) -> Path | None:
         """fairseq-train does not show the task its checkpoint, and would take any of the same shape."""
-        last = Path(self.cfg.save_dir if self.cfg.restore_file == _LAST else "", self.cfg.restore_file)
-        start = last if last.exists() else self.cfg.finetune_from_model
+        start = self.resumed_checkpoint() or self.cfg.finetune_from_model
         return Path(start) if start else None
+
+    def resumed_checkpoint(self) -> Path | None:
+        last = Path(self.cfg.save_dir if self.cfg.restore_file == _LAST else "", self.cfg.restore_file)
+        return last if last.exists() else None

@@ -29,6 +29,11 @@ class FolderConfig(FairseqDataclass):
 class TaggedSeq2SeqConfig(FolderConfig):
     tasks: str = option("", "tasks to train on, with commas between; name one twice to give it two turns")
     target_task: str = option("", "the task to generate for; needed if there are several")
+    fractions: str = option("", "the share of each task's pairs to train on, as in mt=0.2,silver=0.5")
+    max_pairs: int = option(0, "train on at most this many random pairs of each task, before --fractions")
+    initialize: str = option(
+        "", "take only these parts of --finetune-from-model: embedding, encoder, decoder"
+    )
     substitute_words: float = option(
         0.0,
         "chance of replacing a word that stands in both a training sentence and its graph by a random one",

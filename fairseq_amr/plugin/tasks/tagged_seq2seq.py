@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from fairseq.data import iterators
+from fairseq.data import Dictionary, iterators
 from fairseq.logging import metrics
 from fairseq.sequence_generator import SequenceGenerator
 from fairseq.tasks import register_task
@@ -19,12 +19,14 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from fairseq_amr.corpora.data_folder import DataFolder
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.checkpoints import Provenance, read_checkpoint
+from fairseq_amr.plugin.data.amounts import chosen_rows, fractions_named
 from fairseq_amr.plugin.data.batches import BatchLimits, alternating_batches, epoch_iterator, ordered_batches
 from fairseq_amr.plugin.data.binary import read_rows
-from fairseq_amr.plugin.data.dictionary import PieceCodec, dictionary_of
+from fairseq_amr.plugin.data.dictionary import PieceCodec, dictionaries_of
 from fairseq_amr.plugin.data.substitution import Substitution
 from fairseq_amr.plugin.data.tagged import Part, TaggedDataset
 from fairseq_amr.plugin.logs import Log, Sample, total
+from fairseq_amr.plugin.models.initialization import load_only, parts_named
 from fairseq_amr.plugin.models.network import check_settings
 from fairseq_amr.plugin.muon import mark_embeddings
 from fairseq_amr.plugin.tasks.base import FolderTask
@@ -49,9 +51,15 @@ class TaggedSeq2SeqTask(FolderTask):
             raise InputError("--substitute-words is a chance, from 0 to 1")
         self.folder = DataFolder(self.data_path)
         self.vocabulary = self.folder.vocabulary
-        self.dictionary = dictionary_of(self.vocabulary)
+        if cfg.substitute_words and self.vocabulary.bert:
+            raise InputError("--substitute-words needs the same subwords on both sides, so not BERT's")
+        self._source_dictionary, self.dictionary = dictionaries_of(self.vocabulary)
         self.turns = Counter(self.folder.task(name) for name in cfg.tasks.split(",") if name.strip())
         self.trained: list[Task] = []
+
+    @property
+    def source_dictionary(self) -> Dictionary:
+        return self._source_dictionary
 
     def default_tasks(self) -> list[Task]:
         tasks = self.folder.tasks.values()
@@ -85,8 +93,16 @@ class TaggedSeq2SeqTask(FolderTask):
 
     @exit_on_bad_input()
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        if hasattr(cfg, "bert_as") != bool(self.vocabulary.bert):
+            raise InputError("--arch amr_bert_small and amr_bert_base go with data from `prepare --bert`")
         model = super().build_model(cfg, from_checkpoint)
         mark_embeddings(model)
+        if self.cfg.initialize and not from_checkpoint:
+            parts = parts_named(self.cfg.initialize)
+            if not self.cfg.finetune_from_model:
+                raise InputError("--initialize needs --finetune-from-model")
+            if not self.resumed_checkpoint():
+                load_only(parts, model)
         if (start := self.starting_checkpoint()) and not from_checkpoint:
             checkpoint = read_checkpoint(start)
             checkpoint.provenance.check_fits(self.folder, start)
@@ -123,12 +139,17 @@ class TaggedSeq2SeqTask(FolderTask):
     def training_parts(self, split: str) -> list[Part]:
         rate = self.cfg.substitute_words
         substitution = Substitution(self.vocabulary.subwords.pieces, rate) if rate else None
-        return [
-            replace(
-                self.part(task, split), turns=turns, substitution=substitution if task.makes_graphs else None
-            )
-            for task, turns in self.chosen_tasks().items()
-        ]
+        fractions, parts = fractions_named(self.cfg.fractions), []
+        if self.cfg.max_pairs < 0:
+            raise InputError("--max-pairs cannot be negative")
+        for task, turns in self.chosen_tasks().items():
+            part = replace(self.part(task, split), turns=turns)
+            part.substitution = substitution if task.makes_graphs else None
+            rows = chosen_rows(len(part.sizes), self.cfg.max_pairs, fractions.pop(task.name, 1))
+            parts.append(part.only(rows))
+        if fractions:
+            raise InputError(f"--fractions names {min(fractions)!r}, which is not a task being trained")
+        return parts
 
     @exit_on_bad_input()
     def get_batch_iterator(

@@ -61,7 +61,7 @@ class Teacher:
     @cached_property
     def _model(self) -> FairseqModel:
         checkpoint = self._checkpoint
-        model = build_network(checkpoint.model_settings, checkpoint.weights, self._dictionary, self._path)
+        model = build_network(checkpoint.model_settings, checkpoint.weights, self._vocabulary, self._path)
         return model.to(self._device)
 
     def _decode(self, task: Task, sources: list[torch.Tensor], folder: Path) -> None:

@@ -1,0 +1,93 @@
+"""Label a text with silver graphs or trees, to pre-train on.
+
+SOURCE is a text file with one sentence per line, or the training sentences of any SOURCE of `prepare`.
+An AMR model writes graphs. A model of `prepare --span-parser` data, or `stanza`, writes constituency trees.
+With -o, the same command resumes a killed run, and `prepare` reads the folder as penman:DIR or trees:DIR.
+
+  fairseq-amr label tatoeba-en-de --model baseline --exclude little-prince -o silver
+"""
+
+import argparse
+import logging
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fairseq_amr.cli.options import add_decoding, add_mirror, positive_int
+from fairseq_amr.errors import InputError
+from fairseq_amr.files import sha256
+
+if TYPE_CHECKING:
+    from fairseq_amr.corpora.labelling import Labeller
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="SOURCE")
+    parser.add_argument(
+        "--model", required=True, metavar="DIR", help="a folder written by `export`, or stanza"
+    )
+    parser.add_argument(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="SOURCE",
+        help="leave out this source's dev and test sentences, or all of a source without splits",
+    )
+    parser.add_argument("--sample", type=positive_int, metavar="N", help="label N random sentences, not all")
+    parser.add_argument(
+        "--shard",
+        type=_shard,
+        default=(0, 1),
+        metavar="I/N",
+        help="do job I of N, counted from 0 or from 1; all may write to one folder",
+    )
+    add_decoding(parser)
+    add_mirror(parser)
+    parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="write here, not to standard output")
+
+
+def run(args: argparse.Namespace) -> None:
+    from fairseq_amr.corpora.labelling import label
+    from fairseq_amr.corpora.selection import Selection
+    from fairseq_amr.corpora.sources import open_sentences
+
+    excluded = [open_sentences(source, args.mirror) for source in args.exclude]
+    open_sentences(args.source, args.mirror)  # A wrong name is refused before the model loads.
+    labeller = _labeller(args)
+    sentences = Selection(lambda: open_sentences(args.source, args.mirror), excluded, args.sample)
+    if not len(sentences):
+        raise InputError(f"has {sentences.summary}", args.source)
+    logger.info("%s", sentences.summary)
+    label(sentences, labeller, args.shard, args.output)
+
+
+def _labeller(args: argparse.Namespace) -> "Labeller":
+    from fairseq_amr.nn.device import best_device
+    from fairseq_amr.runtime.labellers import graph_labeller, span_parser, tree_labeller
+    from fairseq_amr.runtime.model_folder import WEIGHTS_FILE, AmrModel, is_ucca_model
+    from fairseq_amr.runtime.ucca_model import UccaModel
+    from fairseq_amr.text.stanza_pipeline import STANZA, StanzaParser
+    from fairseq_amr.ucca.vocabulary import language_named
+
+    if args.model.lower() == STANZA:
+        return tree_labeller(STANZA, StanzaParser(args.cpu))
+    folder = Path(args.model)
+    if is_ucca_model(folder):
+        spans = UccaModel.load(folder, best_device(args.cpu))
+        language = language_named(args.language, spans.inputs.vocabulary.languages)
+        return tree_labeller(f"{sha256(folder / WEIGHTS_FILE)} {language}", span_parser(spans, language))
+
+    from fairseq_amr.plugin.engine import FairseqEngine
+
+    model = AmrModel.load(folder)
+    engine = FairseqEngine(folder, model, args.beam, args.cpu)
+    return graph_labeller(f"{sha256(folder / WEIGHTS_FILE)} {args.beam}", model, engine)
+
+
+def _shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", text)
+    if not match or not int(match[2]) or int(match[1]) > int(match[2]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not I/N, with I at most N")
+    return int(match[1]) % int(match[2]), int(match[2])

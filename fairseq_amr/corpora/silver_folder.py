@@ -1,0 +1,56 @@
+"""The folder that ``label`` fills, one numbered file at a time. docs/formats.md describes it."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.files import staged
+from fairseq_amr.manifest import check_version, read_json, write_json
+
+# Hidden, so that readers of the folder pass over it.
+_MANIFEST = ".label.json"
+_FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Job:
+    """``digest`` covers the sentences and the model, so that the parts of two jobs are never mixed."""
+
+    digest: str
+    parts: int
+    suffix: str
+
+    @classmethod
+    def of(cls, folder: Path) -> "Job | None":
+        path = folder / _MANIFEST
+        if not path.is_file():
+            return None
+        manifest = read_json(path)
+        try:
+            check_version(manifest["format_version"], _FORMAT_VERSION, path)
+            return cls(manifest["digest"], int(manifest["parts"]), manifest["suffix"])
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError("is damaged", path) from error
+
+    def claim(self, folder: Path) -> None:
+        if folder.is_file():
+            raise InputError("this is a file; name a folder to write", folder)
+        # Another shard writes the manifest before any part, so the files are looked for first.
+        has_files, earlier = any(folder.glob("[!.]*")), Job.of(folder)
+        if has_files and earlier != self:
+            fault = "labels of other sentences, or by another model" if earlier else "other files"
+            raise InputError(f"holds {fault}; name a new or empty folder", folder)
+        with staged(folder / _MANIFEST) as draft:
+            write_json(draft, {"format_version": _FORMAT_VERSION, **asdict(self)})
+
+    def file(self, folder: Path, part: int) -> Path:
+        return folder / f"{part:06}{self.suffix}"
+
+
+def check_finished(folder: Path) -> None:
+    if job := Job.of(folder):
+        for part in range(job.parts):
+            if not (file := job.file(folder, part)).exists():
+                raise InputError(
+                    f"labelling is unfinished: {file.name} is missing; run `label` again", folder
+                )

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Table 2 of Xu et al. (2020): seven pre-trained models, each fine-tuned plainly and with MTL.
+#
+#   --amr1 SOURCE       also fine-tune them on these gold graphs, for the columns of AMR 1.0 (LDC2015E86)
+set -euo pipefail
+
+ALL_ROWS=({1..14})
+OWN_OPTIONS=(amr1)
+# shellcheck source=recipes/lib/amr_tables.sh
+source "$(dirname "$0")/../lib/amr_tables.sh"
+parse_options "$@"
+
+MODELS=("" none mt:{vanilla,mtl} syntax:{vanilla,mtl} silver:vanilla
+    {"mt,syntax","mt,silver","syntax,silver","mt,syntax,silver"}:{vanilla,mtl})
+RELEASE=
+
+run_row() {
+    local tasks=${MODELS[$1]%:*} method=${MODELS[$1]#*:}
+    all_tasks
+    [[ $tasks == none ]] || pretrained "$tasks"
+    [[ -z $RELEASE ]] || prepare "data$RELEASE" --task "amr=${OPTION[amr1]}" --vocab-from "$DATA"
+    if [[ $tasks == none ]]; then from_scratch baseline; else fine_tune "$method-${tasks//,/-}" "$method"; fi
+    evaluate "$1"
+    export_model "table2$RELEASE-row$1"
+}
+
+set_up mt
+run_rows
+write_table "$ROOT/recipes/amr/table2.json" "$DESCRIPTION"
+if [[ -n ${OPTION[amr1]} ]]; then
+    RELEASE=-amr1 MEASURED=()
+    run_rows
+    write_table "$ROOT/recipes/amr/table2-amr1.json" "fine-tuned on ${OPTION[amr1]}; $DESCRIPTION"
+fi

@@ -1,0 +1,81 @@
+# shellcheck shell=bash
+# What the tables of Xu et al. (2020) share: their corpora, their data and their models.
+
+# shellcheck source=recipes/lib/recipe.sh
+source "$(dirname "${BASH_SOURCE[0]}")/recipe.sh"
+# shellcheck source=recipes/lib/amr.sh
+source "$ROOT/recipes/lib/amr.sh"
+# shellcheck source=recipes/lib/amr_silver.sh
+source "$ROOT/recipes/lib/amr_silver.sh"
+
+OWN_OPTIONS+=(gold gold-dev gold-test wmt mt syntax silver gpus)
+SHARED_USAGE="\
+  --gold SOURCE       gold graphs (default: little-prince; at paper scale, give AMR 2.0 as ldc:FOLDER)
+  --gold-dev, --gold-test SOURCE   their dev and test splits, if --gold has none
+  --wmt FOLDER        the unpacked WMT14 downloads, for every corpus below that is not given
+  --mt SOURCE         English-German translations (default: tatoeba-en-de)
+  --syntax SOURCE     ready-made trees, in place of those labelled from the translations
+  --silver SOURCE     ready-made silver graphs, in the same way
+  --gpus N            at paper scale, the GPUs that share each batch (default: 1)
+"
+SMOKE_SHORTENING=4
+declare -A CORPUS=()
+
+# set_up CORPUS...  Finds the gold graphs and these corpora, before any training.
+set_up() {
+    local name names=(gold "$@") sources=()
+    amr_settings
+    silver_settings
+    for name in "${names[@]}"; do CORPUS[$name]=${OPTION[$name]:-$(default_corpus "$name")}; done
+    [[ -n ${CORPUS[gold]} ]] || fail "--scale paper needs --gold ldc:FOLDER: AMR 2.0, from catalog.ldc.upenn.edu/LDC2017T10"
+    use_gold "${CORPUS[gold]}"
+    for name in "${names[@]:1}"; do
+        [[ -n ${CORPUS[$name]} ]] ||
+            fail "--scale paper needs --wmt FOLDER or --$name: WMT14, from statmt.org/wmt14/translation-task.html"
+        sources+=("${CORPUS[$name]}") DESCRIPTION+="; $name ${CORPUS[$name]}"
+    done
+    DESCRIPTION+="; syntax ${OPTION[syntax]:-labelled by ${TREEBANKS[*]:+a span parser of }${TREEBANKS[*]:-Stanza}}"
+    DESCRIPTION+="; silver ${OPTION[silver]:+ready-made, }${OPTION[silver]:-labelled by the baseline}"
+    for name in syntax silver amr1; do [[ -z ${OPTION[$name]-} ]] || sources+=("${OPTION[$name]}"); done
+    $DRY_RUN || python3 "$ROOT/recipes/lib/check_sources.py" "${GOLD_SOURCES[@]}" "${sources[@]}" "${TREEBANKS[@]}"
+}
+
+default_corpus() {
+    local -A smoke=([gold]=sample [mt]=sample-german [mt-fr]=sample-french [text]=sample-ucca-en)
+    local -A open=([gold]=little-prince [mt]=tatoeba-en-de [mt-fr]=tatoeba-en-fr [text]=tatoeba-en-fr)
+    local -A wmt=([mt]=wmt14-de [mt-fr]=wmt14-fr [text]=wmt14-news)
+    if [[ -n ${OPTION[wmt]} && $1 != gold ]]; then
+        echo "${wmt[$1]}:${OPTION[wmt]}"
+    elif [[ $SCALE == smoke ]]; then
+        echo "${smoke[$1]}"
+    elif [[ $SCALE == open ]]; then
+        echo "${open[$1]}"
+    fi
+}
+
+# all_tasks [TRANSLATIONS TEXT_FOR_TREES TEXT_FOR_GRAPHS]  Sets DATA, with one set of subwords for every task.
+all_tasks() {
+    silver_trees "${2:-mt}"
+    silver_graphs "${3:-mt}"
+    prepare data "${GOLD[@]}" --task "mt=${CORPUS[${1:-mt}]}" --task "syntax=$TREES" --task "silver=$GRAPHS" \
+        --filter mt "${SUBWORDS[@]}"
+}
+
+# pretrained TASKS FLAG...  Sets CHECKPOINT.
+pretrained() {
+    pretrain "pretraining-${1//,/-}" "$@"
+}
+
+# pretrained_and_tuned TASKS mtl|vanilla FLAG...  The flags are for fine-tuning.
+pretrained_and_tuned() {
+    pretrained "$1"
+    fine_tune "$2-${1//,/-}" "${@:2}"
+}
+
+# evaluate ROW
+evaluate() {
+    score valid --metrics smatch
+    record "$1" valid
+    score test --metrics smatch
+    record "$1" precision recall test
+}
