@@ -192,9 +192,9 @@ class TaggedSeq2SeqTask(FolderTask):
 
     @staticmethod
     def _task_log(sample: Sample, log: Log, tasks: Sequence[Task]) -> Log:
-        # Workers sum their logs key by key, so every batch reports every task.
+        # Workers sum their logs by position, tensors apart from numbers, so every batch reports every task.
         return {
-            f"{key}/{task.name}": log[key] if task.name == sample["task"] else 0
+            f"{key}/{task.name}": log[key] * (task.name == sample["task"])
             for task in tasks
             for key in ("loss", "sample_size")
         }
