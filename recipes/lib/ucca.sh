@@ -66,7 +66,11 @@ train_ucca() {
         prepare_languages "$input" "$language"
     fi
     if [[ $input == bert ]]; then flags+=(--word-embeddings none); else flags+=(--word-embeddings "${input%-bert}"); fi
-    [[ $input != *bert ]] || flags+=(--bert "$BERT" --bert-cache "$WORK/stages/bert-cache")
+    if [[ $input == *bert ]]; then
+        flags+=(--bert "$BERT" --bert-cache "$WORK/stages/bert-cache")
+    else
+        flags+=("${WITHOUT_BERT[@]}")
+    fi
     stage "ucca-$language-$input" fairseq-train "$DATA" "${PLUGIN[@]}" --task ucca --language "$language" \
         "${TRAINING[@]}" "${flags[@]}" --seed "$SEED" --save-dir '{out}'
     CHECKPOINT=$STAGE/checkpoint_best.pt
