@@ -17,7 +17,12 @@ class StanzaPipeline:
             raise InputError("Stanza is not installed; install the extra `stanza`") from error
         try:
             self._pipeline = stanza.Pipeline(
-                language, processors=f"tokenize,{processors}", tokenize_pretokenized=True, use_gpu=not cpu
+                language,
+                processors=f"tokenize,{processors}",
+                tokenize_pretokenized=True,
+                use_gpu=not cpu,
+                # By default it needs the network at every start, which a cluster's nodes often lack.
+                download_method="reuse_resources",
             )
         except (OSError, ValueError, RuntimeError) as error:
             raise InputError(f"Stanza could not load its models for {language}: {error}") from error
