@@ -7,10 +7,11 @@
 #   --mt SOURCE         translations to pre-train on (default: tatoeba-en-de; at paper scale, give WMT14)
 #   --silver SOURCE     silver graphs to pre-train on (default: bamboo; at paper scale, give WMT14's)
 #   --gpus N            at paper scale, the GPUs that share each batch (default: 1)
+#   --precision NAME    fp32 (the default), or bf16, which is faster on hardware that has it
 set -euo pipefail
 
 ALL_ROWS=(baseline mtl)
-OWN_OPTIONS=(gold gold-dev gold-test mt silver gpus)
+OWN_OPTIONS=(gold gold-dev gold-test mt silver gpus precision)
 # shellcheck source=recipes/lib/recipe.sh
 source "$(dirname "$0")/../lib/recipe.sh"
 # shellcheck source=recipes/lib/amr.sh

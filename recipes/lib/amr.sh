@@ -25,6 +25,7 @@ use_gold() {
         GOLD+=("--$split" "amr=${OPTION[gold-$split]}") GOLD_SOURCES+=("${OPTION[gold-$split]}")
         DESCRIPTION+="; $split ${OPTION[gold-$split]}"
     done
+    DESCRIPTION+=${OPTION[precision]:+; trained in ${OPTION[precision]}}
 }
 
 # prepare NAME FLAG...  Sets DATA.

@@ -8,8 +8,14 @@ amr_settings() {
     TRAINING=(--criterion label_smoothed_cross_entropy --label-smoothing 0.1
         --no-epoch-checkpoints --keep-interval-updates 1 --log-format simple)
     GENERATION=(--beam 5 --max-tokens 1000 --num-workers 0)
+    IN_BFLOAT16=(--autocast-bf16)
     [[ -z ${OPTION[gpus]} || $SCALE == paper ]] || fail "--gpus applies only at --scale paper"
     "${SCALE}_settings"
+    case ${OPTION[precision],,} in
+    "" | fp32) ;;
+    bf16) TRAINING+=("${IN_BFLOAT16[@]}") ;;
+    *) fail "--precision is fp32 or bf16, not ${OPTION[precision]}" ;;
+    esac
 }
 
 smoke_settings() {
@@ -36,6 +42,7 @@ open_settings() {
     BASELINE=(--max-tokens 1000 --lr 2e-3 --warmup-updates 100 --dropout 0.1 --substitute-words 0.25
         --max-update 1000 --total-num-update 1000 --save-interval-updates 500)
     FINE_TUNING_TURNS=amr,amr,amr
+    IN_BFLOAT16+=(--muon-bf16)
 }
 
 paper_settings() {

@@ -13,8 +13,8 @@ silver_settings() {
         ;;
     open)
         LABELLER_SUBWORDS=(--vocab-size 1200 --whole-roles) LABELLING=(--sample 60000 --beam 1) TREEBANKS=(gum craft)
-        SPAN_PARSER+=(--max-tokens 700 --lr 2e-3 --force-anneal 5 --lr-shrink 0.5 --max-epoch 8 --word-dim 100
-            --validate-interval 8)
+        SPAN_PARSER+=(--max-tokens 700 --lr 2e-3 --force-anneal 4 --lr-shrink 0.4 --max-epoch 5 --word-dim 100
+            --validate-interval 5)
         ;;
     paper) LABELLING=(--sample 3900000) TREEBANKS=() ;;
     esac

@@ -8,7 +8,7 @@ source "$ROOT/recipes/lib/amr.sh"
 # shellcheck source=recipes/lib/amr_silver.sh
 source "$ROOT/recipes/lib/amr_silver.sh"
 
-OWN_OPTIONS+=(gold gold-dev gold-test wmt mt syntax silver gpus)
+OWN_OPTIONS+=(gold gold-dev gold-test wmt mt syntax silver gpus precision)
 SHARED_USAGE="\
   --gold SOURCE       gold graphs (default: little-prince; at paper scale, give AMR 2.0 as ldc:FOLDER)
   --gold-dev, --gold-test SOURCE   their dev and test splits, if --gold has none
@@ -17,6 +17,7 @@ SHARED_USAGE="\
   --syntax SOURCE     ready-made trees, in place of those labelled from the translations
   --silver SOURCE     ready-made silver graphs, in the same way
   --gpus N            at paper scale, the GPUs that share each batch (default: 1)
+  --precision NAME    fp32 (the default), or bf16, which is faster on hardware that has it
 "
 SMOKE_SHORTENING=4
 declare -A CORPUS=()
