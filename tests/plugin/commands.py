@@ -13,6 +13,12 @@ TRAINING = shlex.split(
     "--lr 5e-3 --lr-scheduler inverse_sqrt --warmup-updates 40 --max-tokens 400 --log-format json "
     "--no-epoch-checkpoints --validate-interval 1000 --save-interval 1000"
 )
+UCCA_TRAINING = shlex.split(
+    "--task ucca --arch ucca_span --criterion ucca_biaffine --optimizer adam --lr 1e-2 --clip-norm 5 "
+    "--batch-size 8 --word-dim 16 --character-dim 8 --lstm-dim 24 --span-dim 32 --remote-dim 16 "
+    "--embedding-dropout 0.1 --lstm-dropout 0.1 --span-dropout 0.1 --log-format json --no-epoch-checkpoints "
+    "--best-checkpoint-metric f1 --maximize-best-checkpoint-metric --validate-interval 10 --save-interval 10"
+)
 
 
 def train_command(data, task, save_dir, *flags):
@@ -31,6 +37,12 @@ def train_command(data, task, save_dir, *flags):
 
 def train(data, task, save_dir, *flags, **options):
     return run(*train_command(data, task, save_dir, *flags), **options)
+
+
+def train_ucca(data, folder, *flags, **options):
+    return run(
+        executable("fairseq-train"), data, *PLUGIN, *UCCA_TRAINING, "--save-dir", folder, *flags, **options
+    )
 
 
 def generate(data, task, checkpoint, *flags, **options):

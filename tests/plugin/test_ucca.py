@@ -1,6 +1,5 @@
 import json
 import random
-import shlex
 import shutil
 from types import SimpleNamespace
 
@@ -11,25 +10,15 @@ from fairseq_amr.plugin.checkpoints import read_checkpoint
 from fairseq_amr.ucca.parses import read_parse
 from fairseq_amr.ucca.storage import read_graphs
 from tests.nn.tiny_bert import save_tiny_bert
-from tests.plugin.commands import PLUGIN, generate, interactive, logged, validate
-from tests.support import CASES, SAMPLE, cli, executable, refusal, run
+from tests.plugin.commands import generate, interactive, logged, train_ucca, validate
+from tests.support import CASES, SAMPLE, cli, refusal
 
-TRAINING = shlex.split(
-    "--task ucca --arch ucca_span --criterion ucca_biaffine --optimizer adam --lr 1e-2 --clip-norm 5 "
-    "--batch-size 8 --word-dim 16 --character-dim 8 --lstm-dim 24 --span-dim 32 --remote-dim 16 "
-    "--embedding-dropout 0.1 --lstm-dropout 0.1 --span-dropout 0.1 --log-format json --no-epoch-checkpoints "
-    "--best-checkpoint-metric f1 --maximize-best-checkpoint-metric --validate-interval 10 --save-interval 10"
-)
 LANGUAGES = "de", "fr"
-
-
-def train(data, folder, *flags, **options):
-    return run(executable("fairseq-train"), data, *PLUGIN, *TRAINING, "--save-dir", folder, *flags, **options)
 
 
 def trained(folder, preparation, *flags):
     cli("prepare", *preparation, "-o", folder / "data")
-    result = train(folder / "data", folder, *flags)
+    result = train_ucca(folder / "data", folder, *flags)
     cli("export", folder / "checkpoint_best.pt", "-o", folder / "model")
     paths = {"data": folder / "data", "best": folder / "checkpoint_best.pt", "model": folder / "model"}
     return SimpleNamespace(result=result, folder=folder, **paths)
@@ -118,9 +107,9 @@ def test_parse_refuses_to_guess_an_input(rich, options, message):
 @pytest.mark.slow
 def test_a_resumed_run_reaches_the_same_weights_and_reuses_berts_features(rich, tmp_path):
     flags = "--word-embeddings", "frozen", "--bert", rich.folder / "bert", "--bert-cache", tmp_path / "cache"
-    first = train(rich.data, tmp_path / "whole", *flags, "--max-update", 30)
-    train(rich.data, tmp_path / "halves", *flags, "--max-update", 17)
-    last = train(rich.data, tmp_path / "halves", *flags, "--max-update", 30)
+    first = train_ucca(rich.data, tmp_path / "whole", *flags, "--max-update", 30)
+    train_ucca(rich.data, tmp_path / "halves", *flags, "--max-update", 17)
+    last = train_ucca(rich.data, tmp_path / "halves", *flags, "--max-update", 30)
     assert ["computing BERT" in result.stdout + result.stderr for result in (first, last)] == [True, False]
     whole, halves = (read_checkpoint(tmp_path / name / "checkpoint_last.pt") for name in ("whole", "halves"))
     torch.testing.assert_close(whole.weights, halves.weights, rtol=0, atol=0)
@@ -138,7 +127,7 @@ def test_a_resumed_run_reaches_the_same_weights_and_reuses_berts_features(rich, 
     ],
 )
 def test_a_wrong_flag_gets_a_message(plain, tmp_path, flags, message):
-    assert message in refusal(train(plain.data, tmp_path, *flags, "--max-update", 1, check=False))
+    assert message in refusal(train_ucca(plain.data, tmp_path, *flags, "--max-update", 1, check=False))
 
 
 @pytest.mark.slow

@@ -23,6 +23,8 @@ class FolderTask(FairseqTask):
         if cfg.post_process:
             raise InputError("leave out --post-process and --remove-bpe; this task's output is plain text")
         self.data_path = Path(cfg.data)
+        # Otherwise one worker sends the others a pickle of fairseq's classes, which the safe loader refuses.
+        cfg._get_root().checkpoint.load_checkpoint_on_all_dp_ranks = True
 
     @property
     def source_dictionary(self) -> Dictionary:
