@@ -27,6 +27,18 @@ def test_a_task_named_twice_gets_two_turns(data, tmp_path):
     assert turns(train(data, "tagged_seq2seq", tmp_path, *flags)) == [["amr"], ["de"], ["amr"]] * 10
 
 
+def test_each_task_trains_on_its_own_fraction(data, tmp_path):
+    flags = "--max-pairs", 100, "--fractions", "DE=0.2, syntax=.5", "--max-update", 1
+    result = train(data, "tagged_seq2seq", tmp_path, *flags)
+    assert "train: 100 pairs of amr, 20 pairs of de, 50 pairs of syntax" in result.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("fractions", "message"), [("de=20", "at most 1"), ("fr=0.5", "names 'fr'")])
+def test_a_wrong_fraction_gets_a_message(data, tmp_path, fractions, message):
+    assert message in refusal(train(data, "tagged_seq2seq", tmp_path, "--fractions", fractions, check=False))
+
+
 def test_the_tag_steers_the_output(data, mtl):
     def outputs(task):
         lines = interactive(data, "tagged_seq2seq", mtl.last, SENTENCES, "--target-task", task)

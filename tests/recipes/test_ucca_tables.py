@@ -40,9 +40,8 @@ def test_paper_scale_asks_for_the_release_and_carries_the_papers_settings():
 
 
 @pytest.mark.slow
-def test_a_row_of_each_kind_runs_at_smoke(tmp_path):
+def test_every_row_runs_at_smoke(tmp_path):
     save_tiny_bert(tmp_path / "bert")
-    for table, names in (2, ["de-frozen", "fr-bert"]), (3, ["wiki-closed", "fr-open"]):
-        found = rows(table, tmp_path / "work", "--bert", tmp_path / "bert", "--rows", ",".join(names))
-        measured = {row["name"]: row["measured"] for row in found if row["measured"] != "not run"}
-        assert all(measured[name]["average"]["average"]["f1"] > 0.7 for name in names)
+    for table in 2, 3:
+        for row in rows(table, tmp_path / "work", "--bert", tmp_path / "bert"):
+            assert row["measured"]["average"]["average"]["f1"] > 0.7, row["name"]
