@@ -10,6 +10,7 @@ With -o, the same command resumes a killed run, and `prepare` reads the folder a
 import argparse
 import logging
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,6 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SOURCE",
         help="leave out this source's dev and test sentences, or all of a source without splits",
     )
+    parser.add_argument(
+        "--exclude-all", action="append", default=[], metavar="SOURCE", help="leave out every split of it"
+    )
     parser.add_argument("--sample", type=positive_int, metavar="N", help="label N random sentences, not all")
     parser.add_argument(
         "--shard",
@@ -54,6 +58,8 @@ def run(args: argparse.Namespace) -> None:
     from fairseq_amr.corpora.sources import open_sentences
 
     excluded = [open_sentences(source, args.mirror) for source in args.exclude]
+    for source in args.exclude_all:
+        excluded.append(replace(example, split="test") for example in open_sentences(source, args.mirror))
     open_sentences(args.source, args.mirror)  # A wrong name is refused before the model loads.
     labeller = _labeller(args)
     sentences = Selection(lambda: open_sentences(args.source, args.mirror), excluded, args.sample)

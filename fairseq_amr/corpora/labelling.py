@@ -38,17 +38,23 @@ def label(sentences: Selection, labeller: Labeller, shard: tuple[int, int], fold
     sizes = {part: min(_PART_SIZE, total - part * _PART_SIZE) for part in range(own, job.parts, shards)}
     done = {part for part in sizes if folder and job.file(folder, part).exists()}
     earlier, failed, remaining = sum(sizes[part] for part in done), 0, iter(sentences)
+    share, reached = sum(sizes.values()), earlier
     with tqdm(
-        None, "labelling", sum(sizes.values()), initial=earlier, unit=" sentences", delay=2
+        None, "labelling", share, initial=earlier, unit=" sentences", delay=2, disable=None
     ) as progress:
         for part in range(job.parts):
             texts = list(itertools.islice(remaining, _PART_SIZE))
             if part not in sizes or part in done:
                 continue
             entries = list(labeller.label(texts))
+            if folder:
+                job.claim(folder)  # Of two jobs that claimed it at the same moment, one stops here.
             with open_output(folder and job.file(folder, part)) as output:
                 output.writelines(filter(None, entries))
             failed += entries.count(None)
+            reached += len(texts)
             progress.update(len(texts))
-    counts = sum(sizes.values()) - earlier - failed, earlier, failed
+            if progress.disable and reached < share:
+                logger.info("labelled %d of %d sentences", reached, share)
+    counts = share - earlier - failed, earlier, failed
     logger.info("labelled %d sentences, after %d in earlier runs; left out: %d that failed", *counts)

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from fairseq_amr.amr.penman_io import Entry, read_graphs
 from fairseq_amr.corpora.example import Example
-from fairseq_amr.corpora.sentences import read_sentences
+from fairseq_amr.corpora.sentences import Sentence, read_sentences
 from fairseq_amr.corpora.silver_folder import check_finished
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import read_lines
@@ -34,7 +34,7 @@ def read_penman(path: Path) -> Iterator[Example]:
 
 def read_ldc(path: Path) -> Iterator[Example]:
     if not path.exists():
-        raise InputError("no such file or folder", path)
+        raise InputError("no such file or folder; an LDC release comes from catalog.ldc.upenn.edu", path)
     root = next((path / name for name in _LDC_SPLIT_ROOTS if (path / name / "training").is_dir()), None)
     if root is None:
         raise InputError(
@@ -68,7 +68,8 @@ def read_parallel(path: Path, targets: Path) -> Iterator[Example]:
 
 def read_text(path: Path) -> Iterator[Example]:
     """Sentences without targets."""
-    return (Example(sentence.text, "") for sentence in read_sentences(_file(path)))
+    sentences = read_sentences(_file(path), way_out="begin the file with a plain sentence")
+    return _from_each([path], lambda file: _text_examples(file, sentences))
 
 
 def read_trees(path: Path) -> Iterator[Example]:
@@ -118,6 +119,21 @@ def _parallel_examples(path: Path, targets: Path, pair_count: int) -> Iterator[E
         yield example
     if comments:
         logger.info("%s and %s: header comments left out: %d", path, targets, comments)
+
+
+def _text_examples(path: Path, sentences: Iterable[Sentence]) -> Iterator[Example]:
+    at_top, comments = True, 0
+    for sentence in sentences:
+        if at_top and _COMMENT.match(sentence.text):
+            comments += 1
+            continue
+        if at_top and "\t" in sentence.text:
+            fault = "the line has columns; give one sentence on each line, or give pairs as tsv:PATH"
+            raise InputError(fault, sentence.where)
+        at_top = at_top and not sentence.text
+        yield Example(sentence.text, "")
+    if comments:
+        logger.info("%s: header comments left out: %d", path, comments)
 
 
 def _tsv_examples(path: Path) -> Iterator[Example]:

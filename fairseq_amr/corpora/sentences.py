@@ -23,7 +23,9 @@ class Sentence:
     id: str | None = None
 
 
-def read_sentences(path: str | Path, input_format: str | None = None) -> Iterator[Sentence]:
+def read_sentences(
+    path: str | Path, input_format: str | None = None, way_out: str = _AS_TEXT
+) -> Iterator[Sentence]:
     """Unless ``input_format`` says which, a file is PENMAN if it opens with a graph under its sentence."""
     lines = read_lines(path)
     opening = []
@@ -32,24 +34,24 @@ def read_sentences(path: str | Path, input_format: str | None = None) -> Iterato
         if text.strip() and not text.lstrip().startswith("#"):
             break
     if input_format is None:
-        input_format = "penman" if _opens_with_graph(opening) else "text"
+        input_format = "penman" if _opens_with_graph(opening, way_out) else "text"
     everything = itertools.chain(opening, lines)
     if input_format == "text":
         return (Sentence(text.strip(), where) for where, text in everything)
     return _from_graphs(everything)
 
 
-def _opens_with_graph(opening: list[tuple[str, str]]) -> bool:
+def _opens_with_graph(opening: list[tuple[str, str]], way_out: str) -> bool:
     if not opening:
         return False
     where, first = opening[-1]
     described_at = next((where for where, text in opening if _SENTENCE_FIELD.match(text)), None)
     if described_at and not first.lstrip().startswith("("):
         fault = "no graph follows this sentence; give one bare sentence on each line"
-        raise InputError(f"{fault}, or {_AS_TEXT}", described_at)
+        raise InputError(f"{fault}, or {way_out}", described_at)
     if not described_at and _GRAPH_START.match(first):
         fault = "this looks like a graph, but no `# ::snt` line gives its sentence"
-        raise InputError(f"{fault}; add one, or {_AS_TEXT}", where)
+        raise InputError(f"{fault}; add one, or {way_out}", where)
     return bool(described_at)
 
 

@@ -37,9 +37,12 @@ class Job:
             raise InputError("this is a file; name a folder to write", folder)
         # Another shard writes the manifest before any part, so the files are looked for first.
         has_files, earlier = any(folder.glob("[!.]*")), Job.of(folder)
-        if has_files and earlier != self:
-            fault = "labels of other sentences, or by another model" if earlier else "other files"
-            raise InputError(f"holds {fault}; name a new or empty folder", folder)
+        if earlier == self:
+            return
+        if earlier:
+            raise InputError("was started for other sentences, or another model; name a new folder", folder)
+        if has_files:
+            raise InputError("holds other files; name a new or empty folder", folder)
         with staged(folder / _MANIFEST) as draft:
             write_json(draft, {"format_version": _FORMAT_VERSION, **asdict(self)})
 

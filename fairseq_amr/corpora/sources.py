@@ -54,8 +54,8 @@ def open_sentences(source: str, mirror: Path | None = None) -> Iterator[Example]
     if source.strip() == STANDARD_STREAM:
         raise InputError("standard input cannot be read twice; name a file")
     path = _path(source, "SOURCE")
-    is_text = path.is_file() and _suffix(path) not in _READER_OF_SUFFIX and not catalogue.find(source)
-    return readers.read_text(path) if is_text else open_source(source, mirror)
+    is_text = path.is_file() and _suffix(path) not in (*_READER_OF_SUFFIX, ".xml")
+    return readers.read_text(path) if is_text and not catalogue.find(source) else open_source(source, mirror)
 
 
 def _resolve(source: str) -> tuple[Hook, Path]:
@@ -75,7 +75,7 @@ def _resolve(source: str) -> tuple[Hook, Path]:
         return _reader_for_suffix(path), path
     if colon:
         raise InputError(f"there is no reader named {prefix!r}; use {_FORMS}", source)
-    if "/" in source or _suffix(path) in _READER_OF_SUFFIX:
+    if "/" in source or _suffix(path) in (*_READER_OF_SUFFIX, ".txt"):
         raise InputError("no such file or folder", path)
     raise InputError(f"{catalogue.explain_unknown(source)} For your own files, use {_FORMS}.")
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import chain, product, zip_longest
 from pathlib import Path
 
 from fairseq_amr.corpora.example import Example
@@ -41,18 +41,19 @@ def read_news(folder: Path) -> Iterator[Example]:
 
 def _find(folder: Path, name: str, download: str) -> Path:
     if not folder.is_dir():
-        raise InputError(f"no such folder; unpack the WMT14 downloads of {_PAGE} into one", folder)
-    for pattern in (f"{depth}{name}{suffix}" for depth in ("", "*/", "*/*/") for suffix in ("", ".gz")):
-        if found := sorted(folder.glob(pattern)):
+        raise InputError(f"is not a folder; unpack the WMT14 downloads of {_PAGE} into one", folder)
+    for depth, suffix in product(("", "*/", "*/*/"), ("", ".gz", ".xz")):
+        if found := sorted(folder.glob(f"{depth}{name}{suffix}")):
             return found[0]
     raise InputError(f"has no {name}, which comes from {download} at {_PAGE}", folder)
 
 
 def _pairs(split: str, english: Path, other: Path) -> Iterator[Example]:
     for sentence, target in zip_longest(_lines(english), _lines(other)):
-        if sentence is None or target is None:
+        if sentence is not None and target is not None:
+            yield Example(sentence, target, split=split)
+        elif sentence or target:
             raise InputError(f"has another number of lines than {other}; is one cut short?", english)
-        yield Example(sentence, target, split=split)
 
 
 def _lines(path: Path) -> Iterator[str]:

@@ -17,8 +17,7 @@ run_row() {
     all_tasks
     pretrained "$tasks" "${flags[@]}"
     fine_tune "$method-${tasks//,/-}" "$method"
-    score test --metrics smatch
-    record "$1" test
+    evaluate_on_test "$1"
 }
 
 $DRY_RUN || python3 -c "import matplotlib" 2>/dev/null || fail "the plot needs matplotlib; install the extra plot"

@@ -23,5 +23,7 @@ run_row() {
 }
 
 set_up mt text
+[[ -z ${OPTION[syntax]}${OPTION[silver]} ]] ||
+    DESCRIPTION+='; ready-made data stands for "same text", and "other text" is labelled by the recipe'
 run_rows
 write_table "$ROOT/recipes/amr/table6.json" "$DESCRIPTION"

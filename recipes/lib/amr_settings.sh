@@ -24,7 +24,7 @@ smoke_settings() {
         --encoder-layers 2 --decoder-layers 2 --max-tokens 400 --required-batch-size-multiple 1
         --optimizer adam --lr-scheduler inverse_sqrt --warmup-updates 50 --num-workers 0 --cpu
         --validate-interval 1000 --save-interval 1000 --save-interval-updates 200 --log-interval 200)
-    PRETRAINING=(--lr 5e-3 --max-update $((600 / SMOKE_SHORTENING)))
+    PRETRAINING=(--lr 5e-3 --max-update $((600 / SMOKE_SHORTENING)) --save-interval-updates $((200 / SMOKE_SHORTENING)))
     FINE_TUNING=(--lr 3e-3 --max-update $((400 / SMOKE_SHORTENING)))
     BASELINE=(--lr 5e-3 --max-update $((600 / SMOKE_SHORTENING)))
     FINE_TUNING_TURNS=amr

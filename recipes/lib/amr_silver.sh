@@ -51,8 +51,8 @@ silver_graphs() {
 # label NAME TEXT  Labels with MODEL.
 label() {
     local source excluded=("${GOLD_SOURCES[@]}") flags=()
-    [[ $2 == mt ]] || excluded+=("${CORPUS[mt]}")
     for source in "${excluded[@]}"; do flags+=(--exclude "$source"); done
+    [[ $2 == mt ]] || excluded+=("${CORPUS[mt]}") flags+=(--exclude-all "${CORPUS[mt]}")
     reads "${CORPUS[$2]}" "${excluded[@]}"
     INPUTS=$SOURCES stage "$1" fairseq-amr label "${CORPUS[$2]}" --model "$MODEL" "${flags[@]}" "${LABELLING[@]}" \
         -o '{out}/labels'

@@ -24,7 +24,7 @@ declare -A CORPUS=()
 
 # set_up CORPUS...  Finds the gold graphs and these corpora, before any training.
 set_up() {
-    local name names=(gold "$@") sources=()
+    local name names=(gold "$@")
     amr_settings
     silver_settings
     for name in "${names[@]}"; do CORPUS[$name]=${OPTION[$name]:-$(default_corpus "$name")}; done
@@ -33,12 +33,24 @@ set_up() {
     for name in "${names[@]:1}"; do
         [[ -n ${CORPUS[$name]} ]] ||
             fail "--scale paper needs --wmt FOLDER or --$name: WMT14, from statmt.org/wmt14/translation-task.html"
-        sources+=("${CORPUS[$name]}") DESCRIPTION+="; $name ${CORPUS[$name]}"
+        DESCRIPTION+="; $name ${CORPUS[$name]}"
     done
-    DESCRIPTION+="; syntax ${OPTION[syntax]:-labelled by ${TREEBANKS[*]:+a span parser of }${TREEBANKS[*]:-Stanza}}"
+    DESCRIPTION+="; syntax ${OPTION[syntax]:+ready-made, }"
+    DESCRIPTION+="${OPTION[syntax]:-labelled by ${TREEBANKS[*]:+a span parser of }${TREEBANKS[*]:-Stanza}}"
     DESCRIPTION+="; silver ${OPTION[silver]:+ready-made, }${OPTION[silver]:-labelled by the baseline}"
-    for name in syntax silver amr1; do [[ -z ${OPTION[$name]-} ]] || sources+=("${OPTION[$name]}"); done
-    $DRY_RUN || python3 "$ROOT/recipes/lib/check_sources.py" "${GOLD_SOURCES[@]}" "${sources[@]}" "${TREEBANKS[@]}"
+    $DRY_RUN || check_corpora
+}
+
+check_corpora() {
+    local source flags=()
+    for source in "${GOLD_SOURCES[@]}" "${CORPUS[mt]}" "${CORPUS[mt-fr]-}" "${OPTION[syntax]}" "${OPTION[silver]}" \
+        "${TREEBANKS[@]}"; do
+        [[ -z $source ]] || flags+=("--source=$source")
+    done
+    [[ -n ${OPTION[gold-test]} ]] || flags+=("--scored=${CORPUS[gold]}")
+    [[ -z ${OPTION[amr1]-} ]] || flags+=("--scored=${OPTION[amr1]}")
+    [[ -z ${CORPUS[text]-} ]] || flags+=("--text=${CORPUS[text]}")
+    python3 "$ROOT/recipes/lib/check_sources.py" "${flags[@]}"
 }
 
 default_corpus() {
@@ -77,6 +89,12 @@ pretrained_and_tuned() {
 evaluate() {
     score valid --metrics smatch
     record "$1" valid
+    evaluate_on_test "$1"
+}
+
+evaluate_on_test() {
     score test --metrics smatch
     record "$1" precision recall test
+    score test --metrics smatch --official
+    record "$1" official
 }

@@ -5,19 +5,21 @@
 
 # While false, stages only work out their folders. That is how rows from earlier runs are found.
 RUN_STAGES=true
-declare -A VISITED=()
+declare -A VISITED=() SUFFIX_OF=()
 
 # stage NAME COMMAND...
 # In the command, {out} stands for the stage's folder, which is left in STAGE.
 # INPUTS may hold a checksum of files that the command reads and that no stage wrote.
 stage() {
-    local name=$1 word command=() portable=()
+    local name=$1 word key command=() portable=()
     shift
     for word; do
         word=${word/"$WORK"\/stages\//work:}
         portable+=("${word/"$ROOT"\//}")
     done
-    STAGE=$WORK/stages/$name-$(printf '%s\n' "${INPUTS-}" "${portable[@]}" | checksum)
+    printf -v key '%s\n' "${INPUTS-}" "${portable[@]}"
+    [[ -n ${SUFFIX_OF[$key]-} ]] || SUFFIX_OF[$key]=$(printf %s "$key" | checksum)
+    STAGE=$WORK/stages/$name-${SUFFIX_OF[$key]}
     if ! $RUN_STAGES || [[ -n ${VISITED[$STAGE]-} ]]; then return; fi
     VISITED[$STAGE]=1
     for word; do command+=("${word/#\{out\}/"$STAGE"}"); done
@@ -47,7 +49,7 @@ run_stage() {
 
 # fairseq prints its whole configuration and model. Those stay in the log.
 progress_lines() {
-    grep --line-buffered -aE '\| (train_inner|valid|fairseq_amr[a-z_.0-9]*) \||left out|^of [0-9]+ graphs' || true
+    grep --line-buffered -aE '\| (train_inner|valid|fairseq_amr[a-z_.0-9]*) \||left out|labelled [0-9]|^of [0-9]+ graphs' || true
 }
 
 quoted() {
@@ -64,10 +66,14 @@ checksum() {
 }
 
 # A checksum of the files that these SOURCEs name. The catalogue's pinned corpora and stages' outputs need none.
+# Nor does WMT14, a fixed release whose folder gains downloads as more tables are run.
 source_checksum() {
     local source path paths
     for source; do
         [[ $source == sample* && ! -e $source ]] && source=$ROOT/fairseq_amr/sample
+        [[ ${source,,} != wmt14-*:* ]] || continue
+        # A reader's name is no path, though a folder may share it.
+        [[ $source =~ ^[A-Za-z]+: ]] && source=${source#*:}
         IFS=':,' read -ra paths <<<"$source"
         for path in "${paths[@]/#\~/$HOME}"; do
             [[ $path != "$WORK"/stages/* ]] || continue

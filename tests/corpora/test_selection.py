@@ -1,5 +1,8 @@
-from fairseq_amr import Example
+import pytest
+
+from fairseq_amr import Example, InputError
 from fairseq_amr.corpora.selection import Selection
+from fairseq_amr.corpora.silver_folder import Job
 from fairseq_amr.corpora.sources import open_sentences
 
 
@@ -28,5 +31,28 @@ def test_a_sample_is_spread_keeps_the_order_and_lies_within_a_larger_one():
 
 
 def test_text_as_people_save_it_gives_the_same_sentences(tmp_path):
-    (tmp_path / "text").write_bytes(b"\xef\xbb\xbf One.\r\n\r\nTwo. \r\n")
-    assert list(Selection(lambda: open_sentences(str(tmp_path / "text")), [], None)) == ["One.", "Two."]
+    (tmp_path / "text").write_bytes(b"\xef\xbb\xbf# my corpus\r\n\r\n One.\r\n\r\n# of\trooms \r\n")
+    selection = Selection(lambda: open_sentences(str(tmp_path / "text")), [], None)
+    assert list(selection) == ["One.", "# of\trooms"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("deu.txt", "Go.\tGeh.\n", "deu.txt:1: .*tsv:PATH"),
+        ("a.conllu", "# text = Go\n1\tGo\tgo\n", "a.conllu:2: the line has columns"),
+        ("a.xml", "<root/>\n", "name a reader"),
+        ("a.txt", "(a / b)\n", "begin the file with a plain sentence"),
+    ],
+)
+def test_another_format_is_not_taken_for_sentences(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=message):
+        list(open_sentences(str(tmp_path / name)))
+
+
+def test_a_second_job_cannot_claim_a_folder_that_has_no_part_yet(tmp_path):
+    Job("first", 2, ".amr").claim(tmp_path)
+    with pytest.raises(InputError, match="another model"):
+        Job("second", 2, ".amr").claim(tmp_path)
+    assert Job.of(tmp_path).digest == "first"

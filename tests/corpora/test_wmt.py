@@ -25,6 +25,12 @@ def test_only_a_line_feed_ends_a_line_and_damage_is_counted(wmt, caplog):
     assert "damaged characters, which are kept: 1" in caplog.text
 
 
+def test_a_blank_line_at_the_end_of_one_side_changes_nothing(wmt):
+    before = list(open_source(f"wmt14-de:{wmt}"))
+    (wmt / "dev/newstest2013.de").write_text("Gute Nacht.\n\n")
+    assert list(open_source(f"wmt14-de:{wmt}")) == before
+
+
 def test_sides_of_unequal_length_are_refused(wmt):
     (wmt / "commoncrawl.de-en.de").write_text("Eins.\n")
     with pytest.raises(InputError, match=r"commoncrawl\.de-en\.en: has another number of lines"):

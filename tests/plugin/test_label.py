@@ -6,6 +6,7 @@ import pytest
 
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.text.words import sentence_key
+from tests.corpora.miniatures import save_wmt
 from tests.plugin.commands import train_ucca
 from tests.support import SAMPLE, cli, executable, refusal, trees
 
@@ -35,6 +36,12 @@ def test_labels_are_the_models_parses_less_dev_and_test(model):
     assert cli("parse", "--model", model, "--beam", 1, stdin="\n".join(sentences)).stdout == result.stdout
 
 
+def test_exclude_all_leaves_out_training_sentences_too(model, tmp_path):
+    wmt = save_wmt(tmp_path)
+    sources = f"wmt14-fr:{wmt}", "--exclude-all", f"wmt14-de:{wmt}"
+    assert "0 sentences to label" in refusal(cli("label", *sources, "--model", model, check=False))
+
+
 def test_shards_and_a_killed_run_give_the_labels_of_one_run(model, text, tmp_path):
     command = "label", text, "--model", model, "--beam", "1", "-o"
     with subprocess.Popen([executable("fairseq-amr"), *command, tmp_path / "killed"]) as process:
@@ -45,7 +52,9 @@ def test_shards_and_a_killed_run_give_the_labels_of_one_run(model, text, tmp_pat
         "prepare", "--task", f"silver=penman:{tmp_path}/killed", "-o", tmp_path / "d", check=False
     )
     assert "labelling is unfinished" in refusal(unfinished)
-    assert "after 1000 in earlier runs" in cli(*command, tmp_path / "killed").stderr
+    log = cli(*command, tmp_path / "killed").stderr
+    assert "labelled 2000 of 2304" in log
+    assert "after 1000 in earlier runs" in log
     assert [e.sentence for e in open_source(f"penman:{tmp_path}/killed")] == text.read_text().splitlines()
 
     cli(*command, tmp_path / "shards", "--shard", "1/2")

@@ -33,10 +33,10 @@ def test_sentences_held_out_of_the_graphs_are_kept_out_of_other_tasks(tmp_path):
 
 def test_the_filter_leaves_out_long_and_unbalanced_pairs_of_its_task_alone(data, tmp_path):
     pairs = tmp_path / "pairs.tsv"
-    pairs.write_text(f"the cat\tdie Katze\nthe dog\t{'der ' * 9}\n{'the ' * 300}\t{'der ' * 300}\n")
+    pairs.write_text(f"the cat\tthe dog\nthe dog\t{'der ' * 9}\n{'the ' * 300}\t{'der ' * 300}\n")
     tasks = "--task", f"de={pairs}", "--task", f"syntax={pairs}", "--keep-overlap", "--vocab-from", data
     result = cli("prepare", *tasks, "--filter", "DE", "-o", tmp_path / "data")
-    assert stored(tmp_path / "data", "de", "train", "target") == ["die Katze"]
+    assert stored(tmp_path / "data", "de", "train", "target") == ["the dog"]
     assert len(stored(tmp_path / "data", "syntax", "train", "target")) == 3
     assert "1 with one side over 1.5 times the other, 1 longer than 250 subwords" in result.stderr
 

@@ -34,7 +34,9 @@ args = constituency_parser.parse_args([*shared, "--hidden_size=16", "--no_multis
 trainer, *_ = parser_training.build_trainer(args, trees, trees, [], FoundationCache(), None)
 trainer.save(str(paths["constituency"]), save_optimizer=False)
 
-english = {name: {"tiny": {"md5": hashlib.md5(path.read_bytes()).hexdigest()}} for name, path in paths.items()}
+english = {
+    name: {"tiny": {"md5": hashlib.md5(path.read_bytes()).hexdigest()}} for name, path in paths.items()
+}
 for name in "pos", "constituency":
     english[name]["tiny"]["dependencies"] = [{"model": "pretrain", "package": "tiny"}]
 english["packages"] = {"default": dict.fromkeys(paths.keys() - {"pretrain"}, "tiny")}

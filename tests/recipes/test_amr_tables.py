@@ -1,0 +1,177 @@
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+from xml.etree import ElementTree
+
+import pytest
+
+from fairseq_amr.corpora.data_folder import DataFolder
+from tests.corpora.miniatures import save_ldc, save_wmt
+from tests.nn.tiny_bert import save_tiny_bert
+from tests.support import ROOT, SAMPLE, refusal, run
+
+RECIPES = *(f"table{number}" for number in range(2, 8)), "figure5"
+
+
+def script(name):
+    return ROOT / f"recipes/amr/{name}.sh"
+
+
+def commands(name, *arguments):
+    return run(script(name), "--dry-run", *arguments).stdout.splitlines()
+
+
+def trainings(name, *arguments):
+    return {line for line in commands(name, *arguments) if line.startswith("fairseq-train")}
+
+
+def stages(name, *arguments):
+    return set(re.findall(r"stages/([a-z-]+)-([0-9a-f]{8})", "\n".join(commands(name, *arguments))))
+
+
+def measured(work, name):
+    rows = json.loads((work / f"results/amr-{name}.json").read_text())["rows"]
+    return {row["name"]: row["measured"] for row in rows if row["measured"] != "not run"}
+
+
+@pytest.fixture(scope="module")
+def work(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recipes")
+    save_tiny_bert(folder / "bert")
+    return folder / "my work"
+
+
+def smoke(work, name, *arguments):
+    bert = ["--bert", work.with_name("bert")] if name == "table4" else []
+    return [script(name), "--scale", "smoke", "--work", work, *bert, *arguments]
+
+
+def test_the_tables_share_their_models():
+    shared = trainings("table2")
+    assert len(shared) == 2 + 7 + 14, "two labellers, the pre-trained models, and the rows"
+    more = {name: len(trainings(name) - shared) for name in RECIPES[1:]}
+    # A row whose data has other subwords needs its own pre-training too.
+    assert more == {"table3": 0, "table4": 5, "table5": 3, "table6": 4, "table7": 3, "figure5": 32}
+
+
+def test_a_changed_option_redoes_only_what_depends_on_it():
+    def kept(name, *option):
+        return {stage for stage, _ in stages(name, "--rows", 2) & stages(name, "--rows", 2, *option)}
+
+    syntax = {"treebank", "span-parser", "span-parser-export", "silver-trees"}
+    labeller = {"labeller-data", "labeller", "labeller-export"}
+    assert kept("table2", "--silver", "bamboo") == syntax
+    assert kept("table2", "--mt", "tatoeba-en-fr") == syntax - {"silver-trees"} | labeller
+    assert kept("table2", "--seed", 2) == {"treebank", "labeller-data"}
+    assert kept("table4", "--bert", "other") == syntax | labeller | {"silver-graphs", "data"}
+
+
+def test_files_that_no_stage_reads_redo_nothing(tmp_path):
+    def planned():
+        return run(script("table3"), "--dry-run", "--wmt", "wmt", cwd=tmp_path).stdout
+
+    save_wmt(tmp_path / "wmt")
+    before = planned()
+    (tmp_path / "trees").mkdir()
+    for name in "wmt/news.2009.en.shuffled", "trees/000000.trees":
+        (tmp_path / name).write_text("More.")
+    assert planned() == before
+
+
+def test_paper_scale_names_what_is_missing_before_any_stage(tmp_path):
+    def message(name, *arguments):
+        return refusal(
+            run(script(name), "--scale", "paper", "--work", tmp_path / "w", *arguments, check=False)
+        )
+
+    gold = "--gold", f"ldc:{save_ldc(tmp_path / 'ldc')}"
+    assert "catalog.ldc.upenn.edu/LDC2017T10" in message("table2")
+    assert "statmt.org/wmt14" in message("table2", *gold)
+    (save_wmt(tmp_path / "wmt") / "un/undoc.2000.fr-en.en").unlink()
+    both = message("table7", "--gold", f"ldc:{tmp_path}/absent", "--wmt", tmp_path / "wmt")
+    assert "LDC release" in both
+    assert "training-parallel-un.tgz" in both
+    (tmp_path / "deu.txt").write_text("Go.\tGeh.\n")
+    unfit = message("table2", *gold, "--mt", tmp_path / "deu.txt", "--amr1", SAMPLE / "train.amr")
+    assert "deu.txt: the name does not show the format" in unfit
+    assert "train.amr: has no test split" in unfit
+    assert not (tmp_path / "w").exists()
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_paper_scale_carries_the_papers_settings(name):
+    lines = commands(name, "--scale", "paper", "--gold", "ldc:amr", "--wmt", "wmt", "--gpus", 4)
+    settings = "amr_transformer_base", "0.9,0.998", "--label-smoothing 0.1", "--dropout 0.1", "--lr 6.99e-4"
+    settings += (
+        "--warmup-updates 16000",
+        "--max-update 300000",
+        "--max-tokens 2048 --distributed-world-size 4",
+    )
+    expected = {
+        "fairseq-train": settings,
+        "--task tagged_seq2seq": ["--max-pairs 3900000"],
+        "fairseq-generate": ["--beam 5"],
+        "--task mt=wmt14-": ["--vocab-size 20000", "--filter mt"],
+        "/silver-trees-[0-9a-f]+/labels$": ["--model stanza", "--exclude ldc:amr"],
+    }
+    for pattern, wanted in expected.items():
+        found = [line for line in lines if re.search(pattern, line)]
+        assert found or (name, pattern) == ("table4", "--task tagged_seq2seq")
+        assert all(setting in line for line in found for setting in wanted)
+    assert sum("--arch amr_bert_base" in line for line in lines) == (5 if name == "table4" else 0)
+
+
+def test_paper_scale_prepares_a_miniature_of_its_corpora(tmp_path):
+    gold, wmt = f"ldc:{save_ldc(tmp_path / 'ldc')}", save_wmt(tmp_path / "wmt")
+    given = "--syntax", "sample-syntax", "--silver", SAMPLE / "train.amr", "--amr1", gold
+    lines = commands("table2", "--scale", "paper", "--gold", gold, "--wmt", wmt, *given, "--work", tmp_path)
+    for line in lines:
+        if line.startswith("fairseq-amr prepare"):
+            run("bash", "-c", line)
+    (first,), (second,) = (tmp_path.glob(f"stages/{name}-????????/data") for name in ("data", "data-amr1"))
+    manifest = json.loads((first / "data.json").read_text())
+    # These silver graphs share the gold sentences, so gold loses the six that silver validates on.
+    assert manifest["sizes"]["amr"] == {"train": 120 - 6, "valid": 15, "test": 15}
+    assert manifest["sizes"]["silver"]["valid"] == 6
+    assert manifest["sizes"]["mt"]["valid"] == 1
+    assert manifest["dropped"]["mt"]["with a dev or test sentence"] >= 30
+    assert DataFolder(first).vocabulary.digest == DataFolder(second).vocabulary.digest
+
+
+def test_a_row_of_each_kind_runs_and_a_killed_recipe_resumes(work):
+    command = smoke(work, "table2", "--rows", "14")
+    options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    with subprocess.Popen(command, **options) as process:
+        next(line for line in process.stderr if line.startswith("== pretraining"))
+        while process.poll() is None and not any(work.glob("stages/pretraining-*/checkpoint_last.pt")):
+            time.sleep(0.02)
+        os.killpg(process.pid, signal.SIGKILL)
+    log = run(*command).stderr
+    assert "== data: already done" in log
+    assert "== pretraining-mt-syntax-silver\n" in log
+    assert "Loaded checkpoint" in next(work.glob("stages/pretraining-*/log")).read_text()
+    assert measured(work, "table2")["14"]["test"]["smatch"]["f1"] > 0.3
+
+    assert "fairseq-train" not in run(*smoke(work, "table3")).stderr
+    assert (
+        measured(work, "table3")["smatch"]["test"]["smatch"]
+        == measured(work, "table2")["14"]["test"]["smatch"]
+    )
+    for name, row in ("table4", "5"), ("table5", "embedding"), ("table6", "3"), ("figure5", "silver-20"):
+        run(*smoke(work, name, "--rows", row))
+        assert row in measured(work, name)
+    texts = ElementTree.parse(work / "results/amr-figure5.svg").iterfind(".//{*}text")
+    assert "SemPar" in [text.text for text in texts]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", RECIPES)
+def test_every_row_runs_at_smoke(work, name):
+    run(*smoke(work, name))
+    assert (
+        measured(work, name).keys()
+        == json.loads(script(name).with_suffix(".json").read_text())["rows"].keys()
+    )
