@@ -1,8 +1,9 @@
 # shellcheck shell=bash
 # The AMR recipes' flags at each scale. docs/reproducing.md gives the reasons.
 
-# The quickstart's model has to parse. The tables only show their paths, and train for less.
+# These suit a recipe with one pre-trained model. The paper's tables have many, and train each for less.
 SMOKE_SHORTENING=1
+OPEN_PRETRAINING_UPDATES=3800
 
 amr_settings() {
     TRAINING=(--criterion label_smoothed_cross_entropy --label-smoothing 0.1
@@ -24,7 +25,8 @@ smoke_settings() {
         --encoder-layers 2 --decoder-layers 2 --max-tokens 400 --required-batch-size-multiple 1
         --optimizer adam --lr-scheduler inverse_sqrt --warmup-updates 50 --num-workers 0 --cpu
         --validate-interval 1000 --save-interval 1000 --save-interval-updates 200 --log-interval 200)
-    PRETRAINING=(--lr 5e-3 --max-update $((600 / SMOKE_SHORTENING)) --save-interval-updates $((200 / SMOKE_SHORTENING)))
+    PRETRAINING=(--lr 5e-3 --max-update $((600 / SMOKE_SHORTENING))
+        --save-interval-updates $((200 / SMOKE_SHORTENING)))
     FINE_TUNING=(--lr 3e-3 --max-update $((400 / SMOKE_SHORTENING)))
     BASELINE=(--lr 5e-3 --max-update $((600 / SMOKE_SHORTENING)))
     FINE_TUNING_TURNS=amr
@@ -36,7 +38,8 @@ open_settings() {
         --required-batch-size-multiple 1 --lr-scheduler polynomial_decay --num-workers 0
         --validate-interval 1000 --save-interval 1000 --log-interval 100)
     PRETRAINING=(--max-tokens 2500 --lr 3e-3 --warmup-updates 100 --dropout 0 --substitute-words 0.15
-        --max-update 3800 --total-num-update 3800 --save-interval-updates 475)
+        --max-update "$OPEN_PRETRAINING_UPDATES" --total-num-update "$OPEN_PRETRAINING_UPDATES"
+        --save-interval-updates $((OPEN_PRETRAINING_UPDATES / 8)))
     FINE_TUNING=(--max-tokens 1000 --lr 1e-3 --warmup-updates 50 --dropout 0.1 --substitute-words 0.25
         --max-update 600 --total-num-update 600 --save-interval-updates 300)
     BASELINE=(--max-tokens 1000 --lr 2e-3 --warmup-updates 100 --dropout 0.1 --substitute-words 0.25

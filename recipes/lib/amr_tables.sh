@@ -20,6 +20,7 @@ SHARED_USAGE="\
   --precision NAME    fp32 (the default), or bf16, which is faster on hardware that has it
 "
 SMOKE_SHORTENING=4
+OPEN_PRETRAINING_UPDATES=2000
 declare -A CORPUS=()
 
 # set_up CORPUS...  Finds the gold graphs and these corpora, before any training.
