@@ -38,7 +38,7 @@ def test_labels_are_the_models_parses_less_dev_and_test(model):
 
 def test_exclude_all_leaves_out_training_sentences_too(model, tmp_path):
     wmt = save_wmt(tmp_path)
-    sources = f"wmt14-fr:{wmt}", "--exclude-all", f"wmt14-de:{wmt}"
+    sources = "sample", "--exclude-all", f"wmt14-de:{wmt}"
     assert "0 sentences to label" in refusal(cli("label", *sources, "--model", model, check=False))
 
 

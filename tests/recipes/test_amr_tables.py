@@ -146,6 +146,7 @@ def test_a_row_of_each_kind_runs_and_a_killed_recipe_resumes(work):
     options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
     with subprocess.Popen(command, **options) as process:
         next(line for line in process.stderr if line.startswith("== pretraining"))
+        # The kill comes as the checkpoint appears, so it must appear whole.
         while process.poll() is None and not any(work.glob("stages/pretraining-*/checkpoint_last.pt")):
             time.sleep(0.02)
         os.killpg(process.pid, signal.SIGKILL)
