@@ -13,9 +13,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data", type=Path, metavar="DIR", help="the data folder, if it has moved since training"
     )
+    parser.add_argument("--int8", action="store_true", help="store the weights in a quarter of the space")
 
 
 def run(args: argparse.Namespace) -> None:
     from fairseq_amr.plugin.export import export
 
-    export(args.checkpoints, args.data, args.output)
+    export(args.checkpoints, args.data, args.output, args.int8)

@@ -70,10 +70,10 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _labeller(args: argparse.Namespace) -> "Labeller":
-    from fairseq_amr.nn.device import best_device
+    from fairseq_amr.api.engines import engine_for
     from fairseq_amr.runtime.labellers import graph_labeller, span_parser, tree_labeller
-    from fairseq_amr.runtime.model_folder import WEIGHTS_FILE, AmrModel, is_ucca_model
-    from fairseq_amr.runtime.ucca_model import UccaModel
+    from fairseq_amr.runtime.model_folder import AmrModel, is_ucca_model
+    from fairseq_amr.runtime.weights import WEIGHTS_FILE
     from fairseq_amr.text.stanza_pipeline import STANZA, StanzaParser
     from fairseq_amr.ucca.vocabulary import language_named
 
@@ -81,15 +81,16 @@ def _labeller(args: argparse.Namespace) -> "Labeller":
         return tree_labeller(STANZA, StanzaParser(args.cpu))
     folder = Path(args.model)
     if is_ucca_model(folder):
+        from fairseq_amr.nn.device import best_device
+        from fairseq_amr.runtime.ucca_model import UccaModel
+
         spans = UccaModel.load(folder, best_device(args.cpu))
         language = language_named(args.language, spans.inputs.vocabulary.languages)
         return tree_labeller(f"{sha256(folder / WEIGHTS_FILE)} {language}", span_parser(spans, language))
-
-    from fairseq_amr.plugin.engine import FairseqEngine
-
     model = AmrModel.load(folder)
-    engine = FairseqEngine(folder, model, args.beam, args.cpu)
-    return graph_labeller(f"{sha256(folder / WEIGHTS_FILE)} {args.beam}", model, engine)
+    engine = engine_for(folder, model, args.engine, args.beam, args.cpu)
+    settings = f"{args.beam} {type(engine).__name__} {args.no_copying}"
+    return graph_labeller(f"{sha256(folder / WEIGHTS_FILE)} {settings}", model, engine)
 
 
 def _shard(text: str) -> tuple[int, int]:

@@ -16,6 +16,15 @@ def positive_int(text: str) -> int:
 
 def add_decoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--beam", type=_beam, default=5, metavar="N", help="AMR: beam size (default: 5)")
+    parser.add_argument(
+        "--engine",
+        type=str.lower,
+        choices=["ctranslate2", "fairseq"],
+        help="AMR: what runs the model (default: ctranslate2, if it can)",
+    )
+    parser.add_argument(
+        "--no-copying", action="store_true", help="AMR: leave names and numbers as the model spelt them"
+    )
     parser.add_argument("--cpu", action="store_true", help="do not use a GPU")
     parser.add_argument(
         "--language", default="", metavar="NAME", help="UCCA: needed if the model has several"

@@ -25,7 +25,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--model", required=True, metavar="DIR", help="a folder written by `export`")
     add_decoding(parser)
-    parser.add_argument("--engine", choices=["fairseq"], help="AMR: what runs the model")
     parser.add_argument(
         "--input-format",
         type=str.lower,
@@ -44,6 +43,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _parse_amr(args: argparse.Namespace) -> None:
     from fairseq_amr.amr.penman_io import write_graphs
+    from fairseq_amr.api.engines import engine_for
     from fairseq_amr.corpora.sentences import read_sentences
     from fairseq_amr.runtime.model_folder import AmrModel
     from fairseq_amr.runtime.parser import parse
@@ -58,10 +58,7 @@ def _parse_amr(args: argparse.Namespace) -> None:
     folder = Path(args.model)
     model = AmrModel.load(folder)
     sentences = read_sentences(args.file, args.input_format)
-
-    from fairseq_amr.plugin.engine import FairseqEngine
-
-    graphs = parse(sentences, model, FairseqEngine(folder, model, args.beam, args.cpu))
+    graphs = parse(sentences, model, engine_for(folder, model, args.engine, args.beam, args.cpu))
     write_graphs(_with_progress(graphs, args.output), args.output)
 
 

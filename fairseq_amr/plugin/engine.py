@@ -9,6 +9,7 @@ from fairseq_amr.nn.device import best_device
 from fairseq_amr.plugin.data.dictionary import dictionary_of
 from fairseq_amr.plugin.decoding import Decoder
 from fairseq_amr.plugin.models.network import build_network
+from fairseq_amr.runtime.engine import Output
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.weights import read_weights
 
@@ -22,5 +23,5 @@ class FairseqEngine:
         self.max_source_length: int = network.encoder.max_positions()
         self._decoder = Decoder(network, dictionary, task, model.vocabulary.tag_id(task.tag), beam)
 
-    def __call__(self, sources: Sequence[list[int]]) -> list[list[int]]:
+    def __call__(self, sources: Sequence[list[int]]) -> list[Output]:
         return self._decoder([torch.tensor(source) for source in sources])

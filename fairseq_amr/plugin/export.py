@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import safetensors.torch
 import torch
 
 from fairseq_amr.corpora.data_folder import DataFolder
@@ -19,17 +18,18 @@ from fairseq_amr.runtime.ucca_model import UccaModel
 from fairseq_amr.text.hub import lasting_name
 
 
-def export(paths: Sequence[Path], data: Path | None, output: Path) -> None:
+def export(paths: Sequence[Path], data: Path | None, output: Path, int8: bool) -> None:
     """Several checkpoints of one model are averaged."""
     checkpoint = _averaged(paths)
     if data is None and not checkpoint.data_path.is_dir():
         raise InputError(
             f"its data folder, {checkpoint.data_path}, is not there; name it with --data", paths[0]
         )
-    (_export_ucca if checkpoint.is_ucca else _export_amr)(checkpoint, data or checkpoint.data_path, output)
+    write = _export_ucca if checkpoint.is_ucca else _export_amr
+    write(checkpoint, data or checkpoint.data_path, output, int8)
 
 
-def _export_amr(checkpoint: Checkpoint, data: Path, output: Path) -> None:
+def _export_amr(checkpoint: Checkpoint, data: Path, output: Path, int8: bool) -> None:
     tasks, where = list(checkpoint.provenance.tasks), checkpoint.path
     if not any(task.makes_graphs for task in tasks):
         raise InputError("was not trained on graphs, so it cannot parse; fine-tune it first", where)
@@ -41,17 +41,17 @@ def _export_amr(checkpoint: Checkpoint, data: Path, output: Path) -> None:
     model = AmrModel(checkpoint.provenance.scheme, folder.vocabulary, tasks, architecture, wiki)
     # Shared embeddings are one parameter under three names, and are stored once.
     weights = {name: parameter.data for name, parameter in network.named_parameters()}
-    model.save(output, lambda path: path.write_bytes(safetensors.torch.save(weights)))
+    model.save(output, weights, int8)
 
 
-def _export_ucca(checkpoint: Checkpoint, data: Path, output: Path) -> None:
+def _export_ucca(checkpoint: Checkpoint, data: Path, output: Path, int8: bool) -> None:
     folder = UccaDataFolder(data)
     checkpoint.ucca_provenance.check_fits(folder, checkpoint.path)
     architecture = Architecture.of(checkpoint.model_settings)
     architecture = replace(architecture, bert=lasting_name(architecture.bert))
     inputs = Inputs(architecture, folder.vocabulary, folder.vectors, torch.device("cpu"))
     weights = {name.removeprefix("network."): tensor for name, tensor in checkpoint.weights.items()}
-    UccaModel(inputs, weights, checkpoint.path).save(output)
+    UccaModel(inputs, weights, checkpoint.path).save(output, int8)
 
 
 def _averaged(paths: Sequence[Path]) -> Checkpoint:

@@ -1,17 +1,21 @@
 """Parsers as the labellers of silver data."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.corpora.labelling import Labeller
 from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.corpora.ucca.constituents import constituent_of
+from fairseq_amr.runtime.engine import Engine
 from fairseq_amr.runtime.model_folder import AmrModel
-from fairseq_amr.runtime.parser import Engine, parse
-from fairseq_amr.runtime.ucca_model import UccaModel
+from fairseq_amr.runtime.parser import parse
 from fairseq_amr.text import trees
 from fairseq_amr.text.words import spaced
 from fairseq_amr.ucca.parses import unparsed
+
+if TYPE_CHECKING:
+    from fairseq_amr.runtime.ucca_model import UccaModel
 
 TreeParser = Callable[[list[list[str]]], Iterable[trees.Constituent]]
 
@@ -32,7 +36,7 @@ def tree_labeller(identity: str, parser: TreeParser) -> Labeller:
     return Labeller(identity, ".trees", label)
 
 
-def span_parser(model: UccaModel, language: str) -> TreeParser:
+def span_parser(model: "UccaModel", language: str) -> TreeParser:
     def parser(sentences: list[list[str]]) -> Iterator[trees.Constituent]:
         graphs = (unparsed(words, "", "the input") for words in sentences)
         return map(constituent_of, model.parse(graphs, language))

@@ -1,6 +1,6 @@
 """The self-contained folder that ``export`` writes and ``parse`` reads. docs/formats.md describes it."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -9,11 +9,11 @@ from fairseq_amr.amr.notation import SCHEMES
 from fairseq_amr.amr.wiki import WIKI_FILE, read_link_table
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import FolderFormat, write_json
+from fairseq_amr.runtime.weights import write_weights
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
 
 MODEL_FORMAT = FolderFormat("model", 1, "fairseq-amr export")
-WEIGHTS_FILE = "weights.safetensors"
 
 
 def is_ucca_model(folder: Path) -> bool:
@@ -33,7 +33,9 @@ class AmrModel:
 
     @property
     def graph_task(self) -> Task:
-        return next(task for task in self.tasks if task.makes_graphs)
+        """The first task with graphs, with room for the longest graphs of any task with its tag."""
+        first = next(task for task in self.tasks if task.makes_graphs)
+        return max((task for task in self.tasks if task.tag == first.tag), key=lambda t: t.length_ratio)
 
     @classmethod
     def load(cls, folder: Path) -> "AmrModel":
@@ -47,9 +49,9 @@ class AmrModel:
             architecture = dict(manifest["architecture"])
             return cls(manifest["scheme"], vocabulary, tasks, architecture, read_link_table(folder))
 
-    def save(self, folder: Path, save_weights: Callable[[Path], object]) -> None:
+    def save(self, folder: Path, weights: Mapping[str, Any], int8: bool) -> None:
         with MODEL_FORMAT.writing(folder) as (draft, manifest):
             manifest.update(type="amr", scheme=self.scheme, vocabulary=self.vocabulary.save(draft))
             manifest.update(tasks=[asdict(task) for task in self.tasks], architecture=self.architecture)
             write_json(draft / WIKI_FILE, self.wiki)
-            save_weights(draft / WEIGHTS_FILE)
+            write_weights(weights, draft, int8)

@@ -1,23 +1,17 @@
 """Sentences to graphs, with whichever engine turns ids into ids."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
+from collections.abc import Iterable, Iterator
 
 import penman
 
 from fairseq_amr.amr.restore import described, failed, restore
 from fairseq_amr.corpora.sentences import Sentence
+from fairseq_amr.runtime.engine import Engine
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.windows import windows
 
 logger = logging.getLogger(__name__)
-
-
-class Engine(Protocol):
-    max_source_length: int
-
-    def __call__(self, sources: Sequence[list[int]]) -> list[list[int]]: ...
 
 
 def parse(sentences: Iterable[Sentence], model: AmrModel, engine: Engine) -> Iterator[penman.Tree]:
@@ -28,7 +22,7 @@ def parse(sentences: Iterable[Sentence], model: AmrModel, engine: Engine) -> Ite
         for sentence, source in zip(window, sources, strict=True):
             graph = failed()
             if source:
-                graph = restore(model.vocabulary.subwords.decode(next(outputs)), model.scheme, model.wiki)
+                graph = restore(model.vocabulary.subwords.decode(next(outputs).ids), model.scheme, model.wiki)
             yield described(graph, sentence.id, sentence.text)
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
-import safetensors.torch
 import torch
 
 from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.decoding import decode
 from fairseq_amr.nn.inputs import Inputs
 from fairseq_amr.nn.network import UccaNetwork
-from fairseq_amr.runtime.model_folder import MODEL_FORMAT, WEIGHTS_FILE
-from fairseq_amr.runtime.weights import check_shapes, read_weights
+from fairseq_amr.runtime.model_folder import MODEL_FORMAT
+from fairseq_amr.runtime.weights import check_shapes, read_weights, write_weights
 from fairseq_amr.text.vectors import Vectors
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.vocabulary import UccaVocabulary
@@ -22,11 +22,11 @@ _TOKENS_PER_BATCH = 2000
 
 
 class UccaModel:
-    def __init__(self, inputs: Inputs, weights: Mapping[str, torch.Tensor], where: object) -> None:
+    def __init__(self, inputs: Inputs, weights: Mapping[str, Any], where: object) -> None:
         self.inputs = inputs
         self.network = UccaNetwork(inputs).eval()
         check_shapes(weights, self.network, where)
-        self.network.load_state_dict(weights)
+        self.network.load_state_dict({name: torch.as_tensor(w) for name, w in weights.items()})
 
     @classmethod
     def load(cls, folder: Path, device: torch.device) -> "UccaModel":
@@ -43,7 +43,7 @@ class UccaModel:
         model.network.to(device)
         return model
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path, int8: bool) -> None:
         with MODEL_FORMAT.writing(folder) as (draft, manifest):
             manifest.update(type="ucca", architecture=asdict(self.inputs.architecture))
             self.inputs.vocabulary.save(draft)
@@ -51,7 +51,7 @@ class UccaModel:
                 self.inputs.vocabulary.languages if self.inputs.vectors else []
             ):
                 self.inputs.vectors[language].save(draft / f"vectors-{number}")
-            (draft / WEIGHTS_FILE).write_bytes(safetensors.torch.save(self.network.state_dict()))
+            write_weights(self.network.state_dict(), draft, int8)
 
     def parse(self, sentences: Iterable[Graph], language: str) -> Iterator[Graph]:
         """One graph for each sentence, in order."""

@@ -2,25 +2,51 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import safetensors.torch
-import torch
+import numpy as np
+import safetensors.numpy
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.runtime.model_folder import WEIGHTS_FILE
+
+if TYPE_CHECKING:
+    import torch
+
+WEIGHTS_FILE = "weights.safetensors"
+
+_STEP = ".step"
 
 
-def read_weights(folder: Path) -> dict[str, torch.Tensor]:
+def write_weights(weights: Mapping[str, Any], folder: Path, int8: bool) -> None:
+    """With ``int8``, each row of a matrix is stored as whole multiples of its own step."""
+    stored = {name: np.ascontiguousarray(weight) for name, weight in weights.items()}
+    for name in [name for name, array in stored.items() if int8 and array.ndim > 1]:
+        step = np.abs(stored[name]).max(-1, keepdims=True) / 127
+        stored[name] = np.rint(stored[name] / np.where(step, step, 1)).astype(np.int8)
+        stored[name + _STEP] = step
+    (folder / WEIGHTS_FILE).write_bytes(safetensors.numpy.save(stored))
+
+
+def read_weights(folder: Path) -> dict[str, np.ndarray]:
     try:
-        return safetensors.torch.load_file(folder / WEIGHTS_FILE)
-    except (OSError, safetensors.SafetensorError) as error:
+        weights = safetensors.numpy.load_file(folder / WEIGHTS_FILE)
+        for name in [name for name, array in weights.items() if array.dtype == np.int8]:
+            weights[name] = weights[name] * weights.pop(name + _STEP)
+    except (OSError, safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
         raise InputError("is missing or damaged", folder / WEIGHTS_FILE) from error
+    if not all(np.isfinite(array).all() for array in weights.values()):
+        raise InputError("is damaged: some weights are not finite numbers", folder / WEIGHTS_FILE)
+    return weights
 
 
-def check_shapes(weights: Mapping[str, torch.Tensor], model: torch.nn.Module, where: object) -> None:
+def check_shapes(weights: Mapping[str, Any], model: "torch.nn.Module", where: object) -> None:
     """A checkpoint repeats a shared parameter under each of its names, and a model folder does not."""
     misfits = sorted(weights.keys() - model.state_dict().keys())
     misfits += [n for n, p in model.named_parameters() if n not in weights or weights[n].shape != p.shape]
     if misfits:
-        fault = f"its weights do not fit the architecture, at {misfits[0]}; use the one it was trained with"
-        raise InputError(fault, where)
+        raise misfit(misfits[0], where)
+
+
+def misfit(name: str, where: object) -> InputError:
+    fault = f"its weights do not fit the architecture, at {name}; use the one it was trained with"
+    return InputError(fault, where)

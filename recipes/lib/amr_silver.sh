@@ -44,13 +44,13 @@ silver_graphs() {
     prepare labeller-data "${GOLD[@]}" "${LABELLER_SUBWORDS[@]}"
     from_scratch labeller
     export_model labeller
-    label silver-graphs "$1"
+    label silver-graphs "$1" --no-copying
     GRAPHS=penman:$STAGE/labels
 }
 
-# label NAME TEXT  Labels with MODEL.
+# label NAME TEXT FLAG...  Labels with MODEL.
 label() {
-    local source excluded=("${GOLD_SOURCES[@]}") flags=()
+    local source excluded=("${GOLD_SOURCES[@]}") flags=("${@:3}")
     for source in "${excluded[@]}"; do flags+=(--exclude "$source"); done
     [[ $2 == mt ]] || excluded+=("${CORPUS[mt]}") flags+=(--exclude-all "${CORPUS[mt]}")
     reads "${CORPUS[$2]}" "${excluded[@]}"

@@ -40,7 +40,7 @@ def architecture_of(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def build_network(
-    settings: Mapping[str, Any], weights: Mapping[str, torch.Tensor], vocabulary: Vocabulary, where: object
+    settings: Mapping[str, Any], weights: Mapping[str, Any], vocabulary: Vocabulary, where: object
 ) -> TransformerModel:
     source, target = dictionaries_of(vocabulary)
     dictionaries = SimpleNamespace(source_dictionary=source, target_dictionary=target)
@@ -51,7 +51,7 @@ def build_network(
         raise InputError(f"its architecture cannot be built: {error}", where) from error
     check_shapes(weights, model, where)
     for name, parameter in model.named_parameters():
-        parameter.data.copy_(weights[name])
+        parameter.data.copy_(torch.as_tensor(weights[name]))
     return model.eval()
 
 

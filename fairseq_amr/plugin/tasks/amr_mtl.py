@@ -91,6 +91,6 @@ class AmrMtlTask(TaggedSeq2SeqTask):
         outputs = decoder([utils.strip_pad(row, PAD) for row in sample["net_input"]["src_tokens"]])
         counts = Counts(0, 0, 0)
         for gold, output in zip(sample["graphs"], outputs, strict=True):
-            sequence = self.vocabulary.subwords.decode(output)
+            sequence = self.vocabulary.subwords.decode(output.ids)
             counts += quick_smatch(gold, restore(sequence, self.folder.scheme, self._wiki))
         return counts

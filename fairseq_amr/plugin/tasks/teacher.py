@@ -2,13 +2,12 @@
 
 import hashlib
 import logging
-from functools import cached_property
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import torch
 from fairseq.data import Dictionary
-from fairseq.models import FairseqModel
 from filelock import FileLock
 
 from fairseq_amr.files import sha256, staged
@@ -16,7 +15,10 @@ from fairseq_amr.plugin.checkpoints import read_checkpoint
 from fairseq_amr.plugin.data.binary import binary_writer, read_rows
 from fairseq_amr.plugin.data.tagged import Part
 from fairseq_amr.plugin.decoding import Decoder
-from fairseq_amr.plugin.models.network import build_network
+from fairseq_amr.plugin.models.network import architecture_of, build_network
+from fairseq_amr.runtime.ctranslate2_engine import CTranslate2Engine
+from fairseq_amr.runtime.ctranslate2_model import obstacle
+from fairseq_amr.runtime.engine import Output
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
 
@@ -58,14 +60,18 @@ class Teacher:
         sizes = np.stack([[len(source) for source in sources], targets.sizes], axis=1)
         return Part(task, self._vocabulary.tag_id(task.tag), sources, targets, sizes)
 
-    @cached_property
-    def _model(self) -> FairseqModel:
-        checkpoint = self._checkpoint
-        model = build_network(checkpoint.model_settings, checkpoint.weights, self._vocabulary, self._path)
-        return model.to(self._device)
+    def _decoder(self, task: Task) -> Callable[[list[torch.Tensor]], list[Output]]:
+        architecture, weights = architecture_of(self._checkpoint.model_settings), self._checkpoint.weights
+        if fault := obstacle(architecture):
+            logger.info("decoding with fairseq, as CTranslate2 cannot run a model with %s", fault)
+            model = build_network(architecture, weights, self._vocabulary, self._path).to(self._device)
+            return Decoder(model, self._dictionary, task, self._vocabulary.tag_id(task.tag), self._beam)
+        arrays, cpu = {name: w.float().numpy() for name, w in weights.items()}, self._device.type == "cpu"
+        engine = CTranslate2Engine(architecture, arrays, self._vocabulary, task, self._beam, cpu, self._path)
+        return lambda sources: engine([source.tolist() for source in sources])
 
     def _decode(self, task: Task, sources: list[torch.Tensor], folder: Path) -> None:
-        decoder = Decoder(self._model, self._dictionary, task, self._vocabulary.tag_id(task.tag), self._beam)
+        decoder = self._decoder(task)
         with staged(folder) as draft:
             draft.mkdir()
             with binary_writer(draft / "outputs", len(self._dictionary)) as add:
@@ -74,4 +80,4 @@ class Teacher:
                         "decoding the gold sentences for %s: %d of %d", task.name, start, len(sources)
                     )
                     for output in decoder(sources[start : start + _SENTENCES_PER_REPORT]):
-                        add(output)
+                        add(output.ids)

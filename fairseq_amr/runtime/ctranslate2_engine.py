@@ -1,0 +1,60 @@
+"""Running a fairseq Transformer's weights with CTranslate2: int8 on a CPU, fp16 on a GPU."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import ctranslate2
+import numpy as np
+
+from fairseq_amr.runtime.ctranslate2_model import model_file
+from fairseq_amr.runtime.engine import Output, decode_by_length
+from fairseq_amr.text.subwords import BOS, EOS, UNK
+from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
+from fairseq_amr.text.vocabulary import Vocabulary
+
+
+class CTranslate2Engine:
+    """Each token goes by its id, written in digits, so that no subword needs escaping."""
+
+    def __init__(
+        self,
+        architecture: Mapping[str, Any],
+        weights: Mapping[str, np.ndarray],
+        vocabulary: Vocabulary,
+        task: Task,
+        beam: int,
+        cpu: bool,
+        where: object,
+    ) -> None:
+        size = len(vocabulary.subwords.pieces) + len(vocabulary.tags)
+        tokens = {"unk": UNK, "bos": BOS, "eos": EOS, "decoder_start": vocabulary.tag_id(task.tag)}
+        config: dict[str, object] = {f"{name}_token": str(id) for name, id in tokens.items()}
+        files = {
+            "model.bin": model_file(architecture, weights, size, where),
+            "config.json": json.dumps(config | {"add_source_bos": False, "add_source_eos": False}).encode(),
+            "shared_vocabulary.json": json.dumps(list(map(str, range(size)))).encode(),
+        }
+        device, wanted = (
+            ("cpu", "int8") if cpu or not ctranslate2.get_cuda_device_count() else ("cuda", "float16")
+        )
+        precision = wanted if wanted in ctranslate2.get_supported_compute_types(device) else "float32"
+        self._translator = ctranslate2.Translator("model", device, compute_type=precision, files=files)
+        self.max_source_length: int = architecture["max_source_positions"]
+        self._max_target_length: int = architecture["max_target_positions"] - 1
+        self._length_ratio = task.length_ratio
+        self._beam = beam
+
+    def __call__(self, sources: Sequence[list[int]]) -> list[Output]:
+        return decode_by_length(sources, self._beam, self._decode)
+
+    def _decode(self, sources: list[list[int]]) -> list[Output]:
+        limit = int(self._length_ratio * len(sources[0]) + LENGTH_MARGIN)
+        results = self._translator.translate_batch(
+            [list(map(str, source)) for source in sources],
+            beam_size=self._beam,
+            max_input_length=0,
+            max_decoding_length=min(limit, self._max_target_length),
+            return_scores=True,
+        )
+        return [Output([*map(int, result.hypotheses[0]), EOS], result.scores[0]) for result in results]
