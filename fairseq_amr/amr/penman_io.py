@@ -66,6 +66,11 @@ def parse_graphs(lines: Iterable[tuple[str, str]]) -> Iterator[Entry]:
         raise InputError("no graph follows this id or sentence", block.described_at)
 
 
+def metadata_of(text: str) -> dict[str, str]:
+    """The fields of one graph as ``format_graph`` wrote it."""
+    return dict(field for line in text.split("\n") if line.startswith("#") for field in _fields(line))
+
+
 def format_graph(tree: penman.Tree) -> str:
     """The graph under its metadata, with the blank line that ends it."""
     fields = list(tree.metadata.items())

@@ -7,7 +7,7 @@ import penman
 from fairseq_amr.amr.coreference import drop_repeated_edges, merge_repeats, resolve_pointers
 from fairseq_amr.amr.draft import Draft, with_variables
 from fairseq_amr.amr.repair import prune, read_sequence
-from fairseq_amr.amr.wiki import wikify
+from fairseq_amr.amr.wiki import wikified
 
 
 def restore(sequence: str, scheme: str, wiki: Mapping[str, str] | None = None) -> penman.Tree:
@@ -20,15 +20,13 @@ def restore(sequence: str, scheme: str, wiki: Mapping[str, str] | None = None) -
     resolve_pointers(root, repairs)
     drop_repeated_edges(root, repairs)
     if scheme == "paper":
-        if wiki:
-            wikify(root, wiki)
         merge_repeats(root)
     elif any(node.pointer is None for node in root.walk()):
         repairs.add("missing-pointer")
     tree = with_variables(root)
     if repairs:
         tree.metadata = {"status": "repaired", "repairs": " ".join(sorted(repairs))}
-    return tree
+    return wikified(tree, wiki) if wiki and scheme == "paper" else tree
 
 
 def failed() -> penman.Tree:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import penman
+from penman.types import Node
 
-from fairseq_amr.amr.draft import Draft
 from fairseq_amr.amr.notation import quoted
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import read_json
@@ -37,16 +37,20 @@ def read_link_table(folder: Path) -> dict[str, str]:
     return table
 
 
-def wikify(root: Draft, table: Mapping[str, str]) -> None:
-    """Give each named node its link, or ``-`` if the table lacks the name."""
-    for node in root.walk():
-        roles = [role for role, _ in node.edges]
+def wikified(tree: penman.Tree, table: Mapping[str, str]) -> penman.Tree:
+    """Each named node gets its link, or ``-`` if the table lacks the name. An empty table adds nothing."""
+
+    def linked(node: Node) -> Node:
+        branches = [(role, linked(to) if isinstance(to, tuple) else to) for role, to in node[1]]
+        roles = [role for role, _ in branches]
         if ":name" in roles and ":wiki" not in roles:
             index = roles.index(":name")
-            name = node.edges[index][1]
-            if isinstance(name, Draft):
-                link = table.get(_spelling(name.edges), _NO_PAGE)
-                node.edges.insert(index, (":wiki", link if link == _NO_PAGE else quoted(link)))
+            if isinstance(name := branches[index][1], tuple):
+                link = table.get(_spelling(name[1]), _NO_PAGE)
+                branches.insert(index, (":wiki", link if link == _NO_PAGE else quoted(link)))
+        return node[0], branches
+
+    return penman.Tree(linked(tree.node), tree.metadata) if table else tree
 
 
 def _spelling(edges: Iterable[tuple[str, object]]) -> str:

@@ -1,13 +1,14 @@
 """What ``score`` and ``compare`` share: their options, and counting with the scorer that suits the files."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from fairseq_amr.cli.options import add_output
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import STANDARD_STREAM
+from fairseq_amr.files import STANDARD_STREAM, display_name
 from fairseq_amr.scoring import METRICS, UCCA_METRICS
 from fairseq_amr.scoring.counts import Counts
+from fairseq_amr.ucca.graph import Graph
 
 # For each system, each metric's counts for each sentence; and the scorer's signature.
 Counted = tuple[list[dict[str, list[Counts]]], str]
@@ -65,6 +66,10 @@ def _count_amr(args: argparse.Namespace, systems: Sequence[str], metrics: Sequen
 
 def _count_ucca(args: argparse.Namespace, systems: Sequence[str], metrics: Sequence[str]) -> Counted:
     from fairseq_amr.scoring.ucca_corpus import UccaScorer
+    from fairseq_amr.ucca.storage import read_graphs
 
-    scorer = UccaScorer(args.gold, args.t_as_d)
-    return [scorer.count(path, metrics) for path in systems], scorer.signature
+    def corpus(path: str) -> tuple[Iterator[Graph], str]:
+        return read_graphs(path, "mrp" if path == STANDARD_STREAM else None), display_name(path)
+
+    scorer = UccaScorer(*corpus(args.gold), args.t_as_d)
+    return [scorer.count(*corpus(path), metrics) for path in systems], scorer.signature

@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="SOURCE")
     parser.add_argument(
-        "--model", required=True, metavar="DIR", help="a folder written by `export`, or stanza"
+        "--model", required=True, metavar="NAME", help="any model that `parse` takes, or stanza"
     )
     parser.add_argument(
         "--exclude",
@@ -70,27 +70,22 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _labeller(args: argparse.Namespace) -> "Labeller":
-    from fairseq_amr.api.engines import engine_for
+    from fairseq_amr.api.loading import amr_parser, ucca_model
     from fairseq_amr.runtime.labellers import graph_labeller, span_parser, tree_labeller
-    from fairseq_amr.runtime.model_folder import AmrModel, is_ucca_model
+    from fairseq_amr.runtime.model_folder import is_ucca_model
+    from fairseq_amr.runtime.model_names import model_folder
     from fairseq_amr.runtime.weights import WEIGHTS_FILE
     from fairseq_amr.text.stanza_pipeline import STANZA, StanzaParser
-    from fairseq_amr.ucca.vocabulary import language_named
 
     if args.model.lower() == STANZA:
         return tree_labeller(STANZA, StanzaParser(args.cpu))
-    folder = Path(args.model)
+    folder = model_folder(args.model)
     if is_ucca_model(folder):
-        from fairseq_amr.nn.device import best_device
-        from fairseq_amr.runtime.ucca_model import UccaModel
-
-        spans = UccaModel.load(folder, best_device(args.cpu))
-        language = language_named(args.language, spans.inputs.vocabulary.languages)
+        spans, language = ucca_model(folder, args.language, args.cpu)
         return tree_labeller(f"{sha256(folder / WEIGHTS_FILE)} {language}", span_parser(spans, language))
-    model = AmrModel.load(folder)
-    engine = engine_for(folder, model, args.engine, args.beam, args.cpu)
-    settings = f"{args.beam} {type(engine).__name__} {args.no_copying}"
-    return graph_labeller(f"{sha256(folder / WEIGHTS_FILE)} {settings}", model, engine)
+    parser = amr_parser(folder, args.engine, args.beam, args.cpu, copies=not args.no_copying)
+    settings = f"{args.beam} {type(parser.engine).__name__} {parser.copies}"
+    return graph_labeller(f"{sha256(folder / WEIGHTS_FILE)} {settings}", parser)
 
 
 def _shard(text: str) -> tuple[int, int]:

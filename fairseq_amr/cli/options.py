@@ -4,8 +4,7 @@ import argparse
 from pathlib import Path
 
 from fairseq_amr.amr.notation import SCHEMES
-
-_MAX_BEAM = 100
+from fairseq_amr.parsing_options import DEFAULT_BEAM, ENGINES, MAX_BEAM
 
 
 def positive_int(text: str) -> int:
@@ -15,11 +14,13 @@ def positive_int(text: str) -> int:
 
 
 def add_decoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--beam", type=_beam, default=5, metavar="N", help="AMR: beam size (default: 5)")
+    parser.add_argument(
+        "--beam", type=_beam, default=DEFAULT_BEAM, metavar="N", help="AMR: beam size (default: %(default)s)"
+    )
     parser.add_argument(
         "--engine",
         type=str.lower,
-        choices=["ctranslate2", "fairseq"],
+        choices=ENGINES,
         help="AMR: what runs the model (default: ctranslate2, if it can)",
     )
     parser.add_argument(
@@ -32,8 +33,8 @@ def add_decoding(parser: argparse.ArgumentParser) -> None:
 
 
 def _beam(text: str) -> int:
-    if (beam := positive_int(text)) > _MAX_BEAM:
-        raise argparse.ArgumentTypeError(f"can be at most {_MAX_BEAM}")
+    if (beam := positive_int(text)) > MAX_BEAM:
+        raise argparse.ArgumentTypeError(f"can be at most {MAX_BEAM}")
     return beam
 
 

@@ -2,18 +2,20 @@
 
 Given a PENMAN file, it parses the sentences and keeps the ids. Every line gives one graph, in order.
 
-A UCCA model takes tokens with spaces between them, CoNLL-U, or UCCA graphs, whose ids and tokens it keeps.
+A UCCA model also takes CoNLL-U or UCCA graphs, whose ids and tokens it keeps.
 It writes MRP, unless -o names a folder for XML files, or a file ending in .xml or .trees.
 """
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from fairseq_amr.cli.options import add_decoding, add_output
+from fairseq_amr.corpora.sentences import Sentence, read_sentences
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import STANDARD_STREAM
+from fairseq_amr.files import STANDARD_STREAM, read_lines
+from fairseq_amr.parsing_options import DEFAULT_MODEL
 from fairseq_amr.ucca import FORMATS
 
 _UCCA_INPUTS = ("conllu", *FORMATS)
@@ -23,13 +25,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help="default: standard input"
     )
-    parser.add_argument("--model", required=True, metavar="DIR", help="a folder written by `export`")
+    parser.add_argument(
+        "--model",
+        default=DEFAULT_MODEL,
+        metavar="NAME",
+        help="a starter, a folder written by `export`, or a Hugging Face OWNER/NAME (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--split-sentences",
+        action="store_true",
+        help="read running text; each graph's id is its sentence's character offsets, START-END",
+    )
+    parser.add_argument("--align", action="store_true", help="AMR: mark each node with its tokens, as ~e.N")
     add_decoding(parser)
     parser.add_argument(
         "--input-format",
         type=str.lower,
-        choices=["text", "penman", *_UCCA_INPUTS],
-        help="default: what the file's name or first lines show",
+        choices=["text", "tokens", "penman", *_UCCA_INPUTS],
+        help="tokens is text that is split already (default: what the file's name or first lines show)",
     )
     parser.add_argument("--features", metavar="FILE", help="UCCA: token features, from CoNLL-U or `stanza`")
     add_output(parser)
@@ -37,16 +50,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from fairseq_amr.runtime.model_folder import is_ucca_model
+    from fairseq_amr.runtime.model_names import model_folder
+    from fairseq_amr.ucca.storage import format_of
 
-    (_parse_ucca if is_ucca_model(Path(args.model)) else _parse_amr)(args)
+    if args.split_sentences and (args.input_format or format_of(args.file) or "text") != "text":
+        raise InputError("--split-sentences reads plain text only")
+    folder = model_folder(args.model)
+    (_parse_ucca if is_ucca_model(folder) else _parse_amr)(folder, args)
 
 
-def _parse_amr(args: argparse.Namespace) -> None:
+def _parse_amr(folder: Path, args: argparse.Namespace) -> None:
     from fairseq_amr.amr.penman_io import write_graphs
-    from fairseq_amr.api.engines import engine_for
-    from fairseq_amr.corpora.sentences import read_sentences
-    from fairseq_amr.runtime.model_folder import AmrModel
-    from fairseq_amr.runtime.parser import parse
+    from fairseq_amr.api.loading import amr_parser
     from fairseq_amr.ucca.storage import format_of
 
     if args.features or args.language or args.input_format in _UCCA_INPUTS:
@@ -55,28 +70,36 @@ def _parse_amr(args: argparse.Namespace) -> None:
         raise InputError(
             "an AMR model reads text or PENMAN; if this is either, add --input-format", args.file
         )
-    folder = Path(args.model)
-    model = AmrModel.load(folder)
-    sentences = read_sentences(args.file, args.input_format)
-    graphs = parse(sentences, model, engine_for(folder, model, args.engine, args.beam, args.cpu))
+    parser = amr_parser(folder, args.engine, args.beam, args.cpu, not args.no_copying, args.align)
+    sentences = (
+        _split(args.file, "en") if args.split_sentences else read_sentences(args.file, args.input_format)
+    )
+    graphs = (parsed.graph for parsed in parser.parse(sentences))
     write_graphs(_with_progress(graphs, args.output), args.output)
 
 
-def _parse_ucca(args: argparse.Namespace) -> None:
+def _parse_ucca(folder: Path, args: argparse.Namespace) -> None:
+    from fairseq_amr.api.loading import ucca_model
     from fairseq_amr.corpora.ucca.features import FeatureSource
-    from fairseq_amr.corpora.ucca.sentences import read_unparsed
-    from fairseq_amr.nn.device import best_device
-    from fairseq_amr.runtime.ucca_model import UccaModel
+    from fairseq_amr.corpora.ucca.sentences import read_unparsed, tokenized
     from fairseq_amr.ucca.storage import output_format, write_graphs
-    from fairseq_amr.ucca.vocabulary import language_named
 
-    model = UccaModel.load(Path(args.model), best_device(args.cpu))
-    language = language_named(args.language, model.inputs.vocabulary.languages)
-    sentences = read_unparsed(args.file, args.input_format)
+    model, language = ucca_model(folder, args.language, args.cpu)
+    known = model.inputs.vocabulary.words
+    if args.split_sentences:
+        sentences = tokenized(_split(args.file, language), language, known)
+    else:
+        sentences = read_unparsed(args.file, args.input_format, language, known)
     if args.features:
         sentences = FeatureSource(args.features, language)(sentences)
     graphs = _with_progress(model.parse(sentences, language), args.output)
     write_graphs(graphs, output_format(args.output), args.output)
+
+
+def _split(path: str, language: str) -> Iterator[Sentence]:
+    from fairseq_amr.corpora.running_text import split_sentences
+
+    return split_sentences(((where, f"{line}\n") for where, line in read_lines(path)), language)
 
 
 def _with_progress(graphs: Iterable, output: str | None) -> Iterable:

@@ -65,9 +65,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--vocab-from",
-        type=Path,
-        metavar="DIR",
-        help="keep this data folder's subwords and tags, to fine-tune",
+        metavar="NAME",
+        help="keep this data folder's or model's subwords and tags, to fine-tune",
     )
     parser.add_argument(
         "--bert", metavar="NAME", help="split sentences into the subwords of this Hugging Face encoder"
@@ -152,13 +151,18 @@ def _ucca_settings(args: argparse.Namespace) -> "UccaSettings":
 def _settings(args: argparse.Namespace) -> "Settings":
     from fairseq_amr.corpora.data_folder import DataFolder
     from fairseq_amr.corpora.prepare import Settings
+    from fairseq_amr.runtime.model_folder import MODEL_FORMAT, AmrModel
+    from fairseq_amr.runtime.model_names import model_folder
 
     for flag in "vocab-size", "vocab-sample", "whole-roles":
         if args.vocab_from and getattr(args, flag.replace("-", "_")):
             raise InputError(f"--vocab-from keeps the subwords that it finds, so leave out --{flag}")
     if (args.vocab_size or 0) > _MAX_VOCAB_SIZE:
         raise InputError(f"--vocab-size can be at most {_MAX_VOCAB_SIZE:,}")
-    earlier = DataFolder(args.vocab_from) if args.vocab_from else None
+    earlier: DataFolder | AmrModel | None = None
+    if args.vocab_from:
+        folder = model_folder(args.vocab_from)
+        earlier = AmrModel.load(folder) if (folder / MODEL_FORMAT.file_name).exists() else DataFolder(folder)
     if earlier and args.scheme not in (None, earlier.scheme):
         raise InputError(f"its subwords were learnt for the {earlier.scheme} scheme", args.vocab_from)
     tags = {name: tag.lower() for name, tag in args.tag}
@@ -174,6 +178,7 @@ def _settings(args: argparse.Namespace) -> "Settings":
         whole_roles=args.whole_roles,
         filtered=args.filter,
         bert=args.bert,
+        wiki=earlier.wiki if isinstance(earlier, AmrModel) else {},
         max_length=args.max_length or _MAX_LENGTH,
         keep_overlap=args.keep_overlap,
     )

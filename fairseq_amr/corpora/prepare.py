@@ -26,8 +26,7 @@ from fairseq_amr.manifest import write_json
 from fairseq_amr.text.bert_subwords import BertSubwords
 from fairseq_amr.text.subwords import Subwords
 from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
-from fairseq_amr.text.vocabulary import AMR_TAG, Vocabulary
-from fairseq_amr.text.words import spaced
+from fairseq_amr.text.vocabulary import AMR_TAG, Vocabulary, source_text
 
 logger = logging.getLogger(__name__)
 
@@ -51,6 +50,7 @@ class Settings:
     keep_overlap: bool
     filtered: Collection[str]
     bert: str | None
+    wiki: Mapping[str, str]
 
 
 def prepare(
@@ -75,7 +75,7 @@ def prepare(
         _check_tags(spools, tags, vocabulary)
         if settings.bert:
             pairs = (pair for spool in spools for pair in spool.training_pairs(barred, Counter()))
-            bert = BertSubwords.of(settings.bert, (spaced(pair.sentence) for pair in pairs))
+            bert = BertSubwords.of(settings.bert, (source_text(pair.sentence) for pair in pairs))
             vocabulary = replace(vocabulary, bert=bert)
         manifest.update(scheme=settings.scheme, vocabulary=vocabulary.save(folder))
         manifest.update(tasks=[], sizes={}, dropped={})
@@ -105,7 +105,7 @@ def _learn_subwords(spools: list[Spool], barred: set[str], settings: Settings) -
     for spool in spools:
         step = max(1, math.ceil(spool.training_size / settings.vocab_sample))
         for pair in spool.training_pairs(barred, Counter(), step):
-            lines += spaced(pair.sentence), pair.sequence
+            lines += source_text(pair.sentence), pair.sequence
             if spool.makes_graphs:
                 graphs.append(pair.sequence)
     if not lines:
@@ -149,7 +149,7 @@ class _TaskWriter:
                 self._write_split(split, rows, len(examples))
                 self._write_gold(split, examples)
         if spool.makes_graphs:
-            write_json(self._folder / spool.name / WIKI_FILE, link_table(self._links))
+            write_json(self._folder / spool.name / WIKI_FILE, {**settings.wiki, **link_table(self._links)})
         report = summary(spool.name, self.sizes, spool.dropped)
         if not self.sizes or self.sizes.get("train") == 0:
             raise InputError(f"no training example is left for task {report}")

@@ -21,6 +21,7 @@ class Sentence:
     text: str
     where: str
     id: str | None = None
+    start: int = 0
 
 
 def read_sentences(
@@ -36,7 +37,7 @@ def read_sentences(
     if input_format is None:
         input_format = "penman" if _opens_with_graph(opening, way_out) else "text"
     everything = itertools.chain(opening, lines)
-    if input_format == "text":
+    if input_format != "penman":
         return (Sentence(text.strip(), where) for where, text in everything)
     return _from_graphs(everything)
 

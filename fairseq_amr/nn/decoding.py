@@ -1,5 +1,6 @@
 """A batch of sentences to acyclic graphs over their tokens."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -28,14 +29,18 @@ def decode(
     positions, stride = network.positions(batch), batch["words"].size(1) + 1
     starts = stride * torch.arange(len(sentences), device=device)
     labelled: list[list[tuple[int, int, str]]] = [[] for _ in sentences]
-    for start, end, label in network.spans.decode(positions, starts, starts + batch["lengths"]).tolist():
+    totals = [0.0] * len(sentences)
+    rows, scores = network.spans.decode(positions, starts, starts + batch["lengths"])
+    for (start, end, label), score in zip(rows.tolist(), scores.tolist(), strict=True):
+        totals[start // stride] += score
         labelled[start // stride].append((start % stride, end % stride, vocabulary.labels.entries[label]))
     parses = []
-    for sentence, spans in zip(sentences, labelled, strict=True):
+    for sentence, spans, total in zip(sentences, labelled, totals, strict=True):
         tree = tree_of(spans, len(sentence.tokens))
         graph = replace(
             from_tree(tree, sentence.id, sentence.tokens), text=sentence.text, where=sentence.where
         )
+        graph.confidence = math.exp(total / len(spans)) if spans else 0.0
         parses.append(Parse(tree, [], graph))
     _add_remotes(network, vocabulary, positions, parses)
     return parses

@@ -9,6 +9,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.bert import Bert
 from fairseq_amr.text.vectors import Vectors
+from fairseq_amr.text.words import plain_marks
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.vocabulary import FEATURES, UccaVocabulary
 
@@ -49,7 +50,7 @@ class Inputs:
         self, graphs: Sequence[Graph], languages: Sequence[str], bert: Sequence[Tensor] | None = None
     ) -> Batch:
         """``bert`` takes features that were computed earlier."""
-        vocabulary, sentences = self.vocabulary, [graph.words for graph in graphs]
+        vocabulary, sentences = self.vocabulary, [list(map(self._as_learnt, graph.words)) for graph in graphs]
         batch = {
             "lengths": torch.tensor([len(words) for words in sentences]),
             "words": padded([vocabulary.words.id(word) for word in words] for words in sentences),
@@ -63,6 +64,10 @@ class Inputs:
         if self.bert:
             batch["bert"] = torch.nn.utils.rnn.pad_sequence(list(bert or self.bert(sentences)), True)
         return batch
+
+    def _as_learnt(self, word: str) -> str:
+        known = self.vocabulary.words
+        return plain if word not in known and (plain := plain_marks(word)) in known else word
 
     def _features(self, graphs: Sequence[Graph]) -> Batch:
         return {

@@ -33,8 +33,11 @@ class SpanParser(nn.Module):
         raised = scores + ~is_gold
         return label_loss + raised[_best(raised.detach(), owners)].sum() - scores[is_gold].sum()
 
-    def decode(self, positions: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
-        """Split greedily, one level at a time. Gives a start, an end and a label for each labelled span."""
+    def decode(self, positions: Tensor, starts: Tensor, ends: Tensor) -> tuple[Tensor, Tensor]:
+        """Split greedily, one level at a time.
+
+        Gives a start, an end and a label for each labelled span, and that label's log probability.
+        """
         projected, levels = self.split_layer.project(positions), []
         while True:
             levels.append(torch.stack([starts, ends], dim=1))
@@ -45,8 +48,10 @@ class SpanParser(nn.Module):
             splits = points[_best(scores, owners)]
             starts, ends = torch.cat([starts[wide], splits]), torch.cat([splits, ends[wide]])
         spans = torch.cat(levels)
-        labels = self.label_scores(self.label_layer.project(positions), *spans.unbind(1)).argmax(1)
-        return torch.cat([spans, labels[:, None]], dim=1)[labels > 0]
+        scores = self.label_scores(self.label_layer.project(positions), *spans.unbind(1))
+        labels = scores.argmax(1)
+        kept = labels > 0
+        return torch.cat([spans, labels[:, None]], dim=1)[kept], scores[kept].log_softmax(1).amax(1)
 
     def label_scores(self, projected: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
         """The empty label comes first, and scores 0."""

@@ -4,7 +4,6 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from fairseq_amr import __version__
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.errors import InputError
 from fairseq_amr.report.table import NOT_RUN, code_span, markdown_table, write_results
@@ -12,6 +11,7 @@ from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.losses import move_name
 from fairseq_amr.ucca.storage import read_graphs
 from fairseq_amr.ucca.trees import OUT_OF_A_DISCONTINUOUS_UNIT, to_tree
+from fairseq_amr.version import __version__
 
 _PUBLISHED = {1: (1460, 149), 2: (96, 19), 3: (21, 0), OUT_OF_A_DISCONTINUOUS_UNIT: (16, 2)}
 _NOTE = (

@@ -29,12 +29,8 @@ def collect(
 
 
 def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
-    header = [
-        layout.get("row_title", "Model"),
-        *layout["columns"].values(),
-        "Commit",
-        layout["published_column"],
-    ]
+    header = [layout.get("row_title", "Model"), *layout["columns"].values(), "Commit"]
+    header += [layout["published_column"]] if "published_column" in layout else []
     table = []
     signatures: dict[str, str] = {}
     for row in results["rows"]:
@@ -45,7 +41,8 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
             scores = {key: own.get(key) or own[metric] for key, own in row["measured"].items()}
             cells = [_cell(score, key) for key, score in scores.items()]
             signatures |= {layout["columns"][k]: s["signature"] for k, s in scores.items() if k not in _SIDES}
-        table.append([row["label"], *cells, row.get("commit", ""), str(row["published"])])
+        published = [str(row["published"])] if "published_column" in layout else []
+        table.append([row["label"], *cells, row.get("commit", ""), *published])
     lines = [f"# {layout['title']}", ""]
     if results["scale"] == "smoke":
         lines += ["A smoke run shows that the commands work. Its figures are not results.", ""]

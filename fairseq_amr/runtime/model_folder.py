@@ -40,6 +40,8 @@ class AmrModel:
     @classmethod
     def load(cls, folder: Path) -> "AmrModel":
         with MODEL_FORMAT.reading(folder) as manifest:
+            if manifest["type"] == "ucca":
+                raise InputError("is a UCCA model, and an AMR model is needed here", folder)
             if manifest["type"] != "amr" or manifest["scheme"] not in SCHEMES:
                 raise InputError("holds a kind of model that this release lacks; upgrade", folder)
             vocabulary = Vocabulary.load(folder, manifest["vocabulary"])

@@ -1,5 +1,6 @@
 """A UCCA model folder, and parsing with it. docs/formats.md describes the folder."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -9,14 +10,18 @@ import torch
 
 from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.decoding import decode
-from fairseq_amr.nn.inputs import Inputs
+from fairseq_amr.nn.inputs import MAX_TOKENS, Inputs
 from fairseq_amr.nn.network import UccaNetwork
 from fairseq_amr.runtime.model_folder import MODEL_FORMAT
-from fairseq_amr.runtime.weights import check_shapes, read_weights, write_weights
+from fairseq_amr.runtime.shapes import check_shapes
+from fairseq_amr.runtime.weights import read_weights, write_weights
 from fairseq_amr.text.vectors import Vectors
 from fairseq_amr.ucca.graph import Graph
+from fairseq_amr.ucca.parses import failed
 from fairseq_amr.ucca.vocabulary import UccaVocabulary
 from fairseq_amr.windows import windows
+
+logger = logging.getLogger(__name__)
 
 _TOKENS_PER_BATCH = 2000
 
@@ -54,11 +59,11 @@ class UccaModel:
             write_weights(self.network.state_dict(), draft, int8)
 
     def parse(self, sentences: Iterable[Graph], language: str) -> Iterator[Graph]:
-        """One graph for each sentence, in order."""
+        """One graph for each sentence, in order. That of an empty or over-long one is marked as failed."""
         for window in windows(sentences):
-            for sentence in window:
-                self.inputs.check(sentence, language)
-            waiting = sorted(range(len(window)), key=lambda number: -len(window[number].tokens))
+            waiting = [number for number, sentence in enumerate(window) if self._takes(sentence, language)]
+            waiting.sort(key=lambda number: -len(window[number].tokens))
+            graphs: dict[int, Graph] = {}
             while waiting:
                 size = _TOKENS_PER_BATCH // (len(window[waiting[0]].tokens) + 1) or 1
                 numbers, waiting = waiting[:size], waiting[size:]
@@ -66,5 +71,13 @@ class UccaModel:
                 batch = self.inputs(chosen, [language] * len(chosen))
                 parses = decode(self.network, self.inputs.vocabulary, batch, chosen)
                 for number, parse in zip(numbers, parses, strict=True):
-                    window[number] = parse.graph
-            yield from window
+                    graphs[number] = parse.graph
+            yield from (graphs.get(number) or failed(sentence) for number, sentence in enumerate(window))
+
+    def _takes(self, sentence: Graph, language: str) -> bool:
+        if len(sentence.tokens) > MAX_TOKENS:
+            message = "%s: not parsed: it has %d tokens and the model takes %d; split it into sentences"
+            logger.warning(message, sentence.where, len(sentence.tokens), MAX_TOKENS)
+            return False
+        self.inputs.check(sentence, language)
+        return bool(sentence.tokens)

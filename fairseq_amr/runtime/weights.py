@@ -1,16 +1,13 @@
-"""A model folder's weights, and whether weights fit a network."""
+"""A model folder's weights, as float32 or int8."""
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
 
 from fairseq_amr.errors import InputError
-
-if TYPE_CHECKING:
-    import torch
 
 WEIGHTS_FILE = "weights.safetensors"
 
@@ -37,14 +34,6 @@ def read_weights(folder: Path) -> dict[str, np.ndarray]:
     if not all(np.isfinite(array).all() for array in weights.values()):
         raise InputError("is damaged: some weights are not finite numbers", folder / WEIGHTS_FILE)
     return weights
-
-
-def check_shapes(weights: Mapping[str, Any], model: "torch.nn.Module", where: object) -> None:
-    """A checkpoint repeats a shared parameter under each of its names, and a model folder does not."""
-    misfits = sorted(weights.keys() - model.state_dict().keys())
-    misfits += [n for n, p in model.named_parameters() if n not in weights or weights[n].shape != p.shape]
-    if misfits:
-        raise misfit(misfits[0], where)
 
 
 def misfit(name: str, where: object) -> InputError:

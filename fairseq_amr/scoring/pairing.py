@@ -16,6 +16,12 @@ def read_paired(gold_path: str | Path, *predicted_paths: str | Path) -> list[lis
     """The graphs of each file, gold first. The nth graph of every file is for the same sentence."""
     paths = [gold_path, *predicted_paths]
     files = [_read(path) for path in paths]
+    check_paired(files, paths)
+    return files
+
+
+def check_paired(files: Sequence[Sequence[Entry]], paths: Sequence[str | Path]) -> None:
+    gold_path, *predicted_paths = paths
     # Ids first: they show where a graph went missing, which the counts cannot.
     for entries in zip(*files, strict=False):
         _check_ids(entries)
@@ -24,7 +30,6 @@ def read_paired(gold_path: str | Path, *predicted_paths: str | Path) -> list[lis
     for path, predicted in zip(predicted_paths, files[1:], strict=True):
         _warn_of_status(predicted, path)
         _warn_of_sentences(files[0], predicted)
-    return files
 
 
 def _read(path: str | Path) -> list[Entry]:

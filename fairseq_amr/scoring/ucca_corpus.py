@@ -1,36 +1,34 @@
-"""Scoring files of UCCA graphs: pairing them by id, checking their tokens, and counting."""
+"""Scoring corpora of UCCA graphs: pairing them by id, checking their tokens, and counting."""
 
 import itertools
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import STANDARD_STREAM, display_name
 from fairseq_amr.scoring import bootstrap
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca import CATEGORY_PREFIX, ucca_counts
 from fairseq_amr.ucca.graph import Graph, time_as_adverbial
-from fairseq_amr.ucca.storage import read_graphs
 from fairseq_amr.version import __version__
 
 logger = logging.getLogger(__name__)
 
 
 class UccaScorer:
-    def __init__(self, gold_path: str, t_as_d: bool) -> None:
+    def __init__(self, gold: Iterable[Graph], name: str, t_as_d: bool) -> None:
         self._t_as_d = t_as_d
-        self._gold_name = display_name(gold_path)
-        self._gold = self._read(gold_path)
+        self._gold_name = name
+        self._gold = self._by_id(gold)
 
     @property
     def signature(self) -> str:
         t_as_d = "yes" if self._t_as_d else "no"
         return f"scorer:semeval-2019|t-as-d:{t_as_d}|{bootstrap.SIGNATURE}|version:{__version__}"
 
-    def count(self, path: str, metrics: Sequence[str]) -> dict[str, list[Counts]]:
+    def count(self, graphs: Iterable[Graph], name: str, metrics: Sequence[str]) -> dict[str, list[Counts]]:
         """Each metric's counts for each sentence, in the gold order."""
-        predicted = self._read(path)
-        self._check_pairs(predicted, display_name(path))
+        predicted = self._by_id(graphs)
+        self._check_pairs(predicted, name)
         if _has_time(self._gold) and not _has_time(predicted):
             logger.warning("warning: only the gold graphs have category T; --t-as-d counts it as D")
         sentences = [ucca_counts(gold, predicted[id]) for id, gold in self._gold.items()]
@@ -38,9 +36,9 @@ class UccaScorer:
         names = [name for metric in metrics for name in (categories if metric == "categories" else [metric])]
         return {name: [counts.get(name, Counts()) for counts in sentences] for name in names}
 
-    def _read(self, path: str) -> dict[str, Graph]:
+    def _by_id(self, corpus: Iterable[Graph]) -> dict[str, Graph]:
         graphs: dict[str, Graph] = {}
-        for graph in read_graphs(path, "mrp" if path == STANDARD_STREAM else None):
+        for graph in corpus:
             if graph.id in graphs:
                 raise InputError(f"the id {graph.id!r} is also that of {graphs[graph.id].where}", graph.where)
             graphs[graph.id] = time_as_adverbial(graph) if self._t_as_d else graph

@@ -11,7 +11,7 @@ from fairseq_amr.text import bert_subwords
 from fairseq_amr.text.bert_subwords import BertSubwords
 from fairseq_amr.text.subwords import EOS, UNK, Subwords
 from fairseq_amr.text.tasks import Task
-from fairseq_amr.text.words import spaced
+from fairseq_amr.text.words import plain_marks, spaced
 
 AMR_TAG = "amr"
 
@@ -20,6 +20,10 @@ _TOKENIZERS = {
     "source": {"type": "sentencepiece", "file": _MODEL_FILE, "words": "spaced"},
     "target": {"type": "sentencepiece", "file": _MODEL_FILE, "words": "unchanged"},
 }
+
+
+def source_text(sentence: str) -> str:
+    return spaced(plain_marks(sentence))
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ class Vocabulary:
         return len(self.subwords.pieces) + self.tags.index(tag)
 
     def encode_source(self, sentence: str) -> list[int]:
-        return [*(self.bert or self.subwords).encode(spaced(sentence)), EOS]
+        return [*(self.bert or self.subwords).encode(source_text(sentence)), EOS]
 
     def encode_target(self, sequence: str) -> list[int]:
         return [*self.subwords.encode(sequence), EOS]

@@ -5,11 +5,17 @@ import re
 _OPENING = "\"'([{“‘„«¿¡"
 _CLOSING = "\"')]}”’».,;:!?…"
 _CLITIC = re.compile(r"(n['’]t|['’](?:s|m|d|re|ve|ll))$", re.IGNORECASE)
+_PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "..."})
 
 
 def spaced(sentence: str) -> str:
     """``"Don't," she said.`` becomes ``" Do n't , " she said .``"""
     return " ".join(part for word in sentence.split() for part in _parts(word) if part)
+
+
+def plain_marks(text: str) -> str:
+    """Word processors curl the quotes that corpora keep straight."""
+    return text.translate(_PLAIN)
 
 
 def sentence_key(sentence: str) -> str:

@@ -48,12 +48,16 @@ class Unit:
 
 @dataclass
 class Graph:
+    """A parser sets ``confidence``, and ``failed`` for a sentence that it did not parse."""
+
     id: str
     tokens: list[Token]
     units: dict[int, Unit]
     root: int
     text: str | None = field(default=None, compare=False)
     where: str = field(default="", compare=False)
+    failed: bool = field(default=False, compare=False)
+    confidence: float = field(default=0.0, compare=False)
 
     @property
     def words(self) -> list[str]:
@@ -76,9 +80,12 @@ def looks_like_punctuation(text: str) -> bool:
 
 def time_as_adverbial(graph: Graph) -> Graph:
     """The graph with category T replaced by D, as in the data of SemEval-2019."""
+    return relabelled(graph, "T", "D")
 
-    def relabelled(edge: Edge) -> Edge:
-        return replace(edge, categories=tuple(dict.fromkeys("D" if c == "T" else c for c in edge.categories)))
 
-    units = {id: replace(unit, edges=[*map(relabelled, unit.edges)]) for id, unit in graph.units.items()}
+def relabelled(graph: Graph, old: str, new: str) -> Graph:
+    def changed(edge: Edge) -> Edge:
+        return replace(edge, categories=tuple(dict.fromkeys(new if c == old else c for c in edge.categories)))
+
+    units = {id: replace(unit, edges=[*map(changed, unit.edges)]) for id, unit in graph.units.items()}
     return replace(graph, units=units)

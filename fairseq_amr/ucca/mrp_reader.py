@@ -58,6 +58,7 @@ def graph_of(record: Record, where: str) -> Graph:
         unit.implicit = _flag(node, "implicit", default=not (unit.tokens or unit.edges))
     units = dict(sorted(units.items())) or {1: Unit()}
     graph = Graph(str(record["id"]), tokens, units, _root(record, units, where), text, where)
+    graph.failed = record.get("status") == "failed"
     return check(graph, lambda id: (str(id - 1), where))
 
 

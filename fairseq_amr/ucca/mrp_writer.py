@@ -18,6 +18,8 @@ def format_mrp(graph: Graph) -> str:
     record["tops"] = [graph.root - 1]
     record["nodes"] = [_node_record(id, unit, spans) for id, unit in units.items()]
     record["edges"] = _edge_records(units)
+    if graph.failed:
+        record["status"] = "failed"
     if linkages := {id: unit for id, unit in graph.units.items() if unit.is_linkage}:
         record["linkages"] = _edge_records(linkages)
     if graph_of(record, graph.where).tokens != graph.tokens:

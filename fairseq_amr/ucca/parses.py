@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.ucca.graph import Graph, Token, Unit, looks_like_punctuation
+from fairseq_amr.ucca.checks import MAX_TOKENS
+from fairseq_amr.ucca.graph import Edge, Graph, Token, Unit, looks_like_punctuation
 from fairseq_amr.ucca.remotes import Remote, attach
 from fairseq_amr.ucca.tree_format import bracketed, escaped, parse_trees, unescaped
 from fairseq_amr.ucca.trees import ROOT, Tree
@@ -35,6 +36,14 @@ def unparsed(words: Sequence[str], id: str, where: str) -> Graph:
     return Graph(
         id, [Token(word, looks_like_punctuation(word)) for word in words], {1: Unit()}, 1, where=where
     )
+
+
+def failed(sentence: Graph) -> Graph:
+    """The tokens as one unanalysed unit, or none of them if a graph cannot hold so many."""
+    if not 0 < len(sentence.tokens) <= MAX_TOKENS:
+        return Graph(sentence.id, [], {1: Unit()}, 1, where=sentence.where, failed=True)
+    units = {1: Unit([Edge(2, ("H",))]), 2: Unit(tokens=list(range(len(sentence.tokens))))}
+    return replace(sentence, units=units, root=1, failed=True)
 
 
 def is_parse(line: str) -> bool:

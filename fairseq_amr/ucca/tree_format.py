@@ -10,7 +10,7 @@ from fairseq_amr.ucca.graph import PUNCTUATION, Graph, Token, category_named
 from fairseq_amr.ucca.trees import ROOT, Tree, from_tree, to_tree
 
 _LEXEME = re.compile(r"[()]|[^\s()]+")
-_FIELD = re.compile(r"#+\s*::(id|punctuation)(?:\s+|$)(.*)", re.IGNORECASE)
+_FIELD = re.compile(r"#+\s*::(id|punctuation|status)(?:\s+|$)(.*)", re.IGNORECASE)
 _SUFFIXES = re.compile(r"(?:-remote|-ancestor){1,2}$", re.IGNORECASE)
 _BRACKETS = {"(": "-LRB-", ")": "-RRB-"}
 _NEEDS_ESCAPE = re.compile(r"[()\s\ufeff\0]|-(?=[LR]RB|(?i:remote|ancestor))|\\(?=u[0-9A-F]{4})")
@@ -37,7 +37,7 @@ def format_tree(graph: Graph) -> str:
     root = to_tree(graph)
     if any(tree is not root and tree.category.upper() == ROOT for tree in root.walk()):
         raise InputError(f"an edge has the category {ROOT}, which a tree keeps for its top", graph.where)
-    lines = [f"# ::id {escaped(graph.id)}"]
+    lines = [f"# ::id {escaped(graph.id)}", *(["# ::status failed"] if graph.failed else [])]
     punctuation = {position for position, token in enumerate(graph.tokens) if token.is_punctuation}
     if punctuation != _under_punctuation_units(root):
         lines.append(" ".join(["# ::punctuation", *(str(position + 1) for position in sorted(punctuation))]))
@@ -105,7 +105,7 @@ class _Builder:
             punctuation = {int(word) - 1 for word in self._fields["punctuation"].split()}
         tokens = [Token(word, position in punctuation) for position, word in enumerate(self._words)]
         graph = from_tree(root, unescaped(self._fields.get("id") or number), tokens)
-        return replace(graph, where=self.where)
+        return replace(graph, where=self.where, failed=self._fields.get("status") == "failed")
 
     def _open(self, label: str, where: str) -> None:
         if label in ("(", ")"):

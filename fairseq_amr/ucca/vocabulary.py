@@ -28,6 +28,9 @@ class Table:
     def __len__(self) -> int:
         return len(self.entries)
 
+    def __contains__(self, entry: object) -> bool:
+        return entry in self._ids
+
     def id(self, entry: str) -> int:
         return self._ids.get(entry, 0)
 

@@ -64,6 +64,7 @@ def read_xml(stream: BinaryIO, name: str, default_id: str) -> Graph:
         raise InputError("there is no node 1.1, which is the root of a UCCA graph", name)
     # A file with tokens alone is how the shared task gave out its test sentences.
     graph = Graph(document.passage_id or default_id, tokens, units or {1: Unit()}, 1, where=name)
+    graph.failed = document.failed
     return check(graph, lambda number: (f"1.{number}", nodes[number].where))
 
 
@@ -101,6 +102,7 @@ class _Document:
 
     def __init__(self, name: str) -> None:
         self.passage_id = ""
+        self.failed = False
         self.nodes: list[_Element] = []
         self._name = name
         self._open: list[_Element | None] = []
@@ -153,3 +155,4 @@ class _Document:
             )
             raise InputError(fault, self._where)
         self.passage_id = fields.get("passageID", "").strip()
+        self.failed = fields.get("status") == "failed"

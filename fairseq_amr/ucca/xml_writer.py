@@ -12,6 +12,8 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def format_xml(graph: Graph) -> str:
     root = Element("root", annotationID="0", passageID=graph.id)
+    if graph.failed:
+        root.set("status", "failed")
     SubElement(root, "attributes")
     _add_tokens(_add(root, "layer", {}, layerID="0"), graph)
     _add_units(_add(root, "layer", {}, layerID="1"), graph)

@@ -22,9 +22,9 @@ run_rows() {
     done
 }
 
-# export_model NAME  Sets MODEL to a folder that `fairseq-amr parse --model` takes, and links WORK/models/NAME to it.
+# export_model NAME FLAG...  Sets MODEL to a folder that `fairseq-amr parse --model` takes, and links WORK/models/NAME to it.
 export_model() {
-    stage "$1-export" fairseq-amr export "$CHECKPOINT" --data "$DATA" -o '{out}/model'
+    stage "$1-export" fairseq-amr export "$CHECKPOINT" --data "$DATA" "${@:2}" -o '{out}/model'
     MODEL=$STAGE/model
     if $RUN_STAGES && ! $DRY_RUN; then
         mkdir -p "$WORK/models"

@@ -27,7 +27,7 @@ prepare_languages() {
     DATA=$STAGE/data
 }
 
-# vectors LANGUAGE  Sets VECTORS.
+# vectors LANGUAGE [WORDS WIDTH]  Sets VECTORS.
 vectors() {
     local model=${SPACY_MODEL[$1]}
     VECTORS=${OPTION[$1-vectors]-}
@@ -36,7 +36,8 @@ vectors() {
     elif [[ -z $VECTORS ]]; then
         stage "spacy-$1" micromamba create --yes --prefix '{out}/env' --override-channels --channel conda-forge \
             "spacy-model-$model=3.8.0" click
-        stage "vectors-$1" "$STAGE/env/bin/python" "$ROOT/recipes/lib/spacy_vectors.py" "$model" '{out}/vectors.vec.gz'
+        stage "vectors-$1" "$STAGE/env/bin/python" "$ROOT/recipes/lib/spacy_vectors.py" "$model" '{out}/vectors.vec.gz' \
+            "${@:2}"
         VECTORS=$STAGE/vectors.vec.gz
     fi
 }

@@ -47,7 +47,7 @@ def test_ucca_trees_are_not_taken_for_syntax(tmp_path):
 def test_structured_input_is_not_taken_for_sentences(tmp_path, line):
     (tmp_path / "a.txt").write_text(f"# A header\n\n{line}\n")
     with pytest.raises(InputError, match=r"a.txt:3: .*--input-format"):
-        list(read_unparsed(str(tmp_path / "a.txt"), None))
+        list(read_unparsed(str(tmp_path / "a.txt"), None, "en", ()))
 
 
 def test_a_corpus_without_a_dev_split_gives_up_its_last_tenth(tmp_path):

@@ -87,7 +87,7 @@ def test_the_span_loss_is_the_hinge_loss_of_each_oracle_step(network):
 def test_the_decoder_is_the_recursive_greedy_one(network):
     for graph in GRAPHS[:20]:
         plain, length = Plain(network, graph), len(graph.tokens)
-        found = network.spans.decode(plain.positions, torch.tensor([0]), torch.tensor([length]))
+        found, _ = network.spans.decode(plain.positions, torch.tensor([0]), torch.tensor([length]))
         assert sorted(found.tolist()) == sorted(plain.decoded(0, length))
 
 

@@ -8,7 +8,7 @@ import pytest
 import torch
 from fairseq.models.transformer import TransformerModel
 
-from fairseq_amr.api.engines import engine_for
+from fairseq_amr.api.loading import engine_for
 from fairseq_amr.corpora.data_folder import DataFolder
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.data.dictionary import dictionary_of

@@ -14,7 +14,8 @@ from tests.support import CASES, SAMPLE, assert_valid, cli, refusal, trees
 def test_parse_gives_the_graphs_of_generate_and_restore(data, mtl, model):
     generated = generate(data, "amr_mtl", mtl.last).stdout
     restored = cli("restore", "-", "--data", data, "--split", "test", stdin=generated).stdout
-    assert cli("parse", "--model", model, SAMPLE / "test.amr").stdout == restored
+    flags = "--engine", "fairseq", "--no-copying"
+    assert cli("parse", "--model", model, *flags, SAMPLE / "test.amr").stdout == restored
     assert ":wiki" in restored
 
 

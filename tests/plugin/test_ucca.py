@@ -73,7 +73,8 @@ def test_validate_generate_and_parse_agree_with_the_scorer(plain, tmp_path):
 def test_interactive_and_parse_keep_every_awkward_token(plain, tmp_path):
     lines = [*(CASES / "sentences.txt").read_bytes().decode().split("\n")[:-1], "a </s> <pad> ( \\u003C b"]
     typed = interactive(plain.data, "ucca", plain.best, lines, "--buffer-size", 5, "--batch-size", 2)
-    cli("parse", "--model", plain.model, "-o", tmp_path / "a.mrp", stdin="\n".join(lines))
+    flags = "--input-format", "tokens", "-o", tmp_path / "a.mrp"
+    cli("parse", "--model", plain.model, *flags, stdin="\n".join(lines))
     parsed = list(read_graphs(tmp_path / "a.mrp"))
     assert [graph.words for graph in parsed] == [line.split() for line in lines]
     assert [read_parse(line, str(number), "") for number, line in enumerate(typed, 1)] == parsed

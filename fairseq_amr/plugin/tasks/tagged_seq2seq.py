@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -29,10 +30,12 @@ from fairseq_amr.plugin.logs import Log, Sample, total
 from fairseq_amr.plugin.models.initialization import load_only, parts_named
 from fairseq_amr.plugin.models.network import check_settings
 from fairseq_amr.plugin.muon import mark_embeddings
+from fairseq_amr.plugin.starting_point import write_checkpoint
 from fairseq_amr.plugin.tasks.base import FolderTask
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
 from fairseq_amr.plugin.tasks.config import TaggedSeq2SeqConfig
-from fairseq_amr.runtime.weights import check_shapes
+from fairseq_amr.runtime.model_names import model_folder
+from fairseq_amr.runtime.shapes import check_shapes
 from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
 
 logger = logging.getLogger(__name__)
@@ -95,6 +98,7 @@ class TaggedSeq2SeqTask(FolderTask):
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         if hasattr(cfg, "bert_as") != bool(self.vocabulary.bert):
             raise InputError("--arch amr_bert_small and amr_bert_base go with data from `prepare --bert`")
+        start_name = "" if from_checkpoint else self._name_starting_checkpoint()
         model = super().build_model(cfg, from_checkpoint)
         mark_embeddings(model)
         if self.cfg.initialize and not from_checkpoint:
@@ -105,10 +109,20 @@ class TaggedSeq2SeqTask(FolderTask):
                 load_only(parts, model)
         if (start := self.starting_checkpoint()) and not from_checkpoint:
             checkpoint = read_checkpoint(start)
-            checkpoint.provenance.check_fits(self.folder, start)
-            check_settings(checkpoint.model_settings, vars(cfg), start)
-            check_shapes(checkpoint.weights, model, start)
+            where = self.resumed_checkpoint() or start_name
+            checkpoint.provenance.check_fits(self.folder, where)
+            check_settings(checkpoint.model_settings, vars(cfg), where)
+            check_shapes(checkpoint.weights, model, where)
         return model
+
+    def _name_starting_checkpoint(self) -> str | None:
+        """fairseq loads only checkpoints, so it is pointed to one made from an exported model."""
+        name = self.cfg.finetune_from_model
+        if name and not name.endswith(".pt") and not Path(name).is_file():
+            path = Path(self.cfg.save_dir, "starting_point.pt")
+            write_checkpoint(model_folder(name), path)
+            self.cfg._get_root().checkpoint.finetune_from_model = self.cfg.finetune_from_model = str(path)
+        return name
 
     @exit_on_bad_input()
     def load_dataset(self, split: str, combine: bool = False, task_cfg: Any = None, **kwargs: Any) -> None:

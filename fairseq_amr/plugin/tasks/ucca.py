@@ -27,7 +27,7 @@ from fairseq_amr.plugin.models import ucca_span
 from fairseq_amr.plugin.tasks.base import FolderTask
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
 from fairseq_amr.plugin.tasks.config import UccaConfig
-from fairseq_amr.runtime.weights import check_shapes
+from fairseq_amr.runtime.shapes import check_shapes
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca import ucca_counts
 from fairseq_amr.ucca.graph import Graph

@@ -1,0 +1,44 @@
+"""What the parser gives for one sentence."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import penman
+from penman.models import amr
+
+from fairseq_amr.amr.penman_io import metadata_of
+from fairseq_amr.ucca.graph import Graph as UccaGraph
+from fairseq_amr.ucca.mrp_reader import parse_mrp
+
+
+@dataclass(frozen=True)
+class Parse:
+    """``str()`` gives the graph as PENMAN, or as a line of MRP. A notebook shows its picture.
+
+    ``start`` is where the sentence stands in the text of ``parse_text``, and 0 otherwise.
+    ``token_spans`` count from the start of the sentence.
+    """
+
+    sentence: str
+    start: int
+    token_spans: tuple[tuple[int, int], ...] = field(repr=False)
+    confidence: float
+    repaired: bool
+    failed: bool
+    _written: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self._written
+
+    @cached_property
+    def graph(self) -> penman.Graph | UccaGraph:
+        if self._written.startswith("{"):
+            return next(parse_mrp([("the parse", self._written)]))
+        # penman itself would take `::word` in the sentence for a field.
+        tree = penman.parse(self._written)
+        return penman.interpret(penman.Tree(tree.node, metadata_of(self._written)), amr.model)
+
+    def _repr_svg_(self) -> str:
+        from fairseq_amr.report.drawing import graph_svg
+
+        return graph_svg(self.graph)

@@ -1,0 +1,93 @@
+"""One call from text to a graph."""
+
+import io
+import itertools
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from fairseq_amr.amr.penman_io import format_graph
+from fairseq_amr.api.parse import Parse
+from fairseq_amr.corpora.sentences import Sentence
+from fairseq_amr.errors import InputError
+from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL, ENGINES, MAX_BEAM
+from fairseq_amr.text.tokens import spans_of
+from fairseq_amr.text.words import spaced
+from fairseq_amr.ucca.mrp_writer import format_mrp
+
+
+class Parser:
+    """Loads a starter, a model folder or a Hugging Face repository. The options are those of ``parse``."""
+
+    def __init__(
+        self,
+        model: str | Path = DEFAULT_MODEL,
+        *,
+        beam: int = DEFAULT_BEAM,
+        engine: str | None = None,
+        align: bool = False,
+        language: str = "",
+        cpu: bool = False,
+    ) -> None:
+        from fairseq_amr.api.loading import amr_parser, ucca_model
+        from fairseq_amr.runtime.model_folder import is_ucca_model
+        from fairseq_amr.runtime.model_names import model_folder
+
+        if not 1 <= beam <= MAX_BEAM:
+            raise InputError(f"beam must be from 1 to {MAX_BEAM}")
+        if engine not in (None, *ENGINES):
+            raise InputError(f"engine must be {' or '.join(ENGINES)}")
+        folder = model_folder(model)
+        self._is_ucca, self._language = is_ucca_model(folder), "en"
+        if self._is_ucca:
+            self._ucca, self._language = ucca_model(folder, language, cpu)
+        elif language:
+            raise InputError("this is an AMR model, and language is for UCCA", model)
+        else:
+            self._amr = amr_parser(folder, engine, beam, cpu, aligns=align)
+
+    def parse(self, sentence: str) -> Parse:
+        return next(self.parse_many([sentence]))
+
+    def parse_many(self, sentences: Iterable[str]) -> Iterator[Parse]:
+        """One parse for each sentence, in order. They are read in batches, so the stream may be long."""
+        if isinstance(sentences, str):
+            raise TypeError("parse_many takes several sentences; for one string, use parse or parse_text")
+        numbered = ((text, f"sentence {number}") for number, text in enumerate(sentences, 1))
+        return self._parse(Sentence(_checked(text, where), where) for text, where in numbered)
+
+    def parse_text(self, text: str) -> Iterator[Parse]:
+        """Splits running text into sentences, and parses each."""
+        from fairseq_amr.corpora.running_text import split_sentences
+
+        lines = enumerate(io.StringIO(_checked(text, "the text"), newline=""), 1)
+        return self._parse(split_sentences(((f"line {n}", line) for n, line in lines), self._language))
+
+    def _parse(self, sentences: Iterable[Sentence]) -> Iterator[Parse]:
+        return (self._parse_ucca if self._is_ucca else self._parse_amr)(*itertools.tee(sentences))
+
+    def _parse_amr(self, sentences: Iterable[Sentence], again: Iterable[Sentence]) -> Iterator[Parse]:
+        for (tree, confidence), sentence in zip(self._amr.parse(sentences), again, strict=True):
+            spans = tuple(spans_of(spaced(sentence.text).split(), sentence.text))
+            repaired, failed = (tree.metadata.get("status") == name for name in ("repaired", "failed"))
+            written = format_graph(tree).rstrip()
+            yield Parse(sentence.text, sentence.start, spans, confidence, repaired, failed, written)
+
+    def _parse_ucca(self, sentences: Iterable[Sentence], again: Iterable[Sentence]) -> Iterator[Parse]:
+        from fairseq_amr.corpora.ucca.sentences import tokenized
+
+        graphs = tokenized(sentences, self._language, self._ucca.inputs.vocabulary.words)
+        for graph, sentence in zip(self._ucca.parse(graphs, self._language), again, strict=True):
+            spans = tuple(token.span for token in graph.tokens if token.span)
+            written = format_mrp(graph).rstrip()
+            yield Parse(sentence.text, sentence.start, spans, graph.confidence, False, graph.failed, written)
+
+
+def _checked(text: str, where: str) -> str:
+    """A byte-order mark becomes a space, so that offsets hold."""
+    if not isinstance(text, str):
+        raise TypeError(f"{where} is {type(text).__name__}, not str")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError("holds half of a surrogate pair, which is not text", where) from error
+    return " " + text[1:] if text.startswith("\ufeff") else text

@@ -1,0 +1,117 @@
+"""Scoring two corpora."""
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import penman
+from penman.models import amr
+
+from fairseq_amr.amr.penman_io import Entry, format_graph, parse_graphs, read_graphs
+from fairseq_amr.api.parse import Parse
+from fairseq_amr.errors import InputError
+from fairseq_amr.scoring import METRICS, UCCA_METRICS
+from fairseq_amr.scoring.counts import Counts
+from fairseq_amr.ucca import storage
+from fairseq_amr.ucca.graph import Graph as UccaGraph
+
+Corpus = str | Path | Iterable[Parse | penman.Graph | penman.Tree | UccaGraph]
+
+
+@dataclass(frozen=True)
+class Score:
+    """Ratios run from 0 to 1. ``interval`` is the 95% interval of ``f1``."""
+
+    matched: int
+    predicted: int
+    gold: int
+    precision: float
+    recall: float
+    f1: float
+    interval: tuple[float, float]
+    signature: str
+
+
+def score(
+    gold: Corpus,
+    predicted: Corpus,
+    *,
+    metrics: Sequence[str] = (),
+    wiki: bool = True,
+    t_as_d: bool = False,
+) -> dict[str, Score]:
+    """Each corpus is a path, or graphs in the order of the other. By default, every metric is scored."""
+    from fairseq_amr.scoring.bootstrap import estimate
+
+    corpora = _graphs(gold, "gold"), _graphs(predicted, "predicted")
+    kinds = {isinstance(graph, UccaGraph) for graphs in corpora for graph in graphs}
+    if len(kinds) > 1:
+        raise InputError("AMR and UCCA graphs cannot be scored together")
+    is_ucca = kinds.pop()
+    known = UCCA_METRICS if is_ucca else METRICS
+    if unknown := set(metrics) - set(known):
+        raise InputError(f"there is no metric {min(unknown)!r}; give a list of some of {', '.join(known)}")
+    if is_ucca:
+        by_id = _is_path(gold) and _is_path(predicted)
+        counted, signature = _count_ucca(*corpora, metrics or known, t_as_d, by_id)
+    else:
+        counted, signature = _count_amr(*corpora, metrics or known, wiki)
+    scores = {}
+    for name, sentences in counted.items():
+        pooled = estimate(sentences)
+        counts = pooled.counts
+        ratios = counts.precision, counts.recall, counts.f1
+        scores[name] = Score(
+            counts.matched, counts.predicted, counts.gold, *ratios, pooled.interval, signature
+        )
+    return scores
+
+
+def _is_path(corpus: Corpus) -> bool:
+    return isinstance(corpus, str | os.PathLike)
+
+
+def _graphs(corpus: Any, name: str) -> list[Any]:
+    if _is_path(corpus):
+        graphs = list((storage.read_graphs if storage.format_of(corpus) else read_graphs)(corpus))
+    else:
+        graphs = [_checked(graph, f"{name} graph {number}") for number, graph in enumerate(corpus, 1)]
+    if not graphs:
+        raise InputError(f"there are no {name} graphs")
+    return graphs
+
+
+def _checked(graph: object, where: str) -> Entry | UccaGraph:
+    """An AMR graph goes through the reader, to meet the checks of one in a file."""
+    graph = graph.graph if isinstance(graph, Parse) else graph
+    if isinstance(graph, UccaGraph):
+        return replace(graph, where=where)
+    tree = penman.configure(graph, model=amr.model) if isinstance(graph, penman.Graph) else graph
+    if not isinstance(tree, penman.Tree):
+        raise TypeError(f"{where} is {type(graph).__name__}, not a graph")
+    return next(parse_graphs((where, line) for line in format_graph(tree).split("\n")))
+
+
+def _count_amr(
+    gold: list[Entry], predicted: list[Entry], metrics: Sequence[str], wiki: bool
+) -> tuple[dict[str, list[Counts]], str]:
+    from fairseq_amr.scoring.pairing import check_paired
+    from fairseq_amr.scoring.scorer import Scorer
+
+    check_paired([gold, predicted], ["the gold graphs", "the predicted graphs"])
+    scorer = Scorer(wiki=wiki)
+    scorer.check_sizes(gold, predicted)
+    return {name: scorer.count(name, gold, predicted) for name in metrics}, scorer.signature
+
+
+def _count_ucca(
+    gold: list[UccaGraph], predicted: list[UccaGraph], metrics: Sequence[str], t_as_d: bool, by_id: bool
+) -> tuple[dict[str, list[Counts]], str]:
+    from fairseq_amr.scoring.ucca_corpus import UccaScorer
+
+    if not by_id:
+        gold, predicted = ([replace(g, id=str(n)) for n, g in enumerate(own, 1)] for own in (gold, predicted))
+    scorer = UccaScorer(gold, "the gold corpus", t_as_d)
+    return scorer.count(predicted, "the predicted corpus", metrics), scorer.signature

@@ -1,0 +1,40 @@
+"""From a model's name to its folder."""
+
+import re
+from pathlib import Path
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.runtime.model_folder import MODEL_FORMAT
+
+STARTERS = Path(__file__).resolve().parents[1] / "starters"
+
+_REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_MODEL_FILES = ["*.json", "*.model", "*.npy", "dict.txt", "weights.safetensors"]
+
+
+def model_folder(name: str | Path) -> Path:
+    """A starter's name comes first, so that it means one model everywhere. ``./amr-en`` is a folder."""
+    starters = {path.parent.name: path.parent for path in STARTERS.glob(f"*/{MODEL_FORMAT.file_name}")}
+    path = Path(name).expanduser()
+    if isinstance(name, str) and name.strip().lower() in starters:
+        return starters[name.strip().lower()]
+    if path.exists():
+        return path
+    # Under a folder that exists, a name is a mistyped path, and is not sent anywhere.
+    if isinstance(name, str) and _REPOSITORY.fullmatch(name) and not path.parent.exists():
+        return _download(name)
+    others = "".join(f"{starter}, " for starter in sorted(starters))
+    raise InputError(f"there is no such folder; name {others}a folder or a Hugging Face OWNER/NAME", name)
+
+
+def _download(repository: str) -> Path:
+    from huggingface_hub import hf_hub_download, snapshot_download
+
+    try:
+        # Asking for the manifest first spares downloading some other kind of model.
+        hf_hub_download(repository, MODEL_FORMAT.file_name)
+        return Path(snapshot_download(repository, allow_patterns=_MODEL_FILES))
+    except Exception as error:  # The client's errors have no common base, and differ between its releases.
+        cause = str(error).partition("\n")[0]
+        fault = f"is not a folder, nor a Hugging Face repository with a {MODEL_FORMAT.file_name}: {cause}"
+        raise InputError(fault, repository) from error
