@@ -12,6 +12,7 @@ from fairseq_amr import __version__
 from fairseq_amr.cli import (
     compare,
     convert,
+    draw,
     export,
     fetch,
     label,
@@ -24,7 +25,20 @@ from fairseq_amr.cli import (
 )
 from fairseq_amr.errors import InputError
 
-_COMMANDS = (fetch, prepare, linearize, restore, convert, export, parse, label, score, compare, user_dir)
+_COMMANDS = (
+    fetch,
+    prepare,
+    linearize,
+    restore,
+    convert,
+    export,
+    parse,
+    label,
+    score,
+    compare,
+    draw,
+    user_dir,
+)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -1,0 +1,57 @@
+"""Draw AMR or UCCA graphs on a web page.
+
+FILE is PENMAN, or for UCCA a folder of XML or an .xml, .mrp or .trees file. The page needs no network.
+With -o NAME.svg, a file with one graph gives the bare picture.
+"""
+
+import argparse
+from importlib import import_module
+from pathlib import Path
+
+from fairseq_amr.cli.options import add_output
+from fairseq_amr.errors import InputError
+from fairseq_amr.files import display_name, open_output
+
+_OTHER_PICTURES = (".eps", ".gif", ".jpeg", ".jpg", ".pdf", ".png", ".svgz")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="graphs; - is standard input, in PENMAN or MRP")
+    parser.add_argument(
+        "--gold", metavar="FILE", help="draw these gold graphs beside them, and mark what differs"
+    )
+    add_output(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    try:
+        import_module("pygraphviz")
+    except ImportError as error:
+        raise InputError(f"Graphviz cannot be loaded ({error}); see docs/drawing.md") from error
+    from fairseq_amr.report.drawing.figures import read_figures
+    from fairseq_amr.report.drawing.layout import arrange
+    from fairseq_amr.report.drawing.page import page
+    from fairseq_amr.report.drawing.svg import picture
+
+    suffix = Path(args.output or "").suffix.lower()
+    if suffix in _OTHER_PICTURES:
+        raise InputError("draw writes HTML or SVG; end the name with .html or .svg", args.output)
+    if args.gold and suffix == ".svg":
+        raise InputError("an SVG file holds one graph, and --gold needs two; write .html", args.output)
+    title = Path(display_name(args.file)).name
+    if args.gold:
+        # The scorers bring in SciPy, which a plain drawing does not wait for.
+        from fairseq_amr.report.drawing.comparison import compared_figures
+
+        figures = compared_figures(args.gold, args.file)
+        title += f" against {Path(display_name(args.gold)).name}"
+    else:
+        figures = read_figures(args.file)
+    if suffix == ".svg" and len(figures) > 1:
+        fault = f"an SVG file holds one graph, and there are {len(figures):,}; write .html"
+        raise InputError(fault, args.output)
+    with open_output(args.output) as output:
+        if suffix == ".svg":
+            print(picture(*arrange(figures[0].diagrams)), file=output)
+        else:
+            output.writelines(page(title, figures))

@@ -1,0 +1,34 @@
+"""Labels as they are shown, and their sizes. No font is opened, so every machine gives the same picture."""
+
+import re
+import unicodedata
+
+FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
+LABEL_SIZE = 14
+SMALL_SIZE = 12
+MAX_LABEL_CHARACTERS = 40
+
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", text)
+
+
+def shortened(label: str) -> str:
+    return label if len(label) <= MAX_LABEL_CHARACTERS else label[: MAX_LABEL_CHARACTERS - 1] + "…"
+
+
+def width(label: str, size: int) -> float:
+    return size * sum(map(_ems, shortened(label)))
+
+
+def _ems(character: str) -> float:
+    """Roughly Helvetica's widths."""
+    if unicodedata.combining(character):
+        return 0
+    if unicodedata.east_asian_width(character) in "WF" or character in "mwMW@%…—≠":
+        return 1
+    if character in "fijlrtI.,:;!'\"()[]/\\|- ":
+        return 0.33
+    return 0.72 if character.isupper() or character == "&" else 0.58

@@ -1,0 +1,46 @@
+"""The edges of two UCCA graphs that the SemEval-2019 scorer leaves unmatched."""
+
+from functools import cache
+
+from fairseq_amr.report.drawing.ucca import Arc
+from fairseq_amr.scoring.ucca import Items, _Edges, _functions
+from fairseq_amr.scoring.ucca_normal_form import NormalForm
+from fairseq_amr.ucca.graph import PUNCTUATION, Graph
+
+
+def ucca_differences(gold: Graph, predicted: Graph) -> tuple[set[Arc], set[Arc]]:
+    """The scorer rewrites both graphs, so its items are traced back to the edges by the words below them."""
+    forms = NormalForm(gold), NormalForm(predicted)
+    functions = [_functions(form) for form in forms]
+    lifted = 0
+    for words in functions[0].keys() & functions[1].keys():
+        lifted |= words
+        for form, found in zip(forms, functions, strict=True):
+            form.lift(found[words])
+    ours, theirs = map(_Edges, forms)
+    return _unmatched(gold, ours, theirs, lifted), _unmatched(predicted, theirs, ours, lifted)
+
+
+def _unmatched(graph: Graph, ours: _Edges, theirs: _Edges, lifted: int) -> set[Arc]:
+    def core(words: int) -> int:
+        """Function words that were moved to the root count only in units that hold nothing else."""
+        return words & ~lifted or words
+
+    def wrong(items: Items, others: Items) -> set[int]:
+        unmatched = (words for words, names in items.items() if not names & others.get(words, set()))
+        return {core(words) for words in unmatched if isinstance(words, int)}
+
+    @cache
+    def words_below(id: int) -> int:
+        unit = graph.units[id]
+        own = sum(1 << position for position in unit.tokens if not graph.tokens[position].is_punctuation)
+        return own + sum(words_below(edge.child) for edge in unit.primary_edges)
+
+    primary, remote = wrong(ours.primary, theirs.primary), wrong(ours.remote, theirs.remote)
+    return {
+        (parent, edge)
+        for parent, edge in graph.edges()
+        if not (graph.units[parent].is_linkage or graph.units[edge.child].implicit)
+        and edge.category != PUNCTUATION
+        and core(words_below(edge.child)) in (remote if edge.remote else primary)
+    }
