@@ -30,10 +30,14 @@ logging.getLogger("penman").setLevel(logging.ERROR)
 
 @dataclass(frozen=True)
 class Entry:
-    """A graph as it was laid out in a file, without alignment marks, and where it starts."""
+    """A graph as it was laid out in a file, without alignment marks, and where it starts.
+
+    ``marked`` is the graph with those marks.
+    """
 
     tree: penman.Tree
     where: str
+    marked: penman.Tree
 
     @property
     def id(self) -> str | None:
@@ -139,7 +143,8 @@ class _Block:
             where = list(self._lines)[max(error.lineno or 1, 1) - 1]
             near = (error.text or "")[error.offset :][:30]
             raise InputError(f"malformed graph near {near!r}: {error.message}", where) from error
-        return Entry(penman.Tree(self._checked(tree.node, set()), self._metadata), self._start)
+        plain = penman.Tree(self._checked(tree.node, set()), self._metadata)
+        return Entry(plain, self._start, penman.Tree(tree.node, self._metadata))
 
     @property
     def _start(self) -> str:

@@ -1,7 +1,7 @@
 """Smatch (Cai and Knight 2013): the most triples that match under a one-to-one mapping of nodes."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import penman
 
@@ -32,10 +32,11 @@ QUICK = Effort(linear_pairs=400, integer_pairs=0)
 
 @dataclass(frozen=True)
 class Match:
-    """The best mapping found, and how many more triples the optimum might match."""
+    """The best mapping found, from predicted nodes to gold ones, and how many more triples might match."""
 
     counts: Counts
     unproven: int = 0
+    partners: dict[int, int] = field(default_factory=dict, compare=False)
 
 
 def exact_smatch(gold: penman.Tree, predicted: penman.Tree) -> Counts:
@@ -71,8 +72,8 @@ def match(gold: Triples, predicted: Triples, effort: Effort) -> Match:
         return Match(Counts(0, len(predicted), len(gold)))
     alignment = alignment_of(gold, predicted)
     profits = local_search.optimistic_profits(alignment)
-    matched = alignment.matched(local_search.climb(alignment, local_search.grow(alignment, profits)))
-    bound = local_search.upper_bound(profits)
+    best = local_search.climb(alignment, local_search.grow(alignment, profits))
+    matched, bound = alignment.matched(best), local_search.upper_bound(profits)
     for integral, most_pairs in ((False, effort.linear_pairs), (True, effort.integer_pairs)):
         if matched >= bound or len(alignment.source_cells) > most_pairs:
             break
@@ -82,5 +83,9 @@ def match(gold: Triples, predicted: Triples, effort: Effort) -> Match:
         if solution is None:
             break
         mapping = local_search.climb(alignment, local_search.best_assignment(solution.cells))
-        matched, bound = max(matched, alignment.matched(mapping)), min(bound, solution.bound)
-    return Match(Counts(matched, len(predicted), len(gold)), bound - matched)
+        best = max(best, mapping, key=alignment.matched)
+        matched, bound = alignment.matched(best), min(bound, solution.bound)
+    partners = dict(enumerate(best.tolist()))
+    if len(gold.concepts) <= len(predicted.concepts):  # The rows are the nodes of the smaller graph.
+        partners = {column: row for row, column in partners.items()}
+    return Match(Counts(matched, len(predicted), len(gold)), bound - matched, partners)

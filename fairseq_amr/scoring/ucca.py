@@ -20,11 +20,11 @@ Items = Mapping[Hashable, set[str]]
 def ucca_counts(gold: Graph, predicted: Graph) -> dict[str, Counts]:
     """Counts for each metric, with one for each category in ``gold``. The tokens must be the same."""
     forms = NormalForm(gold), NormalForm(predicted)
-    functions = [_functions(form) for form in forms]
+    functions = [function_units(form) for form in forms]
     for words in functions[0].keys() & functions[1].keys():
         for form, found in zip(forms, functions, strict=True):
             form.lift(found[words])
-    ours, theirs = map(_Edges, forms)
+    ours, theirs = map(ScoredEdges, forms)
     counts = {}
     for prefix, labelled in ("", True), ("unlabeled_", False):
         primary = counts[f"{prefix}primary"] = _count(ours.primary, theirs.primary, labelled)
@@ -39,7 +39,7 @@ def ucca_counts(gold: Graph, predicted: Graph) -> dict[str, Counts]:
     return counts
 
 
-class _Edges:
+class ScoredEdges:
     def __init__(self, form: NormalForm) -> None:
         self.all, self.primary, self.remote, self.not_remote, self.remote_with_parent = (
             defaultdict[Hashable, set[str]](set) for _ in range(5)
@@ -70,7 +70,7 @@ def _yields(form: NormalForm) -> dict[Node, int]:
     return yields
 
 
-def _functions(form: NormalForm) -> dict[int, Node]:
+def function_units(form: NormalForm) -> dict[int, Node]:
     units = [unit for _, unit in sorted(form.units.items()) if unit.primary and unit.primary.category == "F"]
     yields = _yields(form) if units else {}
     return {yields[unit]: unit for unit in units}

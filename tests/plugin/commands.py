@@ -3,8 +3,9 @@
 import json
 import re
 import shlex
+from types import SimpleNamespace
 
-from tests.support import ROOT, executable, run
+from tests.support import ROOT, cli, executable, run
 
 PLUGIN = ["--user-dir", ROOT / "user_dir", "--cpu", "--num-workers", "0"]
 TRAINING = shlex.split(
@@ -43,6 +44,14 @@ def train_ucca(data, folder, *flags, **options):
     return run(
         executable("fairseq-train"), data, *PLUGIN, *UCCA_TRAINING, "--save-dir", folder, *flags, **options
     )
+
+
+def trained_ucca(folder, preparation, *flags):
+    cli("prepare", *preparation, "-o", folder / "data")
+    result = train_ucca(folder / "data", folder, *flags)
+    cli("export", folder / "checkpoint_best.pt", "-o", folder / "model")
+    paths = {"data": folder / "data", "best": folder / "checkpoint_best.pt", "model": folder / "model"}
+    return SimpleNamespace(result=result, folder=folder, **paths)
 
 
 def generate(data, task, checkpoint, *flags, **options):

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.plugin.commands import train
+from tests.plugin.commands import train, trained_ucca
 from tests.support import cli
 
 
@@ -46,3 +46,9 @@ def model(tmp_path_factory, mtl):
     folder = tmp_path_factory.mktemp("exported") / "model"
     cli("export", mtl.last, "-o", folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def plain(tmp_path_factory):
+    flags = "--max-epoch", 200, "--patience", 2
+    return trained_ucca(tmp_path_factory.mktemp("ucca"), ["--task", "en=sample-ucca-en"], *flags)

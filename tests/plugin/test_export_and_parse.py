@@ -7,7 +7,8 @@ import torch
 
 from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.plugin.checkpoints import read_checkpoint
-from tests.plugin.commands import generate
+from fairseq_amr.runtime.weights import WEIGHTS_FILE, read_weights
+from tests.plugin.commands import generate, logged, train
 from tests.support import CASES, SAMPLE, assert_valid, cli, refusal, trees
 
 
@@ -47,6 +48,27 @@ def test_several_checkpoints_are_averaged(mtl, vanilla, tmp_path):
     assert averaged
     for name, tensor in averaged.items():
         torch.testing.assert_close(tensor, (first[name] + second[name]) / 2)
+
+
+def test_an_int8_model_is_a_third_of_the_size_and_can_be_adapted(mtl, model, tmp_path):
+    cli("export", mtl.last, "--int8", "-o", tmp_path / "small")
+    small, whole = (read_weights(folder) for folder in (tmp_path / "small", model))
+    assert all(abs(small[name] - array).max() <= abs(array).max() / 250 for name, array in whole.items())
+    assert 3 * (tmp_path / "small" / WEIGHTS_FILE).stat().st_size < (model / WEIGHTS_FILE).stat().st_size
+
+    (tmp_path / "own.amr").write_text(
+        "".join(f"# ::snt The cat {n}.\n(c / cat :quant {n})\n" for n in range(40))
+    )
+    cli("prepare", "--task", "amr=own.amr", "--vocab-from", "small", "-o", "data", cwd=tmp_path)
+    flags = "--finetune-from-model", tmp_path / "small", "--lr", 1e-9, "--log-interval", 1
+    train(tmp_path / "data", "amr_mtl", tmp_path / "run", *flags, "--max-update", 3)
+    resumed = train(tmp_path / "data", "amr_mtl", tmp_path / "run", *flags, "--max-update", 6)
+    assert "reusing the pre-trained model's outputs for de" in resumed.stdout + resumed.stderr
+    assert [log["num_updates"] for log in logged(resumed, "train_inner")] == [4, 5, 6]
+    cli("export", tmp_path / "run/checkpoint_last.pt", "-o", tmp_path / "adapted")
+    for name, array in read_weights(tmp_path / "adapted").items():
+        assert array == pytest.approx(small[name], abs=1e-5)
+    assert (tmp_path / "adapted/wiki.json").read_text() == (model / "wiki.json").read_text()
 
 
 def test_a_model_that_never_saw_graphs_is_not_exported(pretrained, tmp_path):

@@ -1,7 +1,6 @@
 import json
 import random
 import shutil
-from types import SimpleNamespace
 
 import pytest
 import torch
@@ -10,24 +9,10 @@ from fairseq_amr.plugin.checkpoints import read_checkpoint
 from fairseq_amr.ucca.parses import read_parse
 from fairseq_amr.ucca.storage import read_graphs
 from tests.nn.tiny_bert import save_tiny_bert
-from tests.plugin.commands import generate, interactive, logged, train_ucca, validate
+from tests.plugin.commands import generate, interactive, logged, train_ucca, trained_ucca, validate
 from tests.support import CASES, SAMPLE, cli, refusal
 
 LANGUAGES = "de", "fr"
-
-
-def trained(folder, preparation, *flags):
-    cli("prepare", *preparation, "-o", folder / "data")
-    result = train_ucca(folder / "data", folder, *flags)
-    cli("export", folder / "checkpoint_best.pt", "-o", folder / "model")
-    paths = {"data": folder / "data", "best": folder / "checkpoint_best.pt", "model": folder / "model"}
-    return SimpleNamespace(result=result, folder=folder, **paths)
-
-
-@pytest.fixture(scope="module")
-def plain(tmp_path_factory):
-    flags = "--max-epoch", 200, "--patience", 2
-    return trained(tmp_path_factory.mktemp("ucca"), ["--task", "en=sample-ucca-en"], *flags)
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +29,7 @@ def rich(tmp_path_factory):
         preparation += "--task", f"{name}=sample-ucca-{name}", "--vectors", f"{name}={folder / name}.vec"
         preparation += "--features", f"{name}={folder / name}.conllu"
     flags = ["--word-embeddings", "finetuned", "--token-features", "--language-embedding", "--language", "FR"]
-    return trained(folder, preparation, *flags, "--bert", folder / "bert", "--max-epoch", 20)
+    return trained_ucca(folder, preparation, *flags, "--bert", folder / "bert", "--max-epoch", 20)
 
 
 def conllu(words):
@@ -78,6 +63,16 @@ def test_interactive_and_parse_keep_every_awkward_token(plain, tmp_path):
     parsed = list(read_graphs(tmp_path / "a.mrp"))
     assert [graph.words for graph in parsed] == [line.split() for line in lines]
     assert [read_parse(line, str(number), "") for number, line in enumerate(typed, 1)] == parsed
+
+
+def test_an_over_long_line_is_marked_in_every_format_and_its_neighbours_are_parsed(plain, tmp_path):
+    lines = "Anna sings.", "cat " * 5000, "cat " * 30_000, "Anna reads."
+    result = cli("parse", "--model", plain.model, "-o", tmp_path / "a.mrp", stdin="\n".join(lines))
+    assert [line.split(": ")[0] for line in result.stderr.splitlines()] == ["<stdin>:2", "<stdin>:3"]
+    cli("convert", tmp_path / "a.mrp", "--to", "xml", "-o", tmp_path / "xml")
+    cli("convert", tmp_path / "xml", "--to", "tree", "-o", tmp_path / "a.trees")
+    found = [(graph.failed, len(graph.tokens)) for graph in read_graphs(tmp_path / "a.trees")]
+    assert found == [(False, 3), (True, 5000), (True, 0), (False, 3)]
 
 
 @pytest.mark.slow

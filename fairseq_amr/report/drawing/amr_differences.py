@@ -5,17 +5,15 @@ from collections.abc import Hashable, Iterator, Mapping
 import penman
 
 from fairseq_amr.report.drawing.amr import TOP, Branch
-from fairseq_amr.scoring import local_search, program
-from fairseq_amr.scoring.alignment import alignment_of
 from fairseq_amr.scoring.counts import Counts
-from fairseq_amr.scoring.smatch import EXACT
-from fairseq_amr.scoring.triples import Triples, triples_of
+from fairseq_amr.scoring.smatch import EXACT, match
+from fairseq_amr.scoring.triples import triples_of
 
 
 def amr_differences(gold: penman.Tree, predicted: penman.Tree) -> tuple[set[Branch], set[Branch], Counts]:
     """Those of the gold graph, those of the predicted one, and the counts of triples."""
     ours, theirs = triples_of(gold), triples_of(predicted)
-    partners = _partners(ours, theirs)
+    partners = match(ours, theirs, EXACT).partners
     # A predicted node takes its gold partner's number, or one that no gold node has.
     renumbered = {node: partners.get(node, -1 - node) for node in theirs.concepts}
     sides = (
@@ -25,21 +23,6 @@ def amr_differences(gold: penman.Tree, predicted: penman.Tree) -> tuple[set[Bran
     shared = set(sides[0].values()) & set(sides[1].values())
     missed, extra = ({branch for branch, triple in side.items() if triple not in shared} for side in sides)
     return missed, extra, Counts(len(shared), len(theirs), len(ours))
-
-
-def _partners(gold: Triples, predicted: Triples) -> dict[int, int]:
-    """The best mapping from predicted nodes to gold ones."""
-    alignment = alignment_of(gold, predicted)
-    profits = local_search.optimistic_profits(alignment)
-    mapping = local_search.climb(alignment, local_search.grow(alignment, profits))
-    may_improve = alignment.matched(mapping) < local_search.upper_bound(profits)
-    if may_improve and len(alignment.source_cells) <= EXACT.integer_pairs:
-        solution = program.solve(alignment, integral=True, branches=EXACT.branches, seconds=EXACT.seconds)
-        if solution:
-            mapping = max(mapping, local_search.best_assignment(solution.cells), key=alignment.matched)
-    pairs = dict(enumerate(mapping.tolist()))
-    rows_are_gold = len(gold.concepts) <= len(predicted.concepts)
-    return {column: row for row, column in pairs.items()} if rows_are_gold else pairs
 
 
 def _triples(tree: penman.Tree, renumbered: Mapping[int, int]) -> Iterator[tuple[Branch, Hashable]]:

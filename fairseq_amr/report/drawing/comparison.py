@@ -40,8 +40,8 @@ def _compare_amr(files: list[list[Entry]], names: tuple[str, str]) -> Iterator[F
     for gold, predicted in zip(*files, strict=True):
         missed, extra, counts = amr_differences(gold.tree, predicted.tree)
         diagrams = [
-            amr_diagram(gold.tree, gold.where, missed),
-            amr_diagram(predicted.tree, predicted.where, extra),
+            amr_diagram(gold.marked, gold.where, missed),
+            amr_diagram(predicted.marked, predicted.where, extra),
         ]
         yield Figure(gold.id or predicted.id, diagrams, [_score("Smatch", counts), *status(predicted)])
 

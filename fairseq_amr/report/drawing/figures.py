@@ -46,7 +46,7 @@ def status(graph: Entry | Graph) -> list[str]:
 
 
 def diagram_of(graph: Entry | Graph) -> Diagram:
-    return ucca_diagram(graph) if isinstance(graph, Graph) else amr_diagram(graph.tree, graph.where)
+    return ucca_diagram(graph) if isinstance(graph, Graph) else amr_diagram(graph.marked, graph.where)
 
 
 def _either_formalism(path: str) -> Iterator[Entry | Graph]:

@@ -3,7 +3,7 @@
 from functools import cache
 
 from fairseq_amr.report.drawing.ucca import Arc
-from fairseq_amr.scoring.ucca import Items, _Edges, _functions
+from fairseq_amr.scoring.ucca import Items, ScoredEdges, function_units
 from fairseq_amr.scoring.ucca_normal_form import NormalForm
 from fairseq_amr.ucca.graph import PUNCTUATION, Graph
 
@@ -11,17 +11,17 @@ from fairseq_amr.ucca.graph import PUNCTUATION, Graph
 def ucca_differences(gold: Graph, predicted: Graph) -> tuple[set[Arc], set[Arc]]:
     """The scorer rewrites both graphs, so its items are traced back to the edges by the words below them."""
     forms = NormalForm(gold), NormalForm(predicted)
-    functions = [_functions(form) for form in forms]
+    functions = [function_units(form) for form in forms]
     lifted = 0
     for words in functions[0].keys() & functions[1].keys():
         lifted |= words
         for form, found in zip(forms, functions, strict=True):
             form.lift(found[words])
-    ours, theirs = map(_Edges, forms)
+    ours, theirs = map(ScoredEdges, forms)
     return _unmatched(gold, ours, theirs, lifted), _unmatched(predicted, theirs, ours, lifted)
 
 
-def _unmatched(graph: Graph, ours: _Edges, theirs: _Edges, lifted: int) -> set[Arc]:
+def _unmatched(graph: Graph, ours: ScoredEdges, theirs: ScoredEdges, lifted: int) -> set[Arc]:
     def core(words: int) -> int:
         """Function words that were moved to the root count only in units that hold nothing else."""
         return words & ~lifted or words
