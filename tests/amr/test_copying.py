@@ -1,0 +1,172 @@
+import sys
+
+import penman
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fairseq_amr.amr.copying import respelled
+from fairseq_amr.amr.wiki import links
+from fairseq_amr.corpora.sources import open_source
+from fairseq_amr.text.words import spaced
+from tests.amr.strategies import graphs
+from tests.support import MIRROR, ROOT, assert_valid, needs_corpora, run, trees
+
+KNOWN = {"Germany", "Paris", "Anna", "serine", "United States", "ERK"}
+WORDS = [
+    "Zoë",
+    "A\\",
+    'B"c',
+    "7",
+    "1,250.50",
+    "May",
+    "09:30",
+    "http://x.example/\\",
+    "東京",
+    "",
+    "\0",
+    "of",
+    "²",
+]
+
+
+def named(name, concept="person", suffix=""):
+    words = " ".join(f':op{n} "{word}"' for n, word in enumerate(name.split(), 1))
+    return f"(p{suffix} / {concept} :name (n{suffix} / name {words}))"
+
+
+def fixed(graph, sentence):
+    return penman.format(respelled(penman.parse(graph), spaced(sentence).split(), KNOWN), indent=None)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "output", "expected"),
+    [
+        ("We met Kowalczyk.", "Kowalk", "Kowalczyk"),
+        ("Kowalczyk left.", "Paris", "Kowalczyk"),
+        ("We met Anna Kowalczyk.", "Anna", "Anna Kowalczyk"),
+        ("We met James.", "Jame", "James"),
+        ("We met Zoë.", "Zoe", "Zoë"),
+        ("We saw 東京 today.", "Paris", "東京"),
+        ("We met O'Brien's son.", "Obrin", "O'Brien"),
+        ("We heard Ludwig van Beethoven.", "Lud Beet", "Ludwig van Beethoven"),
+        ("We met Jean-Luc.", "Jean", "Jean-Luc"),
+        ("We gave them vemurafenib daily.", "vemafenib", "vemurafenib"),
+        ("It binds ERK2.", "ERK", "ERK2"),
+    ],
+)
+def test_names_are_spelled_as_in_the_sentence(sentence, output, expected):
+    assert fixed(named(output), sentence) == named(expected)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "template", "output", "expected"),
+    [
+        ("Zoë paid €1,250.50.", "(m / monetary-quantity :quant {})", "125", "1250.50"),
+        ("Zoë paid €1,250.50.", "(m / monetary-quantity :quant {})", "250", "1250.50"),
+        ("Zoë paid €1,250.50.", "(m / monetary-quantity :quant {})", "1250.5", "1250.50"),
+        ("2 million cats", "(c / cat :quant {})", "2", "2000000"),
+        ("forty-two cats", "(c / cat :quant {})", "4", "42"),
+        ("before 09:30.", "(d / date-entity :time {})", '"9:00"', '"09:30"'),
+        ("before 09:30.", "(d / date-entity :time {})", '"9:30"', '"09:30"'),
+        (
+            "on 17 March 1987",
+            "(d / date-entity {})",
+            ":year 1997 :month 5 :day 7",
+            ":year 1987 :month 3 :day 17",
+        ),
+        (
+            "on 2031-04-09",
+            "(d / date-entity {})",
+            ":year 2013 :month 6 :day 19",
+            ":year 2031 :month 4 :day 9",
+        ),
+        (
+            "See https://t.example/x9Z.",
+            "(u / url-entity :value {})",
+            '"https://t.ex"',
+            '"https://t.example/x9Z"',
+        ),
+        ("See (http://t.example/a)", "(u / url-entity :value {})", '"htp"', '"http://t.example/a"'),
+        ("See http://t.example/a_(b)", "(u / url-entity :value {})", '"htp"', '"http://t.example/a_(b)"'),
+        ("See http://t.example/a\\b", "(u / url-entity :value {})", '"htp"', r'"http://t.example/a\\b"'),
+        ("Ask zo@t.example.", "(e / email-address-entity :value {})", '"zo@t"', '"zo@t.example"'),
+        ("Call 555 0100 (ext. 4)", "(p / phone-number-entity :value {})", "555", '"555 0100"'),
+        ("The V600E mutation", "(m / mutate-01 :value {})", '"V60E"', '"V600E"'),
+    ],
+)
+def test_values_are_taken_from_the_sentence(sentence, template, output, expected):
+    assert fixed(template.format(output), sentence) == template.format(expected)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "graph"),
+    [
+        ("Kowalczyk likes German wine.", named("Germany", "country")),
+        ("Kenyan tea", named("Kenya", "country")),
+        ("Is it in the U.S.?", named("United States", "country")),
+        ("Is it in the U.S.?", named("U.S.", "country")),
+        ("i like paris", named("Paris", "city")),
+        ("It acts on Ser473.", named("serine", "amino-acid")),
+        ("three cats and 5 dogs", "(c / cat :quant 3)"),
+        ("in May", "(d / date-entity :month 5)"),
+        ("2 million cats", "(c / cat :quant 2000000)"),
+        ("1,250.50 euros", "(m / monetary-quantity :quant 1250.50)"),
+        ("the first", "(o / ordinal-entity :value 1)"),
+        ("a year", "(t / temporal-quantity :quant 1 :unit (y / year))"),
+        ("at 09:30", '(d / date-entity :time "09:30")'),
+        ("at 7 pm", '(d / date-entity :time "19:00")'),
+    ],
+)
+def test_right_outputs_stay(sentence, graph):
+    assert fixed(graph, sentence) == graph
+
+
+def test_an_adjective_gives_its_place():
+    assert fixed(named("Germany", "country"), "I like Danish films") == named("Denmark", "country")
+
+
+def test_invented_names_go_to_the_nearest_words():
+    graph = "(s / say-01 :ARG1 (l / live-01 :location {}) :ARG0 {})"
+    output = graph.format(named("Paris", "city"), named("Anna", suffix="2"))
+    expected = graph.format(named("Ouagadougou", "city"), named("Kowalczyk", suffix="2"))
+    assert fixed(output, "Today Kowalczyk said that we all live in Ouagadougou.") == expected
+
+
+def test_what_the_sentence_lacks_is_removed():
+    graph = '(c / city :wiki "Paris" :name (n / name :op1 "Paris") :quant 12)'
+    assert fixed(graph, "cities") == "(c / city)"
+    shared = '(c / city :name (n / name :op1 "Paris") :topic n)'
+    assert fixed(shared, "cities") == shared
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(graphs(), st.lists(st.one_of(st.sampled_from(WORDS), st.text(max_size=5)), max_size=10))
+def test_the_result_is_a_valid_graph_with_the_same_concepts(tree, tokens):
+    tree.node[1].append((":ARG2", penman.parse(named("Paris")).node))
+    tree.node[1].append((":ARG3", penman.parse('(u / url-entity :value "http://x")').node))
+    before = penman.format(tree)
+    result = respelled(tree, tokens, KNOWN)
+    text = penman.format(result)
+    assert_valid(text)
+    assert trees(text)[0].node == result.node
+    assert penman.format(tree) == before
+    old, new = ([edges[0] for _, edges in t.nodes() if edges[0][1] != "name"] for t in (tree, result))
+    assert old == new
+
+
+@needs_corpora
+def test_gold_questions_pass_almost_unchanged():
+    examples = [example for example in open_source("qald9", MIRROR) if example.split != "test"]
+    known = {name for example in examples for name, _ in links(example.target)}
+    same = [respelled(e.target, spaced(e.sentence).split(), known).node == e.target.node for e in examples]
+    assert sum(same) > 0.97 * len(same)
+
+
+def test_the_benchmark_counts_whole_names_and_numbers(tmp_path):
+    gold, predicted = tmp_path / "gold.amr", tmp_path / "predicted.amr"
+    gold.write_text("# ::snt Kowalczyk has three cats and 1,250 dogs\n(c / cat :quant 3)\n")
+    names = f":ARG0 {named('Kowal')} :ARG1 {named('Kowalczyk', suffix='2')}"
+    predicted.write_text(f"(c / cat :quant 3 :op1 1250 :op2 125 {names})\n")
+    report = run(sys.executable, ROOT / "benchmarks" / "copying.py", gold, predicted).stdout
+    assert [row.split()[-1] for row in report.splitlines()[1:]] == ["50.0%", "66.7%", "60.0%"]
