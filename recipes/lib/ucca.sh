@@ -67,13 +67,9 @@ train_ucca() {
         prepare_languages "$input" "$language"
     fi
     if [[ $input == bert ]]; then flags+=(--word-embeddings none); else flags+=(--word-embeddings "${input%-bert}"); fi
-    if [[ $input == *bert ]]; then
-        flags+=(--bert "$BERT" --bert-cache "$WORK/stages/bert-cache")
-    else
-        flags+=("${WITHOUT_BERT[@]}")
-    fi
+    [[ $input != *bert ]] || flags+=(--bert "$BERT" --bert-cache "$WORK/stages/bert-cache")
     stage "ucca-$language-$input" fairseq-train "$DATA" "${PLUGIN[@]}" --task ucca --language "$language" \
-        "${TRAINING[@]}" "${flags[@]}" --seed "$SEED" --save-dir '{out}'
+        "${TRAINING[@]}" "${flags[@]}" "${NETWORK[@]}" --seed "$SEED" --save-dir '{out}'
     CHECKPOINT=$STAGE/checkpoint_best.pt
     export_model "ucca-$language-$input"
 }

@@ -36,7 +36,7 @@ corpora=(--task "en=ucca:$REVIEWS/en")
 [[ $SCALE == smoke ]] || corpora+=(--task en=en-wiki --task en=en-20k)
 stage ucca-data fairseq-amr prepare "${corpora[@]}" --vectors "en=$VECTORS" --t-as-d -o '{out}/data'
 DATA=$STAGE/data
-stage ucca-en fairseq-train "$DATA" "${PLUGIN[@]}" --task ucca "${TRAINING[@]}" "${WITHOUT_BERT[@]}" \
+stage ucca-en fairseq-train "$DATA" "${PLUGIN[@]}" --task ucca "${TRAINING[@]}" "${NETWORK[@]}" \
     --word-embeddings finetuned --seed "$SEED" --save-dir '{out}'
 CHECKPOINT=$STAGE/checkpoint_last.pt
 export_model ucca-en --int8
