@@ -9,10 +9,10 @@ from spacy.util import minibatch
 
 from fairseq_amr.api.parse import Parse
 from fairseq_amr.api.parser import Parser
-from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL
+from fairseq_amr.parsing_options import DEFAULT_BEAM
 
 _NAME = "fairseq_amr"
-_DEFAULTS = {"model": DEFAULT_MODEL, "beam": DEFAULT_BEAM, "align": False, "language": "", "cpu": False}
+_DEFAULTS = {"beam": DEFAULT_BEAM, "align": False, "language": "", "cpu": False}
 
 
 @Language.factory(_NAME, default_config=_DEFAULTS, requires=["doc.sents"], assigns=["span._.parse"])

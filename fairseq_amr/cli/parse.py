@@ -15,7 +15,6 @@ from fairseq_amr.cli.options import add_decoding, add_output
 from fairseq_amr.corpora.sentences import Sentence, read_sentences
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import STANDARD_STREAM, read_lines
-from fairseq_amr.parsing_options import DEFAULT_MODEL
 from fairseq_amr.ucca import FORMATS
 
 _UCCA_INPUTS = ("conllu", *FORMATS)
@@ -27,9 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--model",
-        default=DEFAULT_MODEL,
+        required=True,
         metavar="NAME",
-        help="a starter, a folder written by `export`, or a Hugging Face OWNER/NAME (default: %(default)s)",
+        help="a folder written by `export`, or a Hugging Face OWNER/NAME",
     )
     parser.add_argument(
         "--split-sentences",
