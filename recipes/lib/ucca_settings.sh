@@ -11,13 +11,14 @@ ucca_settings() {
     TRAINING=(--arch ucca_span --criterion ucca_biaffine --optimizer amr_fused_adam --clip-norm 5
         --best-checkpoint-metric f1 --maximize-best-checkpoint-metric --no-epoch-checkpoints --num-workers 0
         --log-format simple)
-    NETWORK=()
+    NETWORK=() WITH_BERT=()
     if [[ $SCALE == smoke ]]; then
         TRAINING+=(--batch-size 10 --lr 1e-2 --max-update 150 --word-dim 16 --character-dim 8 --lstm-dim 24
             --span-dim 32 --embedding-dropout 0.1 --lstm-dropout 0.1 --validate-interval 100 --save-interval 100 --cpu)
     elif [[ $SCALE == open ]]; then
         TRAINING+=(--max-tokens 700 --lr 2e-3 --force-anneal 23 --lr-shrink 0.75 --max-epoch 34)
         NETWORK=(--lstm-dim 256 --span-dim 256 --weight-decay 0.1)
+        WITH_BERT=(--force-anneal 13 --max-epoch 22)
     else
         TRAINING+=(--batch-size 10 --lr 1e-3 --max-epoch 100 --patience 10 --token-features --distributed-world-size 1)
         for name in "${OWN_OPTIONS[@]}"; do
