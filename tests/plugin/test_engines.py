@@ -74,12 +74,19 @@ def test_an_architecture_that_the_weights_do_not_fit_is_refused(data, tmp_path, 
         engine_for(tmp_path, model, "ctranslate2", 1, cpu=True)
 
 
-def test_both_engines_decode_alike(model):
+def test_both_engines_decode_alike(model, monkeypatch):
     stored = AmrModel.load(model)
     sentences = ["The boy sleeps.", "The girl reads a book.", "The cat does not want to sleep."]
     sources = list(map(stored.vocabulary.encode_source, sentences))
-    fast, plain = (
-        engine_for(model, stored, name, 5, cpu=True)(sources) for name in ("ctranslate2", "fairseq")
-    )
-    assert [output.ids for output in fast] == [output.ids for output in plain]
-    assert [output.score for output in fast] == pytest.approx([output.score for output in plain], abs=0.01)
+
+    def decode(engine):
+        outputs = engine_for(model, stored, engine, 5, cpu=True)(sources)
+        return [output.ids for output in outputs], [output.score for output in outputs]
+
+    ids, scores = decode("fairseq")
+    rounded_ids, rounded_scores = decode("ctranslate2")
+    assert rounded_scores == pytest.approx(scores, abs=0.01)
+    # The model is unsure of the last sentence, where int8 may tip a near tie.
+    assert rounded_ids[:-1] == ids[:-1]
+    monkeypatch.setattr("ctranslate2.get_supported_compute_types", lambda device: {"float32"})
+    assert decode("ctranslate2") == (ids, pytest.approx(scores, abs=1e-4))
