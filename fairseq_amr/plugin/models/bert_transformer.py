@@ -52,7 +52,7 @@ class _Encoder(TransformerEncoderBase):
             for unused in filter(None, (self.embed_tokens, self.embed_positions, self.layernorm_embedding)):
                 unused.requires_grad_(False)
         if self._use == "encoder":
-            self.layers, self.layer_norm = nn.ModuleList(), None
+            self.layers, self.num_layers, self.layer_norm = nn.ModuleList(), 0, None
 
     def forward_embedding(self, src_tokens: Tensor, token_embedding: None = None) -> tuple[Tensor, Tensor]:
         if self._use in ("embedding", "encoder"):
