@@ -26,7 +26,8 @@ class FolderFormat:
         """Yield the manifest, and report an entry that the block finds missing or ill-typed as damage."""
         path = folder / self.file_name
         if not path.is_file():
-            fault = f"it has no {self.file_name}" if folder.is_dir() else "there is no such folder"
+            other = "it is a file" if folder.exists() else "there is no such folder"
+            fault = f"it has no {self.file_name}" if folder.is_dir() else other
             raise InputError(f"not a {self.kind} folder: {fault}; `{self.made_by}` writes one", folder)
         try:
             manifest = read_json(path)

@@ -38,7 +38,7 @@ class Architecture:
             raise InputError(f"--word-embeddings must be one of {', '.join(WORD_EMBEDDINGS)}")
         for name, value in vars(self).items():
             most = _MAX_LAYERS if name == "lstm_layers" else _MAX_SIZE
-            if name.endswith(("_dim", "_layers")) and not 1 <= value <= most:
+            if name.endswith(("_dim", "_layers")) and not (isinstance(value, int) and 1 <= value <= most):
                 raise InputError(f"--{name.replace('_', '-')} must be from 1 to {most}")
             if name.endswith("_dropout") and not 0 <= value < 1:
                 raise InputError(f"--{name.replace('_', '-')} must be at least 0 and below 1")

@@ -28,12 +28,11 @@ def obstacle(architecture: Mapping[str, Any]) -> str | None:
     for name in _INEXPRESSIBLE:
         if architecture.get(name):
             return f"--{name.replace('_', '-')}"
-    if architecture.get("activation_fn") not in _ACTIVATIONS:
+    if str(architecture.get("activation_fn")) not in _ACTIVATIONS:
         return "this --activation-fn"
-    widths = ("encoder_embed", "decoder_embed", "decoder_input", "decoder_output")
-    return (
-        "layers of several widths" if len({architecture.get(f"{name}_dim") for name in widths}) > 1 else None
-    )
+    names = ("encoder_embed", "decoder_embed", "decoder_input", "decoder_output")
+    first, *others = (architecture.get(f"{name}_dim") for name in names)
+    return "layers of several widths" if any(width != first for width in others) else None
 
 
 def model_file(
@@ -85,7 +84,11 @@ class _Layout:
     def _side(self, side: str, positions: int) -> _Variables:
         settings = self._settings
         heads, normalizes_first = settings[f"{side}_attention_heads"], settings[f"{side}_normalize_before"]
-        if heads < 1 or self._width % heads or not 1 < positions <= _MAX_POSITIONS:
+        if (
+            heads not in range(1, self._width + 1)
+            or self._width % heads
+            or not 1 < positions <= _MAX_POSITIONS
+        ):
             raise ValueError(f"the {side} cannot have {heads} heads and {positions} positions")
         yield f"{side}/num_heads", np.int16(heads)
         yield f"{side}/pre_norm", np.int8(normalizes_first)

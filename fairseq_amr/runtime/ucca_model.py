@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from fairseq_amr.errors import InputError
 from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.decoding import decode
 from fairseq_amr.nn.inputs import MAX_TOKENS, Inputs
@@ -36,7 +37,10 @@ class UccaModel:
     @classmethod
     def load(cls, folder: Path, device: torch.device) -> "UccaModel":
         with MODEL_FORMAT.reading(folder) as manifest:
-            architecture = Architecture.of(manifest["architecture"])
+            try:
+                architecture = Architecture.of(manifest["architecture"])
+            except InputError as error:
+                raise InputError(f"is damaged: {error}", folder / MODEL_FORMAT.file_name) from error
         vocabulary = UccaVocabulary.load(folder)
 
         def vectors() -> dict[str, Vectors]:

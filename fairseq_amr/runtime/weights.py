@@ -1,5 +1,6 @@
 """A model folder's weights, as float32 or int8."""
 
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -21,12 +22,16 @@ def write_weights(weights: Mapping[str, Any], folder: Path, int8: bool) -> None:
         step = np.abs(stored[name]).max(-1, keepdims=True) / 127
         stored[name] = np.rint(stored[name] / np.where(step, step, 1)).astype(np.int8)
         stored[name + _STEP] = step
-    (folder / WEIGHTS_FILE).write_bytes(safetensors.numpy.save(stored))
+    (folder / WEIGHTS_FILE).write_bytes(safetensors.numpy.save(stored, {"crc32": _checksum(stored)}))
 
 
 def read_weights(folder: Path) -> dict[str, np.ndarray]:
     try:
-        weights = safetensors.numpy.load_file(folder / WEIGHTS_FILE)
+        with safetensors.safe_open(folder / WEIGHTS_FILE, "numpy") as file:
+            weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            written = (file.metadata() or {}).get("crc32")
+        if written and written != _checksum(weights):
+            raise InputError("is damaged: its weights do not match their checksum", folder / WEIGHTS_FILE)
         for name in [name for name, array in weights.items() if array.dtype == np.int8]:
             weights[name] = weights[name] * weights.pop(name + _STEP)
     except (OSError, safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
@@ -34,6 +39,13 @@ def read_weights(folder: Path) -> dict[str, np.ndarray]:
     if not all(np.isfinite(array).all() for array in weights.values()):
         raise InputError("is damaged: some weights are not finite numbers", folder / WEIGHTS_FILE)
     return weights
+
+
+def _checksum(weights: Mapping[str, np.ndarray]) -> str:
+    checksum = 0
+    for name in sorted(weights):
+        checksum = zlib.crc32(weights[name].data, checksum)
+    return f"{checksum:08x}"
 
 
 def misfit(name: str, where: object) -> InputError:

@@ -61,9 +61,12 @@ class UccaVocabulary:
     @classmethod
     def load(cls, folder: Path) -> "UccaVocabulary":
         try:
-            return cls(read_json(folder / _FILE))
+            vocabulary = cls(read_json(folder / _FILE))
         except (KeyError, TypeError) as error:
             raise InputError("is damaged", folder / _FILE) from error
+        if not vocabulary.languages:
+            raise InputError("is damaged: it names no language", folder / _FILE)
+        return vocabulary
 
     def save(self, folder: Path) -> Path:
         entries = {name: table.entries for name, table in self._tables.items()}
