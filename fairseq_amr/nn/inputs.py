@@ -9,7 +9,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.bert import Bert
 from fairseq_amr.text.vectors import Vectors
-from fairseq_amr.text.words import plain_marks
+from fairseq_amr.text.words import as_seen, plain_marks
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.vocabulary import FEATURES, UccaVocabulary
 
@@ -67,7 +67,7 @@ class Inputs:
 
     def _as_learnt(self, word: str) -> str:
         known = self.vocabulary.words
-        return plain if word not in known and (plain := plain_marks(word)) in known else word
+        return plain if word not in known and (plain := plain_marks(as_seen(word))) in known else word
 
     def _features(self, graphs: Sequence[Graph]) -> Batch:
         return {

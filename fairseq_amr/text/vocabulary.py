@@ -1,6 +1,7 @@
 """A model's tokenisers and task tags, as data folders and model folders store them."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from fairseq_amr.text import bert_subwords
 from fairseq_amr.text.bert_subwords import BertSubwords
 from fairseq_amr.text.subwords import EOS, UNK, Subwords
 from fairseq_amr.text.tasks import Task
-from fairseq_amr.text.words import plain_marks, spaced
+from fairseq_amr.text.words import as_seen, plain_marks, spaced
 
 AMR_TAG = "amr"
 
@@ -23,7 +24,7 @@ _TOKENIZERS = {
 
 
 def source_text(sentence: str) -> str:
-    return spaced(plain_marks(sentence))
+    return spaced(plain_marks(as_seen(sentence)))
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Vocabulary:
     def checked_task(self, entry: dict[str, Any]) -> Task:
         """The task that a manifest entry describes."""
         task = Task(**entry)
-        if task.tag not in self.tags or not task.length_ratio > 0:
+        if task.tag not in self.tags or not 0 < task.length_ratio < math.inf:
             raise ValueError(f"task {task.name} has an unknown tag or no length ratio")
         return task
 

@@ -1,11 +1,13 @@
 """Sentences spaced alike, whether or not their corpus was tokenised."""
 
 import re
+import unicodedata
 
 _OPENING = "\"'([{“‘„«¿¡"
 _CLOSING = "\"')]}”’».,;:!?…"
 _CLITIC = re.compile(r"(n['’]t|['’](?:s|m|d|re|ve|ll))$", re.IGNORECASE)
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "..."})
+_INVISIBLE = str.maketrans("", "", "\u00ad\u200b\u2060\ufeff")
 
 
 def spaced(sentence: str) -> str:
@@ -18,9 +20,14 @@ def plain_marks(text: str) -> str:
     return text.translate(_PLAIN)
 
 
+def as_seen(text: str) -> str:
+    """Text that looks the same is spelt the same: accents are composed, and invisible breaks dropped."""
+    return unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+
+
 def sentence_key(sentence: str) -> str:
     """Equal for sentences that differ only in case, spacing or punctuation."""
-    return "".join(filter(str.isalnum, sentence.casefold())) or "".join(sentence.split())
+    return "".join(filter(str.isalnum, as_seen(sentence).casefold())) or "".join(sentence.split())
 
 
 def _parts(word: str) -> list[str]:
