@@ -12,9 +12,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from fairseq_amr.cli.options import add_decoding, add_output
-from fairseq_amr.corpora.sentences import Sentence, read_sentences
+from fairseq_amr.corpora.sentences import Sentence, format_and_lines, read_sentences
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import STANDARD_STREAM, read_lines
+from fairseq_amr.files import STANDARD_STREAM, display_name
 from fairseq_amr.ucca import FORMATS
 
 _UCCA_INPUTS = ("conllu", *FORMATS)
@@ -70,9 +70,7 @@ def _parse_amr(folder: Path, args: argparse.Namespace) -> None:
             "an AMR model reads text or PENMAN; if this is either, add --input-format", args.file
         )
     parser = amr_parser(folder, args.engine, args.beam, args.cpu, not args.no_copying, args.align)
-    sentences = (
-        _split(args.file, "en") if args.split_sentences else read_sentences(args.file, args.input_format)
-    )
+    sentences = _split(args, "en") if args.split_sentences else read_sentences(args.file, args.input_format)
     graphs = (parsed.graph for parsed in parser.parse(sentences))
     write_graphs(_with_progress(graphs, args.output), args.output)
 
@@ -83,10 +81,12 @@ def _parse_ucca(folder: Path, args: argparse.Namespace) -> None:
     from fairseq_amr.corpora.ucca.sentences import read_unparsed, tokenized
     from fairseq_amr.ucca.storage import output_format, write_graphs
 
+    if args.engine or args.align:
+        raise InputError("this is a UCCA model; --engine and --align are for AMR")
     model, language = ucca_model(folder, args.language, args.cpu)
     known = model.inputs.vocabulary.words
     if args.split_sentences:
-        sentences = tokenized(_split(args.file, language), language, known)
+        sentences = tokenized(_split(args, language), language, known)
     else:
         sentences = read_unparsed(args.file, args.input_format, language, known)
     if args.features:
@@ -95,10 +95,15 @@ def _parse_ucca(folder: Path, args: argparse.Namespace) -> None:
     write_graphs(graphs, output_format(args.output), args.output)
 
 
-def _split(path: str, language: str) -> Iterator[Sentence]:
+def _split(args: argparse.Namespace, language: str) -> Iterator[Sentence]:
     from fairseq_amr.corpora.running_text import split_sentences
 
-    return split_sentences(((where, f"{line}\n") for where, line in read_lines(path)), language)
+    input_format, lines = format_and_lines(args.file, args.input_format)
+    if input_format != "text":
+        raise InputError(
+            "--split-sentences reads plain text only, and this is PENMAN", display_name(args.file)
+        )
+    return split_sentences(((where, f"{line}\n") for where, line in lines), language)
 
 
 def _with_progress(graphs: Iterable, output: str | None) -> Iterable:

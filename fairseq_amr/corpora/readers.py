@@ -68,7 +68,7 @@ def read_parallel(path: Path, targets: Path) -> Iterator[Example]:
 
 def read_text(path: Path) -> Iterator[Example]:
     """Sentences without targets."""
-    sentences = read_sentences(_file(path), way_out="begin the file with a plain sentence")
+    sentences = read_sentences(_file(path), way_out="give plain sentences alone")
     return _from_each([path], lambda file: _text_examples(file, sentences))
 
 

@@ -8,6 +8,9 @@ import sentencex
 from fairseq_amr.corpora.sentences import Sentence
 
 _LINE_END = re.compile("[\r\n]")
+_ENCLOSING = re.compile(r"""[][(){}<>"'`“”„‘’‚«»‹›]""")  # noqa: RUF001
+_CLOSERS = re.compile(rf"{_ENCLOSING.pattern}*")
+_LONG_SENTENCE = 300
 
 
 def split_sentences(lines: Iterable[tuple[str, str]], language: str) -> Iterator[Sentence]:
@@ -25,7 +28,7 @@ def split_sentences(lines: Iterable[tuple[str, str]], language: str) -> Iterator
 
 def _sentences(paragraph: list[tuple[str, str]], offset: int, language: str) -> Iterator[Sentence]:
     text = _LINE_END.sub(" ", "".join(line for _, line in paragraph))
-    ends = [found["end_index"] for found in sentencex.get_sentence_boundaries(language, text)]
+    ends = list(_ends(text, language))
     lines, line_end = iter(paragraph), 0
     # Cutting the text at the ends, rather than taking the library's sentences, can lose none of it.
     for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
@@ -36,3 +39,15 @@ def _sentences(paragraph: list[tuple[str, str]], offset: int, language: str) -> 
                 line_end += len(line)
             start += offset
             yield Sentence(sentence, where, f"{start}-{start + len(sentence)}", start)
+
+
+def _ends(text: str, language: str) -> Iterator[int]:
+    """sentencex never splits inside brackets or quotes, so a stray one would hold a whole page together."""
+    for found in sentencex.get_sentence_boundaries(language, text):
+        start, end = found["start_index"], found["end_index"]
+        if end - start > _LONG_SENTENCE:
+            unenclosed = _ENCLOSING.sub(" ", text[start:end])
+            for inner in sentencex.get_sentence_boundaries(language, unenclosed)[:-1]:
+                stop = start + len(inner["text"].rstrip()) + inner["start_index"]
+                yield next(_CLOSERS.finditer(text, stop, end)).end()
+        yield end

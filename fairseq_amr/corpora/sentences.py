@@ -12,21 +12,37 @@ from fairseq_amr.files import read_lines
 
 _GRAPH_START = re.compile(r"\s*\(\s*[^\s()/]+\s*/")
 _SENTENCE_FIELD = re.compile(r"\s*#.*::(snt|tok)\b", re.IGNORECASE)
+_OWN_SENTENCE_LINE = re.compile(r"\s*#\s*::snt\s", re.IGNORECASE)
+_STRUCTURE = re.compile(r'\s*(?:<\?xml|<root |\{\s*"|\(ROOT\b|1(?:-[0-9]+)?(?:\t[^\t]*){9})')
 _MAX_HEADER_LINES = 1000
 _AS_TEXT = "add --input-format text to parse the lines as they stand"
 
 
 @dataclass(frozen=True)
 class Sentence:
+    """``tokens`` are those that the input gave, if it did."""
+
     text: str
     where: str
     id: str | None = None
     start: int = 0
+    tokens: tuple[str, ...] = ()
 
 
 def read_sentences(
     path: str | Path, input_format: str | None = None, way_out: str = _AS_TEXT
 ) -> Iterator[Sentence]:
+    input_format, lines = format_and_lines(path, input_format, way_out)
+    if input_format == "penman":
+        return _from_graphs(lines)
+    if input_format == "tokens":
+        return (Sentence(text.strip(), where, tokens=tuple(text.split())) for where, text in lines)
+    return (Sentence(text.strip(), where) for where, text in lines)
+
+
+def format_and_lines(
+    path: str | Path, input_format: str | None, way_out: str = _AS_TEXT
+) -> tuple[str, Iterator[tuple[str, str]]]:
     """Unless ``input_format`` says which, a file is PENMAN if it opens with a graph under its sentence."""
     lines = read_lines(path)
     opening = []
@@ -34,12 +50,23 @@ def read_sentences(
         opening.append((where, text))
         if text.strip() and not text.lstrip().startswith("#"):
             break
-    if input_format is None:
-        input_format = "penman" if _opens_with_graph(opening, way_out) else "text"
     everything = itertools.chain(opening, lines)
-    if input_format != "penman":
-        return (Sentence(text.strip(), where) for where, text in everything)
-    return _from_graphs(everything)
+    if input_format:
+        return input_format, everything
+    if opening and _STRUCTURE.match(opening[-1][1]):
+        fault = "this looks like XML, MRP, trees or CoNLL-U; for a UCCA model, say which with --input-format"
+        raise InputError(f"{fault}. Otherwise {way_out}", opening[-1][0])
+    if _opens_with_graph(opening, way_out):
+        return "penman", everything
+    return "text", _without_graphs(everything, way_out)
+
+
+def _without_graphs(lines: Iterator[tuple[str, str]], way_out: str) -> Iterator[tuple[str, str]]:
+    for where, text in lines:
+        if _OWN_SENTENCE_LINE.match(text):
+            fault = "this is PENMAN below plain text; start each line above the first graph with #"
+            raise InputError(f"{fault}, or {way_out}", where)
+        yield where, text
 
 
 def _opens_with_graph(opening: list[tuple[str, str]], way_out: str) -> bool:
@@ -60,4 +87,5 @@ def _from_graphs(lines: Iterator[tuple[str, str]]) -> Iterator[Sentence]:
     for entry in parse_graphs(lines):
         if entry.sentence is None:
             raise InputError("the graph has no `# ::snt` line to parse", entry.where)
-        yield Sentence(entry.sentence, entry.where, entry.id)
+        tokens = tuple(entry.tree.metadata.get("tok", "").split())
+        yield Sentence(entry.sentence, entry.where, entry.id, tokens=tokens)

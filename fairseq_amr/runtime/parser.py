@@ -63,5 +63,6 @@ class AmrParser:
         if model.scheme == "paper":
             graph = wikified(graph, model.wiki)
         if self.aligns:
+            tokens = list(sentence.tokens) or tokens
             graph, metadata = aligned(graph, tokens), {"tok": " ".join(tokens)} | metadata
         return Parsed(penman.Tree(graph.node, metadata), math.exp(output.score))

@@ -42,7 +42,7 @@ def test_text_as_people_save_it_gives_the_same_sentences(tmp_path):
         ("deu.txt", "Go.\tGeh.\n", "deu.txt:1: .*tsv:PATH"),
         ("a.conllu", "# text = Go\n1\tGo\tgo\n", "a.conllu:2: the line has columns"),
         ("a.xml", "<root/>\n", "name a reader"),
-        ("a.txt", "(a / b)\n", "begin the file with a plain sentence"),
+        ("a.txt", "(a / b)\n", "give plain sentences alone"),
     ],
 )
 def test_another_format_is_not_taken_for_sentences(tmp_path, name, text, message):

@@ -1,5 +1,6 @@
 import pytest
 
+from fairseq_amr.corpora.running_text import split_sentences
 from fairseq_amr.corpora.sentences import read_sentences
 from fairseq_amr.errors import InputError
 
@@ -30,3 +31,31 @@ def test_half_a_penman_file_is_refused_unless_it_is_called_text(tmp_path, text, 
     with pytest.raises(InputError, match=message):
         sentences(tmp_path, text)
     assert [line for _, line in sentences(tmp_path, text, "text")] == text.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("My graphs\n\n# ::snt It rains.\n(r / rain-01)", "input:3: this is PENMAN below plain text"),
+        ("# text = Hi\n1\tHi" + "\t_" * 8, "input:2: this looks like XML, MRP"),
+        ('{"id": "1"}', "input:1: this looks like XML, MRP"),
+    ],
+)
+def test_a_structured_file_is_not_parsed_as_prose(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        sentences(tmp_path, text)
+    assert [line for _, line in sentences(tmp_path, text, "text")] == text.splitlines()
+
+
+@pytest.mark.parametrize(("opening", "closing"), ["()", '""', "“”"])
+def test_a_long_bracket_or_quotation_is_split_and_keeps_its_marks(opening, closing):
+    expected = [f"{opening}I am sad.", *["The boy sleeps."] * 40, f"She came.{closing}", "He left."]
+    text = " ".join(expected)
+    found = list(split_sentences([("input:1", text)], "en"))
+    assert [sentence.text for sentence in found] == expected
+    assert all(text.startswith(sentence.text, sentence.start) for sentence in found)
+
+
+def test_a_short_quotation_stays_in_its_sentence():
+    text = '"I am tired. Go away," he said.'
+    assert [sentence.text for sentence in split_sentences([("input:1", text)], "en")] == [text]

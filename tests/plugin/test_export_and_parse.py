@@ -94,6 +94,35 @@ def test_a_damaged_model_folder_is_refused_by_file(model, tmp_path, name):
     assert name in refusal(cli("parse", "--model", path.parent, stdin="Hello.", check=False))
 
 
+def test_weights_that_were_overwritten_in_place_are_refused(model, tmp_path):
+    path = shutil.copytree(model, tmp_path / "model") / WEIGHTS_FILE
+    path.write_bytes(path.read_bytes()[:-4000] + bytes(4000))
+    assert "checksum" in refusal(cli("parse", "--model", path.parent, stdin="Hello.", check=False))
+
+
+def test_weights_without_a_checksum_are_read(model, tmp_path):
+    weights = safetensors.torch.load_file(model / WEIGHTS_FILE)
+    safetensors.torch.save_file(weights, tmp_path / WEIGHTS_FILE)
+    assert all((array == weights[name].numpy()).all() for name, array in read_weights(tmp_path).items())
+
+
+@pytest.mark.parametrize(
+    ("flags", "text"),
+    [
+        (["--input-format", "tokens"], "Mr. Smith sleeps ."),
+        ([], "# ::snt Mr. Smith sleeps.\n# ::tok Mr. Smith sleeps .\n(s / sleep-01)"),
+    ],
+)
+def test_alignments_count_the_tokens_that_the_input_gave(model, flags, text):
+    (tree,) = trees(cli("parse", "--model", model, "--align", *flags, stdin=text).stdout)
+    assert tree.metadata["tok"] == "Mr. Smith sleeps ."
+
+
+def test_graphs_are_not_split_into_sentences(model):
+    result = cli("parse", "--model", model, "--split-sentences", SAMPLE / "test.amr", check=False)
+    assert "this is PENMAN" in refusal(result)
+
+
 def test_a_model_folder_from_a_later_release_is_refused(model, tmp_path):
     path = shutil.copytree(model, tmp_path / "model") / "model.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 99}))

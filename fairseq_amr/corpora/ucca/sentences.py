@@ -1,21 +1,17 @@
 """The input of a UCCA parser: lines of text or of tokens, CoNLL-U, or the tokens of graphs."""
 
-import re
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from fairseq_amr.corpora.sentences import Sentence, read_sentences
 from fairseq_amr.corpora.ucca.features import with_features
-from fairseq_amr.errors import InputError
 from fairseq_amr.text.tagging import read_conllu
 from fairseq_amr.text.tokens import token_spans
 from fairseq_amr.ucca import FORMATS
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.parses import unparsed
 from fairseq_amr.ucca.storage import format_of, read_graphs
-
-_STRUCTURE = re.compile(r'<\?xml|<root |\{\s*"|\(ROOT\b|1(?:-[0-9]+)?(?:\t[^\t]*){9}')
 
 
 def read_unparsed(
@@ -33,10 +29,9 @@ def read_unparsed(
             )
     elif input_format == "tokens":
         for number, sentence in enumerate(read_sentences(path, input_format), 1):
-            yield unparsed(sentence.text.split(), str(number), sentence.where)
+            yield unparsed(sentence.tokens, str(number), sentence.where)
     else:
-        sentences = read_sentences(path, input_format)
-        yield from tokenized(sentences if input_format else _unstructured(sentences), language, known)
+        yield from tokenized(read_sentences(path, input_format), language, known)
 
 
 def tokenized(sentences: Iterable[Sentence], language: str, known: Container[str]) -> Iterator[Graph]:
@@ -46,13 +41,3 @@ def tokenized(sentences: Iterable[Sentence], language: str, known: Container[str
         graph = unparsed([sentence.text[a:b] for a, b in spans], sentence.id or str(number), sentence.where)
         tokens = [replace(token, span=span) for token, span in zip(graph.tokens, spans, strict=True)]
         yield replace(graph, tokens=tokens, text=sentence.text)
-
-
-def _unstructured(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    is_unchecked = True
-    for sentence in sentences:
-        if is_unchecked and _STRUCTURE.match(sentence.text):
-            fault = "this looks like XML, MRP, trees or CoNLL-U; say which with --input-format"
-            raise InputError(fault, sentence.where)
-        is_unchecked = is_unchecked and sentence.text[:1] in ("", "#")
-        yield sentence
