@@ -1,6 +1,6 @@
 """What the parser gives for one sentence."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import penman
@@ -11,7 +11,7 @@ from fairseq_amr.ucca.graph import Graph as UccaGraph
 from fairseq_amr.ucca.mrp_reader import parse_mrp
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Parse:
     """``str()`` gives the graph as PENMAN, or as a line of MRP. A notebook shows its picture.
 
@@ -30,10 +30,14 @@ class Parse:
     def __str__(self) -> str:
         return self._written
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.sentence)
+
     @cached_property
     def graph(self) -> penman.Graph | UccaGraph:
         if self._written.startswith("{"):
-            return next(parse_mrp([("the parse", self._written)]))
+            return replace(next(parse_mrp([("the parse", self._written)])), confidence=self.confidence)
         # penman itself would take `::word` in the sentence for a field.
         tree = penman.parse(self._written)
         return penman.interpret(penman.Tree(tree.node, metadata_of(self._written)), amr.model)

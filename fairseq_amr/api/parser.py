@@ -2,7 +2,8 @@
 
 import io
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from fairseq_amr.amr.penman_io import format_graph
@@ -25,7 +26,8 @@ class Parser:
         beam: int = DEFAULT_BEAM,
         engine: str | None = None,
         align: bool = False,
-        language: str = "",
+        copying: bool = True,
+        language: str | None = None,
         cpu: bool = False,
     ) -> None:
         from fairseq_amr.api.loading import amr_parser, ucca_model
@@ -38,12 +40,28 @@ class Parser:
             raise InputError(f"engine must be {' or '.join(ENGINES)}")
         folder = model_folder(model)
         self._is_ucca, self._language = is_ucca_model(folder), "en"
+        self._recreate = partial(
+            Parser,
+            folder.resolve(),
+            beam=beam,
+            engine=engine,
+            align=align,
+            copying=copying,
+            language=language,
+            cpu=cpu,
+        )
+        if self._is_ucca and (engine or align):
+            raise InputError("this is a UCCA model, and engine and align are for AMR", model)
         if self._is_ucca:
-            self._ucca, self._language = ucca_model(folder, language, cpu)
+            self._ucca, self._language = ucca_model(folder, language or "", cpu)
         elif language:
             raise InputError("this is an AMR model, and language is for UCCA", model)
         else:
-            self._amr = amr_parser(folder, engine, beam, cpu, aligns=align)
+            self._amr = amr_parser(folder, engine, beam, cpu, copying, align)
+
+    def __reduce__(self) -> tuple[Callable[[], "Parser"], tuple[()]]:
+        """The engines cannot be pickled, so another process loads the folder again."""
+        return self._recreate, ()
 
     def parse(self, sentence: str) -> Parse:
         return next(self.parse_many([sentence]))
@@ -67,19 +85,30 @@ class Parser:
 
     def _parse_amr(self, sentences: Iterable[Sentence], again: Iterable[Sentence]) -> Iterator[Parse]:
         for (tree, confidence), sentence in zip(self._amr.parse(sentences), again, strict=True):
-            spans = tuple(spans_of(spaced(sentence.text).split(), sentence.text))
-            repaired, failed = (tree.metadata.get("status") == name for name in ("repaired", "failed"))
-            written = format_graph(tree).rstrip()
-            yield Parse(sentence.text, sentence.start, spans, confidence, repaired, failed, written)
+            yield Parse(
+                sentence=sentence.text,
+                start=sentence.start,
+                token_spans=tuple(spans_of(spaced(sentence.text).split(), sentence.text)),
+                confidence=confidence,
+                repaired=tree.metadata.get("status") == "repaired",
+                failed=tree.metadata.get("status") == "failed",
+                _written=format_graph(tree).rstrip(),
+            )
 
     def _parse_ucca(self, sentences: Iterable[Sentence], again: Iterable[Sentence]) -> Iterator[Parse]:
         from fairseq_amr.corpora.ucca.sentences import tokenized
 
         graphs = tokenized(sentences, self._language, self._ucca.inputs.vocabulary.words)
         for graph, sentence in zip(self._ucca.parse(graphs, self._language), again, strict=True):
-            spans = tuple(token.span for token in graph.tokens if token.span)
-            written = format_mrp(graph).rstrip()
-            yield Parse(sentence.text, sentence.start, spans, graph.confidence, False, graph.failed, written)
+            yield Parse(
+                sentence=sentence.text,
+                start=sentence.start,
+                token_spans=tuple(token.span for token in graph.tokens if token.span),
+                confidence=graph.confidence,
+                repaired=False,
+                failed=graph.failed,
+                _written=format_mrp(graph).rstrip(),
+            )
 
 
 def _checked(text: str, where: str) -> str:

@@ -38,13 +38,14 @@ def score(
     gold: Corpus,
     predicted: Corpus,
     *,
-    metrics: Sequence[str] = (),
+    metrics: str | Iterable[str] = (),
     wiki: bool = True,
     t_as_d: bool = False,
 ) -> dict[str, Score]:
     """Each corpus is a path, or graphs in the order of the other. By default, every metric is scored."""
     from fairseq_amr.scoring.bootstrap import estimate
 
+    metrics = [metrics] if isinstance(metrics, str) else list(metrics)
     corpora = _graphs(gold, "gold"), _graphs(predicted, "predicted")
     kinds = {isinstance(graph, UccaGraph) for graphs in corpora for graph in graphs}
     if len(kinds) > 1:
@@ -88,7 +89,10 @@ def _checked(graph: object, where: str) -> Entry | UccaGraph:
     graph = graph.graph if isinstance(graph, Parse) else graph
     if isinstance(graph, UccaGraph):
         return replace(graph, where=where)
-    tree = penman.configure(graph, model=amr.model) if isinstance(graph, penman.Graph) else graph
+    try:
+        tree = penman.configure(graph, model=amr.model) if isinstance(graph, penman.Graph) else graph
+    except penman.exceptions.LayoutError as error:
+        raise InputError(str(error), where) from error
     if not isinstance(tree, penman.Tree):
         raise TypeError(f"{where} is {type(graph).__name__}, not a graph")
     return next(parse_graphs((where, line) for line in format_graph(tree).split("\n")))

@@ -1,5 +1,6 @@
 import itertools
 import os
+import pickle
 import re
 import shutil
 import sys
@@ -38,7 +39,7 @@ def test_the_api_gives_what_the_command_writes(folder):
 def test_running_text_keeps_its_offsets(folder):
     parses = list(Parser(folder).parse_text(TEXT))
     assert [parse.sentence for parse in parses] == SENTENCES
-    assert all(TEXT[p.start :].replace("\r\n", "  ").startswith(p.sentence) for p in parses)
+    assert [TEXT[parse.start : parse.end].replace("\r\n", "  ") for parse in parses] == SENTENCES
     written = cli("parse", "--model", folder, "--split-sentences", stdin=TEXT).stdout
     for offsets in "0-15", "16-38", "40-49", "51-66":
         assert offsets in written
@@ -56,7 +57,31 @@ def test_alignments_lead_to_the_words(model):
     assert parse.graph.metadata["tok"] == "The boy sleeps ."
 
 
-def test_wrong_arguments_are_named(model):
+def test_text_that_looks_the_same_is_parsed_the_same(model):
+    parser = Parser(model, copying=False)
+    clean, typed = map(parser.parse, ["Zo\u00eb sleeps.", "Zoe\u0308 sle\u00adeps\u200b."])
+    assert (typed.graph.triples, typed.confidence) == (clean.graph.triples, clean.confidence)
+
+
+def test_a_pickled_parser_keeps_its_options(model):
+    parser = Parser(model, align=True)
+    assert pickle.loads(pickle.dumps(parser)).parse("The boy sleeps.") == parser.parse("The boy sleeps.")
+
+
+def test_a_ucca_graph_has_the_confidence_of_its_parse(plain):
+    parse = Parser(plain.model).parse("The boy sleeps.")
+    assert parse.graph.confidence == parse.confidence > 0
+
+
+def test_wrong_arguments_are_named(model, plain):
+    with pytest.raises(InputError, match="for AMR"):
+        Parser(plain.model, align=True)
+    with pytest.raises(InputError, match="it is a file"):
+        Parser(model / "model.json")
+    with pytest.raises(InputError, match="no such folder"):
+        Parser("~nobody-has-this-name/model")
+    with pytest.raises(InputError, match="gold graph 1"):
+        score([penman.Graph([("a", ":instance", "boy"), ("b", ":instance", "girl")])], SAMPLE / "test.amr")
     for options in {"beam": 0}, {"engine": "other"}, {"language": "en"}:
         with pytest.raises(InputError, match=next(iter(options))):
             Parser(model, **options)
@@ -70,7 +95,7 @@ def test_score_takes_paths_graphs_and_parses(model, plain):
     gold = SAMPLE / "test.amr"
     parses = list(Parser(model).parse_many(tree.metadata["snt"] for tree in trees(gold.read_text("utf-8"))))
     result = score(gold, parses, metrics=["smatch"])
-    assert result == score(penman.load(gold), [parse.graph for parse in parses], metrics=["smatch"])
+    assert result == score(penman.load(gold), [parse.graph for parse in parses], metrics="smatch")
     assert 0.5 < result["smatch"].interval[0] <= result["smatch"].f1 < score(gold, gold)["smatch"].f1 == 1
 
     gold = plain.data / "en/valid.mrp"
@@ -110,6 +135,9 @@ def test_the_spacy_component_parses_each_sentence_and_survives_saving(model):
     saved = spacy.tokens.Doc(nlp.vocab).from_bytes(first.to_bytes())
     assert [span._.parse.start for span in saved.sents] == [0, 16]
     assert str(saved[4:]._.parse) == str(Parser(model).parse("The girl sleeps."))
+    joined = spacy.tokens.Doc.from_docs([first, first])
+    assert [span._.parse.start for span in joined.sents] == [0, 16, 33, 49]
+    assert first[4:].as_doc(copy_user_data=True)[:]._.parse.sentence == "The girl sleeps."
     assert first[:2]._.parse is None
     assert not list(second.sents)
 
