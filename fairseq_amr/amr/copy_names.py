@@ -4,9 +4,9 @@ import re
 from collections.abc import Container
 
 from fairseq_amr.amr.mentions import Mention, Sentence
-from fairseq_amr.amr.name_spans import Span, spans, spelling
+from fairseq_amr.amr.name_spans import Span, doubtful_opener, is_headline, spans, spelling
 from fairseq_amr.amr.slots import Slot, Slots, likeness
-from fairseq_amr.amr.word_forms import FUNCTION_WORDS, PLACE_OF_ADJECTIVE, folded
+from fairseq_amr.amr.word_forms import FUNCTION_WORDS, MARK, PLACE_OF_ADJECTIVE, folded, other_names
 
 _PLACES = ("country", "continent", "world-region", "ethnic-group", "language")
 _MENTIONS = 32
@@ -14,30 +14,46 @@ _MENTIONS = 32
 _PLAUSIBLE = 0.3
 _CONVINCING = 0.55
 _ALIKE = 0.6
+_CORE = re.compile(rf"\w(?:.*\w)?{MARK}*", re.DOTALL)
+_SHARP = re.compile(r"\w+(?:[#♯]|\+\+)")
 
 
 def copy_names(graph: Slots, slots: list[Slot], known_names: Container[str]) -> None:
+    sentence = graph.sentence
     unsettled = [slot for slot in slots if not _claim(graph, slot, slot.text in known_names)]
-    free = list(spans(graph.sentence, graph.taken, graph.ordinary))
+    opener = doubtful_opener(sentence)
+    first_words = (slot.text.partition(" ")[0] for slot in unsettled if slot.is_name)
+    opens_with_name = bool(opener and any(likeness(word, opener.text) >= _ALIKE for word in first_words))
+    free = list(spans(sentence, graph.taken, graph.ordinary, opens_with_name))
     for slot in unsettled:
         least = _PLAUSIBLE if slot.is_name and not slot.is_supported else _CONVINCING
         offers = ((_quality(graph, slot, to), to.mention, _name(slot, to)) for to in slot.within_reach(free))
         slot.offer(offers, least)
-    every = [span for span in spans(graph.sentence, (), graph.ordinary) if span.shape]
+    every = [span for span in spans(sentence, (), graph.ordinary, opens_with_name) if span.shape]
     for slot in graph.settle(unsettled):
         if slot.is_name:
-            # The name may stand once in the sentence and twice in the graph.
-            alike = ((likeness(slot.text, span.text), span.text) for span in slot.within_reach(every))
-            shared, text = max(alike, default=(0, ""))
-            if shared >= _ALIKE:
-                graph.write(slot, text)
-            else:
-                graph.remove(slot)
+            _last_resort(graph, slot, every, opener)
     runs = {at: span for span in every if span.shape == 1 for at in span.mention.pieces}
+    has_telling_capitals = not is_headline(sentence)
     for slot in slots:
         mention = slot.item.mention
         if slot.is_name and mention and mention.quality == 1 and mention.start in runs:
-            _complete(graph, slot, mention, runs[mention.start], slot.text in known_names)
+            _complete(
+                graph, slot, mention, runs[mention.start], slot.text in known_names, has_telling_capitals
+            )
+
+
+def _last_resort(graph: Slots, slot: Slot, every: list[Span], opener: Span | None) -> None:
+    # The name may stand once in the sentence and twice in the graph.
+    alike = ((likeness(slot.text, span.text), span.text) for span in slot.within_reach(every))
+    shared, text = max(alike, default=(0, ""))
+    if shared >= _ALIKE:
+        graph.write(slot, text)
+    elif opener and not any(at in graph.taken or at in graph.ordinary for at in opener.mention.pieces):
+        graph.write(slot, opener.text)
+        graph.taken.update(opener.mention.pieces)
+    else:
+        graph.remove(slot)
 
 
 def _claim(graph: Slots, slot: Slot, is_known: bool) -> bool:
@@ -52,7 +68,8 @@ def _claim(graph: Slots, slot: Slot, is_known: bool) -> bool:
     own = max(free, key=lambda mention: mention.quality, default=None)
     slot.item.mention, slot.is_supported = own, bool(found)
     forms = [spelling(sentence, *sentence.extent(to)) for to in (own, *found) if to and to.quality == 1]
-    if forms and not any(_is_same_spelling(slot.text, form) for form in forms):
+    is_shouted = sentence.is_upper_case and slot.text.upper() in forms
+    if forms and not is_shouted and not any(_is_same_spelling(slot.text, form) for form in forms):
         graph.write(slot, forms[0])
     if own:
         graph.taken.update(own.pieces)
@@ -68,9 +85,10 @@ def _is_trusted(sentence: Sentence, slot: Slot, mention: Mention) -> bool:
     is_adjective = slot.owner.text in _PLACES and word.endswith(("an", "ans", "ese", "ish", "i", "is", "ch"))
     is_plural = word.endswith("s") and not slot.text.istitle()
     is_initials = word.isupper() and " " in slot.text
-    return (
-        mention.quality == 1 or is_adjective or is_plural or is_initials or word.lower() in PLACE_OF_ADJECTIVE
+    is_listed = word.lower() in PLACE_OF_ADJECTIVE or (
+        len(word) > 4 and folded(word) in other_names(slot.text)
     )
+    return mention.quality == 1 or is_adjective or is_plural or is_initials or is_listed
 
 
 def _is_scattered(sentence: Sentence, text: str) -> bool:
@@ -92,7 +110,7 @@ def _is_abbreviated(sentence: Sentence, name: str) -> bool:
 
 def _is_same_spelling(name: str, form: str) -> bool:
     """Spaces and brackets are the tokeniser's doing, and lower case may be the writer's."""
-    name, form = (re.sub(r"^\W+|[\s,()]|\W+$", "", text) for text in (name, form))
+    name, form = (re.sub(r"[\s,()]", "", "".join(_CORE.findall(text))) for text in (name, form))
     form = form[:1].lower() + form[1:] if name.islower() else form
     return len(name) == len(form) and all(b in (a, a.lower()) for a, b in zip(name, form, strict=True))
 
@@ -110,12 +128,31 @@ def _name(slot: Slot, span: Span) -> str:
     return PLACE_OF_ADJECTIVE.get(span.text.lower(), span.text) if is_place else span.text
 
 
-def _complete(graph: Slots, slot: Slot, mention: Mention, run: Span, is_known: bool) -> None:
-    """Make "Anna" into "Anna Kowalczyk" if nothing else accounts for "Kowalczyk"."""
+def _complete(
+    graph: Slots, slot: Slot, mention: Mention, run: Span, is_known: bool, has_telling_capitals: bool
+) -> None:
+    """Make "Anna" into "Anna Kowalczyk" if nothing else accounts for "Kowalczyk", and "C" into "C#"."""
+    sentence = graph.sentence
+    if run.mention[:2] == mention[:2] and _SHARP.fullmatch(run.text) and len(sentence.of_text(run.text)) == 1:
+        graph.write(slot, run.text)
+    if run.mention.start < mention.start and _is_opener(sentence, run.mention.start):
+        rest_of_run = run.mention._replace(start=run.mention.start + 1)
+        run = run._replace(text=run.text.partition(" ")[2], mention=rest_of_run)
     rest = set(run.mention.pieces) - set(mention.pieces)
     is_free = rest.isdisjoint(graph.taken) and rest.isdisjoint(graph.ordinary)
-    added = [graph.sentence.text[slice(*graph.sentence.extent(Mention(at, at + 1, 1)))] for at in rest]
+    added = [sentence.text[slice(*sentence.extent(Mention(at, at + 1, 1)))] for at in rest]
     is_part = all(word.istitle() and len(word) > 2 and word != "The" for word in added)
-    if rest and is_free and mention.end <= run.mention.end and (is_part or not is_known):
+    is_sure = has_telling_capitals or run.text.count(" ") <= slot.text.count(" ")
+    if rest and is_free and is_sure and mention.end <= run.mention.end and (is_part or not is_known):
         graph.write(slot, run.text)
         graph.taken.update(rest)
+
+
+def _is_opener(sentence: Sentence, at: int) -> bool:
+    """Whether this word would have a capital anyway, as "Poor" has in "Poor John left"."""
+    piece, following = sentence.pieces[at : at + 2]
+    before = sentence.text[sentence.pieces[at - 1].end : piece.start] if at else "."
+    is_word = (
+        sentence.text[piece.start : piece.end].istitle() and sentence.text[piece.end : following.start] == " "
+    )
+    return is_word and any(mark in before for mark in '.!?:"“‘')

@@ -8,10 +8,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from fairseq_amr.amr.numerals import numerals, value_of
-from fairseq_amr.amr.word_forms import CUES, NEGATIVE_AFFIX, folded, is_derived, kinship, other_names
+from fairseq_amr.amr.word_forms import CUES, MARK, NEGATIVE_AFFIX, folded, is_derived, kinship, other_names
 
 _MARKUP = re.compile(r"</?(?:i|b|u|em|sup|sub|italic|bold|xref|sec-title)\b[^<>]{0,200}>")
-_PIECE = re.compile(r"n ?['’] ?t\b|(?:(?!n['’]t\b)[^\W\d_]|[\u0300-\u036f])+|\d+|[%$€£/<>=~\u223c°]")
+_PIECE = re.compile(rf"n ?['’] ?t\b|(?:(?!n['’]t\b)[^\W\d_]{MARK}*)+|\d+|[%$€£/<>=~\u223c°]")
 _SENSE = re.compile(r"-[0-9]{2,3}$")
 
 
@@ -43,6 +43,7 @@ class Sentence:
 
     def __init__(self, tokens: Sequence[str]) -> None:
         self.text = _MARKUP.sub(lambda tag: " " * len(tag[0]), " ".join(tokens)).replace("\0", " ")
+        self.is_upper_case = self.text.isupper() and len(tokens) > 2
         ends = list(accumulate(len(token) + 1 for token in tokens))
         self.pieces = [
             Piece(folded(match[0]) or match[0], bisect_right(ends, match.start()), *match.span())

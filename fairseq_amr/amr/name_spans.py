@@ -5,10 +5,11 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from fairseq_amr.amr.mentions import Mention, Sentence
-from fairseq_amr.amr.word_forms import FUNCTION_WORDS, folded
+from fairseq_amr.amr.word_forms import FUNCTION_WORDS, MARK, folded
 
+_LETTERS = rf"(?:[^\W_]{MARK}*)+"
 _WORD = re.compile(
-    r"(?<!\w)[a-z]{3,6}://\S+|(?:[^\W_]|[\u0300-\u036f])+(?:['’&.](?!s\b)[^\W_]+)*(?:\+(?!\w))*"
+    rf"(?<!\w)[a-z]{{3,6}}://\S+|{_LETTERS}(?:['’&.](?!s\b){_LETTERS})*(?:\+(?!\w))*(?:(?<=\b[A-Z])[#♯](?!\w))?"
 )
 _PARTICLE = re.compile("of|the|de|del|der|den|da|di|du|la|le|van|von|bin|al|el")
 _WEAK_PARTICLE = re.compile("and|for|in|on|to|a|s")
@@ -19,6 +20,15 @@ _OPENER = re.compile(
     r"|Well|Hello|Hi|Thanks?|Maybe|Many|Most|Both|Other|Such|Moreover|Furthermore|Therefore|\w{6,}ly"
     r"|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten"
 )
+# Openers that may be a name as well, unless they end as only adverbs do.
+_DOUBTFUL_OPENER = re.compile(
+    r"(?:Will|May)\b(?! (?:I|you|he|she|it|we|they|the|this|that|there)\b)"
+    r"|[A-Z]\w{5,}(?<!ous|ent|ate|ing|ful|ive|cal|ual|ial)(?<!ed)ly\b"
+)
+# Function words that end names, as in "Nguyễn Văn An" and "Wei He".
+_ALSO_LAST_NAMES = ("An", "Do", "He", "Her", "In", "My", "No", "So", "Than", "To", "You", "Can")
+_DAY = re.compile("Today|Tomorrow|Yesterday|Tonight|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day")
+_SMALL_IN_HEADLINES = re.compile("an?|the|and|or|but|of|in|on|at|to|for|from|by|with|as|vs|s|t")
 _TITLES = ("The", "Mr", "Mrs", "Ms", "Miss", "Dr", "Prof", "Professor", "President", "Senator", "Minister")
 _MAX_WORDS = 8
 
@@ -41,15 +51,29 @@ class _Word(NamedTuple):
 
 def spelling(sentence: Sentence, start: int, end: int) -> str:
     """These characters, without the spaces and marks that tokenisers add, and with the last dot of "U.S."."""
-    text = re.sub(r" @(\S)@ ", r"\1", " ".join(sentence.text[start:end].split()))
+    text = re.sub(r" @(\S)@ ", r"\1", " ".join(sentence.text[start:end].replace("\u00ad", "").split()))
     text = re.sub(r" (?=['’]s\b|n['’]t\b|[.,:])", "", text)
     has_dot = re.search(r"\b[^\W\d]\.[^\W\d]$", text) and "." in sentence.text[end : end + 2]
     return text + "." if has_dot else text
 
 
-def spans(sentence: Sentence, taken: Container[int], ordinary: Container[int]) -> Iterator[Span]:
+def is_headline(sentence: Sentence) -> bool:
+    """Whether every word but the smallest has a capital, so that capitals tell nothing."""
+    lower = (word for word in _WORD.findall(sentence.text) if word[0].islower())
+    return all(map(_SMALL_IN_HEADLINES.fullmatch, lower))
+
+
+def doubtful_opener(sentence: Sentence) -> Span | None:
+    """A first word that only looks ordinary, as "Kimberly" looks like an adverb."""
+    match = _DOUBTFUL_OPENER.match(sentence.text, sentence.pieces[0].start) if sentence.pieces else None
+    return Span(match[0], sentence.between(*match.span()), 0) if match else None
+
+
+def spans(
+    sentence: Sentence, taken: Container[int], ordinary: Container[int], opens_with_name: bool = False
+) -> Iterator[Span]:
     """Those without a ``taken`` piece. A capital proves nothing about an ``ordinary`` piece."""
-    words = list(_words(sentence, taken, ordinary))
+    words = list(_words(sentence, taken, ordinary, opens_with_name))
     joints = [_joint(sentence, words, index) for index in range(len(words) + 1)]
     for first, opening in enumerate(words):
         for last, closing in enumerate(words[first : first + _MAX_WORDS], first):
@@ -73,16 +97,27 @@ def _shape(words: list[_Word], joints: list[float]) -> float:
     return 0.7 * shape if not inside and opening.mention.start == 0 and opening.text.istitle() else shape
 
 
-def _words(sentence: Sentence, taken: Container[int], ordinary: Container[int]) -> Iterator[_Word]:
-    for index, match in enumerate(_WORD.finditer(sentence.text)):
+def _words(
+    sentence: Sentence, taken: Container[int], ordinary: Container[int], opens_with_name: bool
+) -> Iterator[_Word]:
+    matches, has_telling_capitals = list(_WORD.finditer(sentence.text)), not is_headline(sentence)
+    name_end = None
+    for index, match in enumerate(matches):
         text, mention = match[0], sentence.between(*match.span())
-        if not any(at in taken for at in mention.pieces):
-            is_grammar = text.lower() in FUNCTION_WORDS and (index == 0 or text not in _ALSO_IN_NAMES)
-            is_plain = is_grammar or mention.start in ordinary or (index == 0 and _OPENER.fullmatch(text))
-            is_uncased = text.isalpha() and text.upper() == text.lower()
-            is_mixed = text[1:] != text[1:].lower() or re.match(r"[^\W\d]+\d", text)
-            is_name_like = is_mixed or is_uncased or (text[0].isupper() and not is_plain)
-            yield _Word(text, *match.span(), mention, bool(is_name_like))
+        if any(at in taken for at in mention.pieces):
+            continue
+        if index == 0:
+            is_plain = not opens_with_name and bool(text.lower() in FUNCTION_WORDS or _OPENER.fullmatch(text))
+        elif text in _ALSO_LAST_NAMES and name_end == match.start() - 1:
+            is_plain = not (has_telling_capitals or index == len(matches) - 1)
+        else:
+            is_plain = text.lower() in FUNCTION_WORDS and text not in _ALSO_IN_NAMES
+        is_uncased = text[0].isalpha() and folded(text).isalpha() and text.upper() == text.lower()
+        is_mixed = text[1:] != text[1:].lower() or re.match(r"[^\W\d]+\d", text)
+        is_capitalised = text[0].isupper() and not is_plain and mention.start not in ordinary
+        is_name_like = bool(is_mixed or is_uncased or is_capitalised)
+        name_end = match.end() if is_name_like else None
+        yield _Word(text, *match.span(), mention, is_name_like)
 
 
 def _joint(sentence: Sentence, words: list[_Word], index: int) -> float | None:
@@ -95,7 +130,7 @@ def _joint(sentence: Sentence, words: list[_Word], index: int) -> float | None:
     if gap not in ("", "-", "\u2010", "\u2013", "/", "&", "'", "’", "_") and not is_initial:
         return None
     if left.is_name_like and right.is_name_like:
-        return 0.3 if gap == "/" or left.text in _TITLES else 1
+        return 0.3 if gap == "/" or left.text in _TITLES or _DAY.fullmatch(right.text) else 1
     if left.is_name_like or right.is_name_like:
         other = right if left.is_name_like else left
         if other.text.isdigit():

@@ -2,6 +2,16 @@
 
 import re
 import unicodedata
+from itertools import chain
+
+_MARKS = "".join(
+    sign
+    for sign in map(chr, chain(range(0x20000), range(0xE0100, 0xE01F0)))
+    if unicodedata.category(sign).startswith("M")
+)
+# What stays inside a word though it is no letter: a combining mark, a soft hyphen or a joiner.
+# The look-ahead spares ASCII text the search through the long list.
+MARK = rf"(?:(?![\0-\x7f])[{_MARKS}\u00ad\u200c\u200d])"
 
 
 def _table(text: str) -> dict[str, list[str]]:
