@@ -5,6 +5,7 @@ likeness of spelling and nearness to their neighbours. A name, number or address
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Container, Sequence
 
 import penman
@@ -12,14 +13,20 @@ import penman
 from fairseq_amr.amr.copy_names import copy_names
 from fairseq_amr.amr.copy_numbers import copy_numbers
 from fairseq_amr.amr.grounding import grounded
-from fairseq_amr.amr.mentions import Sentence
+from fairseq_amr.amr.mentions import Mention, Sentence
 from fairseq_amr.amr.name_spans import Span
 from fairseq_amr.amr.slots import Slot, Slots, likeness
 
+_PATH = r"[^\s<>\"]*[^\s<>\"'.,;:!?)\]]"
+_HOST = r"[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,24}|[0-9]{1,3}(?:\.[0-9]{1,3}){3}|localhost"
 _ADDRESS = re.compile(
-    r"(?<![\w.+@-])(?:(?:[a-z]{3,6}://|www\.)(?:[^\s<>\"]*[^\s<>\"'.,;:!?)\]])?(?:(?<=\w) ?\))?"
-    r"|[\w.+-]+@[\w-]+(?:\.[\w-]+)+|[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|edu|gov|io)\b(?:/[^\s<>\"]*[\w/])?)"
+    rf"(?<![\w.+@-])(?:(?:[a-z][a-z0-9+]{{1,11}}://|www\.)(?:{_PATH})?(?:(?<=\w) ?\))?"
+    r"|[\w.+-][\w.+'’%&=-]{0,63}@[\w-]+(?:\.[\w-]+)+"
+    rf"|(?:{_HOST})\b(?::[0-9]{{2,5}})?(?:[/?#]{_PATH}(?:(?<=\w) ?\))?|/)?)",
+    re.IGNORECASE,
 )
+# "Node.js" and "notes.txt" have the shape of a host too, so only a url-entity may take a match without these.
+_SURE_SIGN = re.compile(r"://|^www\.|@|\.(?:com|org|net|edu|gov|io)\b", re.IGNORECASE)
 _PHONE = re.compile(r"(?<![\w.])(?:\+[0-9]{1,3} ?)?(?:\( ?[0-9]+ ?\) ?)?[0-9]{2,}(?:[ .-][0-9]{2,}){0,5}")
 _ADDRESS_CONCEPTS = ("url-entity", "email-address-entity")
 
@@ -31,9 +38,9 @@ def respelled(tree: penman.Tree, tokens: Sequence[str], known_names: Container[s
     graph = Slots(root, sentence)
     addresses = {slot: None for slot in graph.all if _is_address(slot)}
     phones = {slot: None for slot in graph.all if slot.owner.text == "phone-number-entity"}
-    for slot in _copy_matches(graph, list(addresses), _ADDRESS):
+    for slot in _copy_matches(graph, list(addresses), _addresses(sentence)):
         graph.remove(slot)
-    _copy_matches(graph, [slot for slot in phones if slot not in addresses], _PHONE)
+    _copy_matches(graph, [slot for slot in phones if slot not in addresses], _matches(sentence, _PHONE))
     rest = [slot for slot in graph.all if slot not in addresses and slot not in phones]
     copy_names(graph, [slot for slot in rest if not slot.is_number], known_names)
     copy_numbers(graph, [slot for slot in rest if slot.is_number])
@@ -42,22 +49,43 @@ def respelled(tree: penman.Tree, tokens: Sequence[str], known_names: Container[s
 
 
 def _is_address(slot: Slot) -> bool:
-    return slot.owner.text in _ADDRESS_CONCEPTS or _ADDRESS.match(slot.text) is not None
+    match = _ADDRESS.match(slot.text)
+    return slot.owner.text in _ADDRESS_CONCEPTS or bool(match and _SURE_SIGN.search(match[0]))
 
 
-def _copy_matches(graph: Slots, slots: list[Slot], pattern: re.Pattern[str]) -> list[Slot]:
-    """Fill the slots with matches of the pattern, and return those left without support."""
-    sentence = graph.sentence
-    found = [
+def _addresses(sentence: Sentence) -> list[Span]:
+    return [
+        span._replace(shape=1 if _SURE_SIGN.search(span.text) else 0.5)
+        for span in _matches(sentence, _ADDRESS)
+    ]
+
+
+def _matches(sentence: Sentence, pattern: re.Pattern[str]) -> list[Span]:
+    return [
         Span(_tidied(match[0]), sentence.between(*match.span()), 1)
         for match in pattern.finditer(sentence.text)
         if re.search(r"[^\W_]", match[0])
     ]
+
+
+def _copy_matches(graph: Slots, slots: list[Slot], found: list[Span]) -> list[Slot]:
+    """Fill the slots with what was found, and return those left without support."""
     for slot in slots:
-        near = slot.within_reach(found)
-        slot.offer(((1 + likeness(slot.text, span.text)) / 2, span.mention, span.text) for span in near)
-        slot.is_supported = bool(sentence.of_text(slot.text))
+        own = graph.sentence.of_text(slot.text)
+        near = [span for span in slot.within_reach(found) if _may_replace(slot, own, span)]
+        slot.offer(
+            ((span.shape + likeness(slot.text, span.text)) / 2, span.mention, span.text) for span in near
+        )
+        slot.is_supported = bool(own)
     return graph.settle(slots)
+
+
+def _may_replace(slot: Slot, own: Sequence[Mention], span: Span) -> bool:
+    """A value that the sentence has may grow to the whole of its match, but neither shrink nor move."""
+    if span.shape < 1 and slot.owner.text != "url-entity":
+        return False
+    at = bisect_left(own, span.mention.start, key=lambda mention: mention.start)
+    return not own or (at < len(own) and own[at].end <= span.mention.end)
 
 
 def _tidied(text: str) -> str:

@@ -122,6 +122,171 @@ def test_right_outputs_stay(sentence, graph):
     assert fixed(graph, sentence) == graph
 
 
+@pytest.mark.parametrize(
+    ("sentence", "value"),
+    [
+        ("Half a million came.", "500000"),
+        ("a quarter of a million", "250000"),
+        ("It is minus five.", "-5"),
+        ("minus 2.5 million", "-2500000"),
+        ("Two and a half passed.", "2.5"),
+        ("two and a half million", "2500000"),
+        ("a million and a half", "1500000"),
+        ("two point five", "2.5"),
+        ("He ate 2 1/2.", "2.5"),
+        ("He ate 2½.", "2.5"),
+        ("He ate ½.", "0.5"),
+        ("in nineteen eighty-four", "1984"),
+        ("in nineteen oh five", "1905"),
+        ("It has 1 000 000.", "1000000"),
+        ("It has 1.250.000.", "1250000"),
+        ("It has 12,50,000.", "1250000"),
+        ("It has 10k.", "10000"),
+        ("It is 1e-5.", "0.00001"),
+        ("It is 3 x 10^5.", "300000"),
+        ("He paid \uff11\uff12\uff13.", "123"),
+        ("He paid १२३.", "123"),
+    ],
+)
+def test_a_compound_number_stays_and_replaces_a_garbled_one(sentence, value):
+    for output in (value, "777"):
+        assert fixed(f"(t / thing :quant {output})", sentence) == f"(t / thing :quant {value})"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "edges"),
+    [
+        ("in '98", ":year 1998"),
+        ("in '98", ":year 1898"),
+        ("in May 98", ":year 1998 :month 5"),
+        ("on 5/3/24", ":year 2024 :month 5 :day 3"),
+        ("in 1990-95", ":year 1990 :year2 1995"),
+        ("in the '90s", ":decade 1990"),
+        ("in the nineties", ":decade 1990"),
+        ("at six in the evening", ':time "18:00"'),
+        ("at 3 in the afternoon", ':time "15:00"'),
+        ("at six", ':time "18:00"'),
+        ("at ten to six", ':time "5:50"'),
+        ("at half past three", ':time "15:30"'),
+        ("at 1830 hours", ':time "18:30"'),
+        ("from 3 to 5 pm", ':time "15:00"'),
+        ("ten minutes before 5 pm", ':time "17:00"'),
+        ("two to three million", ":op1 2000000 :op2 3000000"),
+        ("10-20k", ":op1 10000 :op2 20000"),
+        ("5M users", ":quant 5000000"),
+        ("an hour and a half", ":quant 1.5"),
+        ("three quarters", ":quant 0.75"),
+        ("3/4", ":quant 0.75"),
+        ("2,5 litres", ":quant 2.5"),
+        ("five below zero", ":quant -5"),
+        ("-$5", ":quant -5"),
+        ("Super Bowl XIV", ":value 14"),
+        # The parts of what looks like one number.
+        ("ten minus five", ":op1 10 :op2 5"),
+        ("In room 3 100 people sat.", ":quant 100"),
+        ("a 10k race", ":quant 10"),
+        # No reading gives these values, but a fragment must not take their place.
+        ("two thirds", ":quant 0.67"),
+        ("a third", ":quant 0.33"),
+        ("2 1/3", ":quant 2.33"),
+        ("2^10", ":quant 1024"),
+        ("5 \u00d7 10<sup>3</sup>", ":quant 5000"),
+        ("10⁶", ":quant 1000000"),
+        ("5 grand", ":quant 5000"),
+        ("one two three", ":value 123"),
+    ],
+)
+def test_right_numbers_and_times_stay(sentence, edges):
+    assert fixed(f"(t / thing {edges})", sentence) == f"(t / thing {edges})"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "output", "expected"),
+    [
+        ("in '98", ":year 1997", ":year 1998"),
+        ("in 79 AD", ":year 2010", ":year 79"),
+        ("at six in the evening", ':time "14:00"', ':time "18:00"'),
+        ("at 3.30pm", ':time "14:00"', ':time "15:30"'),
+        ("two thirds of 1250", ":quant 125", ":quant 1250"),
+        ("In 2010 half left.", ":year 2001", ":year 2010"),
+        ("rooms 10-20", ":op1 10 :op2 21", ":op1 10 :op2 20"),
+    ],
+)
+def test_garbled_numbers_beside_longer_expressions_are_mended(sentence, output, expected):
+    assert fixed(f"(t / thing {output})", sentence) == f"(t / thing {expected})"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "output", "expected"),
+    [
+        ("Kimberly left.", "Ana", "Kimberly"),
+        ("Kimberly Smith left.", "Kimbly Smith", "Kimberly Smith"),
+        ("Suddenly John left.", "Ana", "John"),
+        ("Will left.", "Ana", "Will"),
+        ("I met राहुल गांधी", "Ngu", "राहुल गांधी"),
+        ("I met สมชาย ใจดี", "Ngu", "สมชาย ใจดี"),
+        ("I met Nguyễn Văn An", "Ngu", "Nguyễn Văn An"),
+        ("Nguyễn Văn An left.", "Ngu", "Nguyễn Văn An"),
+        ("I met Schwarzen\u00adegger", "Schwar", "Schwarzenegger"),
+        ("I use C#.", "Cx", "C#"),
+        ("I use C#.", "C", "C#"),
+        ("Poor John Smith left.", "John", "John Smith"),
+        ("We meet John Tomorrow", "Jon", "John"),
+    ],
+)
+def test_names_are_taken_whole(sentence, output, expected):
+    assert fixed(named(output), sentence) == named(expected)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "name"),
+    [
+        ("Poor John left.", "John"),
+        ('She said: "Poor John left."', "John"),
+        ("Meeting With John Tomorrow", "John"),
+        ("Police Arrest John in Raid", "John"),
+        ("We meet John Monday.", "John"),
+        ("I MET JOHN TODAY", "John"),
+        ("I use C and C#.", "C"),
+        ("I use C#.", "C#"),
+        ("I met राहुल गांधी", "राहुल गांधी"),
+    ],
+)
+def test_right_names_stay(sentence, name):
+    assert fixed(named(name), sentence) == named(name)
+
+
+def test_an_unseen_name_stays_for_its_other_name():
+    graph = named("United Kingdom", "country")
+    assert fixed(graph, "He lives in Britain.") == graph
+
+
+def test_a_plain_adverb_is_no_name():
+    assert fixed(named("Ana"), "Unfortunately it rained.") == "(p / person)"
+
+
+@pytest.mark.parametrize(
+    ("concept", "address"),
+    [
+        ("url-entity", "bbc.co.uk"),
+        ("url-entity", "bit.ly/x9Z"),
+        ("url-entity", "Https://example.de/a"),
+        ("url-entity", "example.com.au/a?b=1"),
+        ("url-entity", "example.de:8080/a"),
+        ("email-address-entity", "o'brien@x.com"),
+    ],
+)
+def test_addresses_are_taken_whole(concept, address):
+    graph = f'(u / {concept} :value "{{}}")'
+    for output in (address, address[:5] + "q", "exa"):
+        assert fixed(graph.format(output), f"See {address}, please.") == graph.format(address)
+
+
+def test_a_file_name_does_not_replace_an_address():
+    graph = '(u / url-entity :value "intranet/wiki")'
+    assert fixed(graph, "Put notes.txt on intranet/wiki") == graph
+
+
 def test_an_adjective_gives_its_place():
     assert fixed(named("Germany", "country"), "I like Danish films") == named("Denmark", "country")
 
