@@ -30,15 +30,15 @@ class CTranslate2Engine:
         size = len(vocabulary.subwords.pieces) + len(vocabulary.tags)
         tokens = {"unk": UNK, "bos": BOS, "eos": EOS, "decoder_start": vocabulary.tag_id(task.tag)}
         config: dict[str, object] = {f"{name}_token": str(id) for name, id in tokens.items()}
-        files = {
-            "model.bin": model_file(architecture, weights, size, where),
-            "config.json": json.dumps(config | {"add_source_bos": False, "add_source_eos": False}).encode(),
-            "shared_vocabulary.json": json.dumps(list(map(str, range(size)))).encode(),
-        }
         device, wanted = (
             ("cpu", "int8") if cpu or not ctranslate2.get_cuda_device_count() else ("cuda", "float16")
         )
         precision = wanted if wanted in ctranslate2.get_supported_compute_types(device) else "float32"
+        files = {
+            "model.bin": model_file(architecture, weights, size, precision == "int8", where),
+            "config.json": json.dumps(config | {"add_source_bos": False, "add_source_eos": False}).encode(),
+            "shared_vocabulary.json": json.dumps(list(map(str, range(size)))).encode(),
+        }
         self._translator = ctranslate2.Translator("model", device, compute_type=precision, files=files)
         self.max_source_length: int = architecture["max_source_positions"]
         self._max_target_length: int = architecture["max_target_positions"] - 1

@@ -36,10 +36,15 @@ def obstacle(architecture: Mapping[str, Any]) -> str | None:
 
 
 def model_file(
-    architecture: Mapping[str, Any], weights: Mapping[str, np.ndarray], vocabulary_size: int, where: object
+    architecture: Mapping[str, Any],
+    weights: Mapping[str, np.ndarray],
+    vocabulary_size: int,
+    int8: bool,
+    where: object,
 ) -> bytes:
     try:
-        variables = list(_Layout(architecture, weights, vocabulary_size, where).variables())
+        exact = _Layout(architecture, weights, vocabulary_size, where).variables()
+        variables = list(_rounded(exact) if int8 else exact)
     except (KeyError, TypeError, ValueError, ArithmeticError) as error:
         raise InputError(f"its architecture cannot be built: {error}", where) from error
     parts = [struct.pack("I", _BINARY_VERSION), _string("TransformerSpec")]
@@ -49,6 +54,22 @@ def model_file(
         parts += _string(name), bytes([array.ndim]), shape, struct.pack("=BI", type, array.nbytes)
         parts.append(array.tobytes())
     return b"".join([*parts, struct.pack("I", 0)])
+
+
+def _rounded(variables: _Variables) -> _Variables:
+    """The matrices in int8, scaled so that two neighbouring weights also sum to at most 128.
+
+    A CPU without VNNI adds such a pair, times activations of up to 255, in 16 bits. CTranslate2's own
+    rounding overflows there and changes graphs. Embeddings are only looked up, so they are left to it.
+    """
+    for name, array in variables:
+        if name.endswith("/weight") and "/embeddings" not in name:
+            weights_and_pairs = np.hstack([array, array[:, 1:] + array[:, :-1]])
+            scale = 127 / np.abs(weights_and_pairs).max(1, initial=np.finfo(np.float32).eps)
+            yield name, np.rint(array * scale[:, None]).astype(np.int8)
+            yield f"{name}_scale", scale
+        else:
+            yield name, array
 
 
 def _string(text: str) -> bytes:

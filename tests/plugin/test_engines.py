@@ -1,6 +1,9 @@
 """CTranslate2 against fairseq, on the same weights."""
 
+import json
+import os
 import random
+import sys
 from argparse import Namespace
 from types import SimpleNamespace
 
@@ -16,6 +19,7 @@ from fairseq_amr.plugin.models.network import architecture_of
 from fairseq_amr.plugin.models.transformer import amr_transformer_small
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.text.subwords import EOS
+from tests.support import run
 
 VARIANTS = [
     {},
@@ -41,18 +45,42 @@ def random_model(data, folder, **settings):
     return model, network
 
 
+def scored_pair(model, network):
+    """A random source and target, with fairseq's log probability of each target token."""
+    source, target = ([*random.Random(n).choices(range(4, 300), k=n), EOS] for n in (9, 14))
+    previous = [model.vocabulary.tag_id("amr"), *target[:-1]]
+    logits, _ = network(torch.tensor([source]), torch.tensor([len(source)]), torch.tensor([previous]))
+    return source, target, logits[0].log_softmax(-1)[range(len(target)), target].tolist()
+
+
 @pytest.mark.parametrize("settings", VARIANTS, ids=lambda settings: " ".join(settings))
 def test_ctranslate2_gives_the_probabilities_of_fairseq(data, tmp_path, monkeypatch, settings):
     # Without int8, only the order of the sums differs.
     monkeypatch.setattr("ctranslate2.get_supported_compute_types", lambda device: {"float32"})
     model, network = random_model(data, tmp_path, **settings)
     translator = engine_for(tmp_path, model, "ctranslate2", 1, cpu=True)._translator
-    source, target = ([*random.Random(n).choices(range(4, 300), k=n), EOS] for n in (9, 14))
+    source, target, expected = scored_pair(model, network)
     (result,) = translator.score_batch([list(map(str, source))], [list(map(str, target[:-1]))])
-    previous = [model.vocabulary.tag_id("amr"), *target[:-1]]
-    logits, _ = network(torch.tensor([source]), torch.tensor([len(source)]), torch.tensor([previous]))
-    expected = logits[0].log_softmax(-1)[range(len(target)), target]
-    assert result.log_probs == pytest.approx(expected.tolist(), abs=1e-4)
+    assert result.log_probs == pytest.approx(expected, abs=1e-4)
+
+
+SCORING = """
+import json, pathlib, sys
+from fairseq_amr.api.loading import engine_for
+from fairseq_amr.runtime.model_folder import AmrModel
+folder = pathlib.Path(sys.argv[1])
+translator = engine_for(folder, AmrModel.load(folder), "ctranslate2", 1, cpu=True)._translator
+source, target = json.load(sys.stdin)
+print(translator.score_batch([list(map(str, source))], [list(map(str, target[:-1]))])[0].log_probs)
+"""
+
+
+def test_int8_does_not_overflow_on_a_cpu_without_vnni(data, tmp_path):
+    model, network = random_model(data, tmp_path)
+    source, target, expected = scored_pair(model, network)
+    older_cpu = os.environ | {"CT2_USE_MKL": "0", "ONEDNN_MAX_CPU_ISA": "AVX2"}
+    result = run(sys.executable, "-c", SCORING, tmp_path, stdin=json.dumps([source, target]), env=older_cpu)
+    assert json.loads(result.stdout) == pytest.approx(expected, abs=0.1)
 
 
 def test_a_model_that_ctranslate2_cannot_express_goes_to_fairseq_and_says_so(data, tmp_path, caplog):
