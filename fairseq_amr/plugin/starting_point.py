@@ -16,6 +16,10 @@ def write_checkpoint(folder: Path, path: Path) -> None:
     """fairseq wants a training history, though fine-tuning discards it."""
     model = AmrModel.load(folder)
     network = build_network(model.architecture, read_weights(folder), model.vocabulary, folder)
+    # conda-forge's fairseq leaves this buffer uninitialised, and the MTL cache goes by the file's checksum.
+    for name, buffer in network.named_buffers():
+        if name.endswith("._float_tensor"):
+            buffer.zero_()
     state = {
         "model": network.state_dict(),
         "cfg": {"model": Namespace(**model.architecture), "task": {"data": str(folder)}},
