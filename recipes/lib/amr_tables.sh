@@ -27,6 +27,8 @@ declare -A CORPUS=()
 set_up() {
     local name names=(gold "$@")
     amr_settings
+    # As in the paper, a row differs from the baseline in where it starts, and not in how long it trains.
+    [[ $SCALE != open ]] || FINE_TUNING=("${BASELINE[@]}")
     silver_settings
     for name in "${names[@]}"; do CORPUS[$name]=${OPTION[$name]:-$(default_corpus "$name")}; done
     [[ -n ${CORPUS[gold]} ]] || fail "--scale paper needs --gold ldc:FOLDER: AMR 2.0, from catalog.ldc.upenn.edu/LDC2017T10"

@@ -57,6 +57,13 @@ def test_the_tables_share_their_models():
     assert more == {"table3": 0, "table4": 5, "table5": 3, "table6": 4, "table7": 3, "figure5": 32}
 
 
+@pytest.mark.parametrize("scale", [["open"], ["paper", "--gold", "ldc:amr", "--wmt", "wmt"]])
+def test_every_row_has_the_schedule_of_the_baseline(scale):
+    rows = [line for line in trainings("table2", "--scale", *scale) if "--task amr_mtl" in line]
+    schedules = {tuple(re.findall(r"--(?:lr|max-tokens|\S*updates?) \S+", line)) for line in rows}
+    assert (len(rows), len(schedules)) == (1 + 14, 1)
+
+
 def test_a_changed_option_redoes_only_what_depends_on_it():
     def kept(name, *option):
         return {stage for stage, _ in stages(name, "--rows", 2) & stages(name, "--rows", 2, *option)}
