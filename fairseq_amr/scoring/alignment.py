@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,9 @@ from fairseq_amr.scoring.triples import Triples
 
 Integers = NDArray[np.int64]
 Reals = NDArray[np.float64]
+
+# Far above rounding errors and the solver's tolerances, and far below one triple. It can only loosen a bound.
+ROUNDING_MARGIN = 1e-3
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Alignment:
         sums = np.bincount(cells, weights, minlength=self.node_matches.size)
         return sums.reshape(self.shape).astype(np.float64)
 
+    @cached_property
     def rivalries(self) -> list[tuple[Integers, Integers]]:
         """Four ways to group edge pairs so that a mapping matches at most one in each group.
 

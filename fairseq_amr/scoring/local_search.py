@@ -1,4 +1,4 @@
-"""A good mapping and a cheap upper bound, with work that depends only on the size of the graphs."""
+"""A good mapping, with work that depends only on the size of the graphs."""
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -8,16 +8,6 @@ from fairseq_amr.scoring.alignment import Alignment, Integers, Reals
 
 def best_assignment(profits: Reals) -> Integers:
     return linear_sum_assignment(profits, maximize=True)[1]
-
-
-def optimistic_profits(alignment: Alignment) -> Reals:
-    """What each cell earns if all its edges that could match do, with half of each edge credited to it."""
-    pairs = [alignment.sum_by_cell(cells) for _, cells in alignment.rivalries()]
-    return alignment.node_matches + (np.minimum(pairs[0], pairs[2]) + np.minimum(pairs[1], pairs[3])) / 2
-
-
-def upper_bound(profits: Reals) -> int:
-    return int(profits[np.arange(len(profits)), best_assignment(profits)].sum())
 
 
 def grow(alignment: Alignment, profits: Reals) -> Integers:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from fairseq_amr.scoring.counts import overlap
-from fairseq_amr.scoring.smatch import BOUNDED, Match, match, match_exactly
+from fairseq_amr.scoring.smatch import BOUNDED, EXACT, Match, match
 from fairseq_amr.scoring.triples import Edge, Triples
 
 _ANY_ROLE = ":label"
@@ -20,7 +20,7 @@ def count(metric: str, gold: Triples, predicted: Triples) -> Match:
     if metric == "unlabeled":
         # Any edge can match any other, and a proof for two large, unlike graphs takes minutes.
         return match(_unlabeled(gold), _unlabeled(predicted), BOUNDED)
-    return Match(match_exactly(_VIEWS[metric](gold), _VIEWS[metric](predicted)))
+    return match(_VIEWS[metric](gold), _VIEWS[metric](predicted), EXACT)
 
 
 def _unlabeled(graph: Triples) -> Triples:

@@ -33,7 +33,12 @@ def check_sizes(gold_nodes: int, predicted_nodes: int, where: str) -> None:
         )
 
 
-def count(metric: str, gold: penman.Tree, predicted: penman.Tree) -> Counts:
+def one_line(tree: penman.Tree) -> str:
+    return penman.format(penman.Tree(tree.node), indent=None)
+
+
+def count(metric: str, gold: str, predicted: str) -> Counts:
+    """Each graph is written by ``one_line``."""
     graphs = _read(metric, gold, GOLD_PREFIX), _read(metric, predicted, PREDICTED_PREFIX)
     if metric in _LABELS:
         return overlap(*map(_LABELS[metric], graphs))
@@ -43,8 +48,7 @@ def count(metric: str, gold: penman.Tree, predicted: penman.Tree) -> Counts:
     return smatch_package.match(*graphs)
 
 
-def _read(metric: str, tree: penman.Tree, prefix: str) -> Graph:
-    line = penman.format(penman.Tree(tree.node), indent=None)
+def _read(metric: str, line: str, prefix: str) -> Graph:
     return smatch_package.read(re.sub(*_REWRITES[metric], line) if metric in _REWRITES else line, prefix)
 
 

@@ -7,10 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from fairseq_amr.scoring.alignment import Alignment, Integers, Reals
-
-# Far above the solver's tolerances and far below one triple. Adding it can only loosen a bound.
-_ROUNDING_MARGIN = 1e-3
+from fairseq_amr.scoring.alignment import ROUNDING_MARGIN, Alignment, Integers, Reals
 
 
 @dataclass(frozen=True)
@@ -44,7 +41,7 @@ def solve(alignment: Alignment, *, integral: bool, branches: int | None, seconds
     bound = -result.fun if result.success else min(-result.mip_dual_bound, profits.sum())
     taken = np.zeros(len(profits))
     taken[useful] = result.x
-    return Solution(taken[:cells].reshape(alignment.shape), math.floor(bound + _ROUNDING_MARGIN))
+    return Solution(taken[:cells].reshape(alignment.shape), math.floor(bound + ROUNDING_MARGIN))
 
 
 def _constraints(alignment: Alignment) -> tuple[sparse.csc_matrix, Reals]:
@@ -55,7 +52,7 @@ def _constraints(alignment: Alignment) -> tuple[sparse.csc_matrix, Reals]:
     rows, columns = alignment.shape
     row_of_cell, column_of_cell = np.divmod(np.arange(rows * columns), columns)
     blocks = [[_indicator(row_of_cell, rows).T, None], [_indicator(column_of_cell, columns).T, None]]
-    for groups, cells in alignment.rivalries():
+    for groups, cells in alignment.rivalries:
         blocks.append([-_indicator(cells, rows * columns), _indicator(groups, len(cells)).T])
     matrix = sparse.bmat(blocks, format="csc")
     limits = np.zeros(matrix.shape[0])

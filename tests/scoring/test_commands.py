@@ -1,13 +1,15 @@
 import json
 import os
+import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import penman
 import pytest
 
 from fairseq_amr.cli.main import main
-from fairseq_amr.scoring import METRICS
+from fairseq_amr.scoring import METRICS, metrics, parallel
 from tests.scoring.graphs import babble
 from tests.support import CASES, cli, refusal, run
 
@@ -126,6 +128,29 @@ def test_other_sentences_are_warned_of(command, caplog):
 def test_an_unproven_unlabeled_score_is_warned_of(command, caplog):
     assert command("score", [babbled(80, 1), babbled(80, 2)], "--metrics", "unlabeled")[0] == 0
     assert "a.amr:1: unlabeled is a lower bound" in caplog.text
+
+
+def test_a_pair_that_runs_out_of_time_is_reported_with_its_bounds(command, caplog, monkeypatch):
+    texts, options = [FOX + babbled(40, 1), FOX + babbled(40, 2)], ["--json", "--metrics", "smatch"]
+    exact = json.loads(command("score", texts, *options)[1])["smatch"]
+    monkeypatch.setattr(metrics, "EXACT", replace(metrics.EXACT, seconds=0))
+    hurried = json.loads(command("score", texts, *options)[1])["smatch"]
+    low, high = map(
+        int, re.search(r"a.amr:2: smatch is a lower bound: from (\d+) to (\d+)", caplog.text).groups()
+    )
+    assert hurried["matched"] == 4 + low <= exact["matched"] <= 4 + high
+    assert ["|unproven:1|" in score["signature"] for score in (exact, hurried)] == [False, True]
+
+
+@pytest.mark.parametrize("options", [[], ["--official"]])
+def test_other_processes_give_the_same_scores_and_refusals(command, monkeypatch, options):
+    deep = "".join(f"(v{n} / c{n} :r{n} " for n in range(199)) + "(a / b" + ")" * 200 + "\n"
+    texts = [deep + FOX * 9, *(FOX + "".join(babbled(9, seed + n) for n in range(9)) for seed in (1, 2))]
+    cases = [("compare", texts, "--json", *options), ("score", REFUSALS["beyond the package"][0], *options)]
+    alone = [command(*case) for case in cases]
+    monkeypatch.setattr(parallel, "_SECONDS_ALONE", 0)
+    assert [command(*case) for case in cases] == alone
+    assert alone[0][0] == 0
 
 
 def test_repaired_and_failed_graphs_are_counted_on_stderr(tmp_path):

@@ -13,6 +13,11 @@ from tests.support import SAMPLE
 WANTS = "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))"
 ADA = '(p / person :wiki "Ada" :name (n / name :op1 "Ada"))'
 
+
+def official_count(metric, *trees):
+    return official.count(metric, *map(official.one_line, trees))
+
+
 # The metric, gold, predicted, then matched, predicted and gold by default and with --official.
 CASES = {
     "roles are ignored": ("unlabeled", "(a / x :mod (b / y))", "(a / x :time (b / y))", (4, 4, 4), (4, 4, 4)),
@@ -76,7 +81,7 @@ def test_definitions_and_quirks(case):
     metric, gold, predicted, by_definition, as_published = CASES[case]
     trees = tree(gold), tree(predicted)
     assert metrics.count(metric, *map(triples_of, trees)).counts == Counts(*by_definition)
-    assert official.count(metric, *trees) == Counts(*as_published)
+    assert official_count(metric, *trees) == Counts(*as_published)
 
 
 @pytest.mark.parametrize("metric", METRICS)
@@ -100,14 +105,14 @@ def test_official_agrees_with_the_package_entry_point():
         for predicted in lines:
             smatch.match_triple_dict.clear()
             expected = Counts(*smatch.get_amr_match(predicted, gold))
-            assert official.count("smatch", tree(gold), tree(predicted)) == expected
+            assert official_count("smatch", tree(gold), tree(predicted)) == expected
 
 
 def test_official_repeats_itself_and_leaves_global_state_alone():
     pairs = [(babble(15, seed), babble(15, seed + 10)) for seed in range(6)]
     state = random.getstate()
-    forwards = [official.count("smatch", *pair) for pair in pairs]
-    backwards = [official.count("smatch", *pair) for pair in reversed(pairs)]
+    forwards = [official_count("smatch", *pair) for pair in pairs]
+    backwards = [official_count("smatch", *pair) for pair in reversed(pairs)]
     assert forwards == backwards[::-1]
     assert random.getstate() == state
     assert smatch.random is random

@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from itertools import islice
 
 import penman
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from fairseq_amr.amr.penman_io import read_graphs
 from fairseq_amr.errors import InputError
-from fairseq_amr.scoring import local_search, program, smatch
+from fairseq_amr.scoring import bounds, local_search, program, smatch
 from fairseq_amr.scoring.alignment import alignment_of
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.smatch import exact_smatch, quick_smatch
@@ -34,6 +35,21 @@ def test_parseval_counts():
     assert total == Counts(5912, 7940, 7866)
 
 
+@needs_corpora
+def test_cheap_bounds_prove_nearly_all_real_pairs_and_agree_with_the_solver():
+    folder = MIRROR / "amr" / "parseval_little_prince"
+    files = (
+        [triples_of(e.tree) for e in read_graphs(folder / f"{side}.test.amr")] for side in ("tgt", "src")
+    )
+    unproven = 0
+    for pair in zip(*files, strict=True):
+        cheap = smatch.match(*pair, smatch.Effort(0, 0))
+        solved = smatch.match(*pair, replace(smatch.EXACT, cheap_bounds=1))
+        assert cheap.counts.matched <= solved.counts.matched <= cheap.counts.matched + cheap.unproven
+        unproven += bool(cheap.unproven)
+    assert unproven <= 8
+
+
 @given(small_trees(), small_trees())
 def test_exact_equals_brute_force_and_quick_never_exceeds_it(gold, predicted):
     best = brute_force(triples_of(gold), triples_of(predicted))
@@ -46,7 +62,8 @@ def test_each_method_holds_alone(gold, predicted):
     """The local search settles most small graphs, so the test above seldom reaches the programs."""
     graphs = triples_of(gold), triples_of(predicted)
     best, alignment = brute_force(*graphs), alignment_of(*graphs)
-    assert local_search.upper_bound(local_search.optimistic_profits(alignment)) >= best
+    for reached in 0, best:
+        assert min(bound for bound, _ in islice(bounds.upper_bounds(alignment, reached), 20)) >= best
     assert program.solve(alignment, integral=False, branches=None, seconds=math.inf).bound >= best
     solution = program.solve(alignment, integral=True, branches=None, seconds=math.inf)
     assert solution.bound == alignment.matched(local_search.best_assignment(solution.cells)) == best
@@ -90,8 +107,8 @@ def test_an_unproven_match_is_never_returned_as_exact(monkeypatch, limit):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_less_effort_brackets_the_optimum(seed):
-    gold, predicted = triples_of(babble(16, seed)), triples_of(babble(16, seed + 10))
-    best = smatch.match_exactly(gold, predicted).matched
+    trees = babble(16, seed), babble(16, seed + 10)
+    best, (gold, predicted) = exact_smatch(*trees).matched, map(triples_of, trees)
     for effort in (smatch.Effort(0, 0), smatch.QUICK, replace(smatch.BOUNDED, branches=1)):
         found = smatch.match(gold, predicted, effort)
         assert found.counts.matched <= best <= found.counts.matched + found.unproven
