@@ -5,11 +5,11 @@ An item is a distinct yield: the words under an edge's child. A yield is the bit
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
-from graphlib import TopologicalSorter
 
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca_normal_form import Node, NormalForm
 from fairseq_amr.ucca.graph import LINKAGE_CATEGORIES, PUNCTUATION, Graph
+from fairseq_amr.ucca.order import bottom_up
 
 CATEGORY_PREFIX = "category_"
 
@@ -17,8 +17,8 @@ CATEGORY_PREFIX = "category_"
 Items = Mapping[Hashable, set[str]]
 
 
-def ucca_counts(gold: Graph, predicted: Graph) -> dict[str, Counts]:
-    """Counts for each metric, with one for each category in ``gold``. The tokens must be the same."""
+def ucca_counts(gold: Graph, predicted: Graph, by_category: bool = True) -> dict[str, Counts]:
+    """Counts for each metric, and for each category in ``gold``. The tokens must be the same."""
     forms = NormalForm(gold), NormalForm(predicted)
     functions = [function_units(form) for form in forms]
     for words in functions[0].keys() & functions[1].keys():
@@ -31,6 +31,11 @@ def ucca_counts(gold: Graph, predicted: Graph) -> dict[str, Counts]:
         remote = counts[f"{prefix}remote"] = _count(ours.remote, theirs.remote, labelled)
         counts[f"{prefix}average"] = primary + remote
     counts["remote_strict"] = _count(ours.remote_with_parent, theirs.remote_with_parent)
+    return counts | _category_counts(ours, theirs) if by_category else counts
+
+
+def _category_counts(ours: "ScoredEdges", theirs: "ScoredEdges") -> dict[str, Counts]:
+    counts = {}
     for category in {name for names in ours.all.values() for name in names} - {PUNCTUATION}:
         # Both sides are limited to the yields that have this category in the gold graph.
         wanted = {words for words, names in ours.all.items() if category in names}
@@ -61,12 +66,17 @@ class ScoredEdges:
 
 
 def _yields(form: NormalForm) -> dict[Node, int]:
-    children = {unit: [arc.child for arc in unit.down if not arc.remote] for unit in form.units.values()}
+    children = {
+        unit: [arc.child for arc in unit.down if not arc.remote and arc.child.position is None]
+        for unit in form.units.values()
+    }
     yields: dict[Node, int] = {}
-    for node in TopologicalSorter(children).static_order():
-        yields[node] = 0 if node.position is None or node.is_punctuation else 1 << node.position
-        for child in children.get(node, ()):
-            yields[node] |= yields[child]
+    for unit in bottom_up(children):
+        words = 0
+        for arc in unit.down:
+            if not arc.remote:
+                words |= yields.get(arc.child, arc.child.word)
+        yields[unit] = words
     return yields
 
 

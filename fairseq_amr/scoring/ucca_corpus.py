@@ -31,7 +31,9 @@ class UccaScorer:
         self._check_pairs(predicted, name)
         if _has_time(self._gold) and not _has_time(predicted):
             logger.warning("warning: only the gold graphs have category T; --t-as-d counts it as D")
-        sentences = [ucca_counts(gold, predicted[id]) for id, gold in self._gold.items()]
+        sentences = [
+            ucca_counts(gold, predicted[id], "categories" in metrics) for id, gold in self._gold.items()
+        ]
         categories = sorted({name for counts in sentences for name in counts if CATEGORY_PREFIX in name})
         names = [name for metric in metrics for name in (categories if metric == "categories" else [metric])]
         return {name: [counts.get(name, Counts()) for counts in sentences] for name in names}

@@ -7,15 +7,19 @@ of the reference scorer, against which the tests check the counts.
 from bisect import bisect_left, insort
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from fairseq_amr.ucca.graph import PUNCTUATION, Graph
 
 TO_TOKEN = "Terminal"
 
 _OUTSIDE_SCENES = ("H", "L", "G", PUNCTUATION)
+# No rule applies to a unit without an edge of one of these categories.
+_REWRITTEN = ("P", "S", "A", "C", "F")
+_CHILD_NUMBER, _PARENT_NUMBER = attrgetter("child.number"), attrgetter("parent.number")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Node:
     """A unit, or with ``position`` a token. Its arcs stay in the order of their other ends' numbers."""
 
@@ -29,6 +33,11 @@ class Node:
     # A traversal has seen the children before this one, unless the arcs have changed since.
     cursor: int = 0
 
+    @property
+    def word(self) -> int:
+        """The bit that a token adds to a yield."""
+        return 0 if self.position is None or self.is_punctuation else 1 << self.position
+
     def next_unseen(self, seen: set["Node"]) -> "Node | None":
         while self.cursor < len(self.down) and self.down[self.cursor].child in seen:
             self.cursor += 1
@@ -40,13 +49,16 @@ class Node:
 
     @property
     def primary(self) -> "Arc | None":
-        return next((arc for arc in self.up if arc.parent.is_foundational and not arc.remote), None)
+        for arc in self.up:
+            if not arc.remote and arc.parent.is_foundational:
+                return arc
+        return None
 
     def having(self, *categories: str) -> list["Arc"]:
         return [arc for arc in self.down if arc.category in categories]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Arc:
     parent: Node
     child: Node
@@ -73,7 +85,8 @@ class NormalForm:
                 _link(self.units[id], self.units[edge.child], edge.category, edge.remote)
         self._place_punctuation()
         for node in self._top_down():
-            self._rewrite(node)
+            if node.having(*_REWRITTEN):
+                self._rewrite(node)
         self._place_punctuation()
 
     def lift(self, function: Node) -> None:
@@ -216,13 +229,13 @@ def _ancestors(node: Node) -> Iterator[Node]:
 
 def _link(parent: Node, child: Node, category: str, remote: bool = False) -> None:
     arc = Arc(parent, child, category, remote)
-    insort(parent.down, arc, key=lambda arc: arc.child.number)
+    insort(parent.down, arc, key=_CHILD_NUMBER)
     parent.cursor = 0
-    insort(child.up, arc, key=lambda arc: arc.parent.number)
+    insort(child.up, arc, key=_PARENT_NUMBER)
 
 
 def _unlink(arc: Arc) -> None:
     down = arc.parent.down
-    del down[down.index(arc, bisect_left(down, arc.child.number, key=lambda other: other.child.number))]
+    del down[down.index(arc, bisect_left(down, arc.child.number, key=_CHILD_NUMBER))]
     arc.parent.cursor = 0
     arc.child.up.remove(arc)

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable
-from graphlib import CycleError, TopologicalSorter
+from graphlib import CycleError
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.graph import Graph
+from fairseq_amr.ucca.order import bottom_up
 
 MAX_TOKENS = 20_000
 MAX_UNITS = 60_000
@@ -25,7 +26,12 @@ def check_size(tokens: int, units: int, edges: int, where: str) -> None:
 
 def check(graph: Graph, naming: Naming) -> Graph:
     """The graph, if it is acyclic and nothing in it has two primary parents."""
-    check_size(len(graph.tokens), len(graph.units), sum(1 for _ in graph.edges()), graph.where)
+    check_size(
+        len(graph.tokens),
+        len(graph.units),
+        sum(len(unit.edges) for unit in graph.units.values()),
+        graph.where,
+    )
     _check_acyclic(graph, naming)
     parents = Counter(edge.child for unit in graph.units.values() for edge in unit.primary_edges)
     parents.update(edge.child for _, edge in graph.edges() if edge.remote and edge.child == graph.root)
@@ -47,14 +53,14 @@ def check(graph: Graph, naming: Naming) -> Graph:
 
 
 def _check_acyclic(graph: Graph, naming: Naming) -> None:
-    children = {id: [edge.child for edge in unit.edges] for id, unit in graph.units.items()}
-    heights: dict[int, int] = {}
     try:
-        for id in TopologicalSorter(children).static_order():
-            heights[id] = 1 + max((heights[edge.child] for edge in graph.units[id].primary_edges), default=0)
-            if heights[id] > MAX_DEPTH:
-                raise InputError(f"the graph is nested more than {MAX_DEPTH} deep", naming(id)[1])
+        order = bottom_up({id: [edge.child for edge in unit.edges] for id, unit in graph.units.items()})
     except CycleError as error:
         cycle = error.args[1][::-1]
         names = " -> ".join(naming(id)[0] for id in cycle[:12])
         raise InputError(f"the edges form a cycle: {names}", naming(cycle[0])[1]) from error
+    heights: dict[int, int] = {}
+    for id in order if len(order) > MAX_DEPTH else ():
+        heights[id] = 1 + max((heights[edge.child] for edge in graph.units[id].primary_edges), default=0)
+        if heights[id] > MAX_DEPTH:
+            raise InputError(f"the graph is nested more than {MAX_DEPTH} deep", naming(id)[1])

@@ -1,6 +1,6 @@
 """Reading UCCA's standard XML: one sentence or passage to a file."""
 
-from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import BinaryIO
 from xml.parsers import expat
 
@@ -11,38 +11,52 @@ from fairseq_amr.ucca.graph import Edge, Graph, Token, Unit, category_named
 MAX_BYTES = 50_000_000
 
 _MAX_NESTING = 20
+_LONGEST_ID = 11
 _TOKEN_TYPES = ("word", "punctuation")
 _UNIT_TYPES = ("fn", "pnct", "lkg")
 
 
-@dataclass
 class _Element:
     """A node or an edge, with what its child elements say of it."""
 
-    fields: dict[str, str]
-    where: str
-    attributes: dict[str, str] = field(default_factory=dict)
-    extra: dict[str, str] = field(default_factory=dict)
-    categories: list[str] = field(default_factory=list)
-    edges: list["_Element"] = field(default_factory=list)
+    __slots__ = "attributes", "categories", "edges", "extra", "fields", "file", "line"
+
+    def __init__(self, fields: dict[str, str], file: str, line: int) -> None:
+        self.fields, self.file, self.line = fields, file, line
+        self.attributes: dict[str, str] = {}
+        self.extra: dict[str, str] = {}
+        self.categories: list[str] = []
+        self.edges: list[_Element] = []
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}:{self.line}"
 
     @property
     def type(self) -> str:
         return self.fields.get("type", "").strip().lower()
 
     def flag(self, name: str) -> bool:
-        value = self.attributes.get(name, "false").strip().lower()
+        if name not in self.attributes:
+            return False
+        value = self.attributes[name].strip().lower()
         if value not in ("true", "false"):
             raise InputError(f"{name} is {value[:20]!r}, not True or False", self.where)
         return value == "true"
 
     def place(self, name: str) -> tuple[int, int]:
-        """The layer and number in an id such as ``1.12``."""
         text = self.fields.get(name, "").strip()
-        layer, _, number = text.partition(".")
-        if layer not in ("0", "1") or not number.isdecimal() or len(number) > 9:
+        if not (place := _place(text[: _LONGEST_ID + 1])):
             raise InputError(f"{name} is {text[:20]!r}, not an id such as 0.3 or 1.12", self.where)
-        return int(layer), int(number)
+        return place
+
+
+@lru_cache(4096)
+def _place(id: str) -> tuple[int, int] | None:
+    """The layer and number in an id such as ``1.12``. Every file has the same ones."""
+    layer, _, number = id.partition(".")
+    is_id = layer in ("0", "1") and number.isdecimal() and len(id) <= _LONGEST_ID
+    return (int(layer), int(number)) if is_id else None
 
 
 def read_xml(stream: BinaryIO, name: str, default_id: str) -> Graph:
@@ -78,7 +92,8 @@ def _token(node: _Element) -> Token:
 
 
 def _unit(node: _Element, positions: dict[int, int], nodes: dict[int, _Element]) -> Unit:
-    unit = Unit([], [], node.flag("implicit"), node.type == "pnct", node.type == "lkg")
+    kind = node.type
+    unit = Unit([], [], node.flag("implicit"), kind == "pnct", kind == "lkg")
     for edge in node.edges:
         layer, number = edge.place("toID")
         if number not in (nodes if layer else positions):
@@ -136,16 +151,19 @@ class _Document:
             self._start_root(tag, fields)
         elif len(self._open) > _MAX_NESTING:
             raise InputError(f"the XML is nested more than {_MAX_NESTING} deep", self._where)
+        elif tag == "attributes":
+            if owner and fields:
+                owner.attributes.update(fields)
         elif tag == "node":
-            self.nodes.append(element := _Element(fields, self._where))
+            self.nodes.append(element := _Element(fields, self._name, self._parser.CurrentLineNumber))
         elif tag == "edge":
             if owner is None or "ID" not in owner.fields:
                 raise InputError("the edge is not inside a node", self._where)
-            owner.edges.append(element := _Element(fields, self._where))
+            owner.edges.append(element := _Element(fields, self._name, self._parser.CurrentLineNumber))
         elif owner and tag == "category":
             owner.categories.append(fields.get("tag", ""))
-        elif owner and tag in ("attributes", "extra"):
-            getattr(owner, tag).update(fields)
+        elif owner and tag == "extra":
+            owner.extra.update(fields)
         self._open.append(element)
 
     def _start_root(self, tag: str, fields: dict[str, str]) -> None:

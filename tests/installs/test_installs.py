@@ -23,7 +23,15 @@ CONDA_PACKAGES = [
     "sentencepiece",
     "safetensors",
 ]
-PIP_PACKAGES = ["ctranslate2", "huggingface-hub", "penman", "pygraphviz", "sentencex", "smatch==1.0.4"]
+PIP_PACKAGES = [
+    "ctranslate2",
+    "huggingface-hub",
+    "joblib",
+    "penman",
+    "pygraphviz",
+    "sentencex",
+    "smatch==1.0.4",
+]
 
 
 @pytest.fixture

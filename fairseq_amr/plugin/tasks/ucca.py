@@ -119,7 +119,8 @@ class UccaTask(FolderTask):
         loss, size, log = super().valid_step(sample, model, criterion)
         parses = decode(model.network, self.folder.vocabulary, sample["inputs"], sample["graphs"])
         counts = [
-            ucca_counts(gold, parse.graph) for gold, parse in zip(sample["graphs"], parses, strict=True)
+            ucca_counts(gold, parse.graph, by_category=False)
+            for gold, parse in zip(sample["graphs"], parses, strict=True)
         ]
         for metric, name in _METRICS.items():
             log |= counts_log(metric, sum((own[name] for own in counts), Counts()))
