@@ -41,12 +41,12 @@ class UccaModel:
                 architecture = Architecture.of(manifest["architecture"])
             except InputError as error:
                 raise InputError(f"is damaged: {error}", folder / MODEL_FORMAT.file_name) from error
+            checksums = dict(manifest.get("vector_checksums", {}))
         vocabulary = UccaVocabulary.load(folder)
 
         def vectors() -> dict[str, Vectors]:
-            return {
-                name: Vectors.load(folder / f"vectors-{n}") for n, name in enumerate(vocabulary.languages)
-            }
+            numbered = enumerate(vocabulary.languages)
+            return {name: Vectors.load(folder / f"vectors-{n}", checksums.get(name)) for n, name in numbered}
 
         model = cls(Inputs(architecture, vocabulary, vectors, device), read_weights(folder), folder)
         model.network.to(device)
@@ -55,6 +55,7 @@ class UccaModel:
     def save(self, folder: Path, int8: bool) -> None:
         with MODEL_FORMAT.writing(folder) as (draft, manifest):
             manifest.update(type="ucca", architecture=asdict(self.inputs.architecture))
+            manifest["vector_checksums"] = {name: own.checksum for name, own in self.inputs.vectors.items()}
             self.inputs.vocabulary.save(draft)
             for number, language in enumerate(
                 self.inputs.vocabulary.languages if self.inputs.vectors else []

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,18 +31,25 @@ class Vectors:
     def width(self) -> int:
         return self.table.shape[1]
 
+    @property
+    def checksum(self) -> str:
+        return f"{zlib.crc32(self.table.data):08x}"
+
     def of(self, words: Sequence[str]) -> np.ndarray:
         return self.table[[self.rows.get(word) or self.rows.get(word.lower(), 0) for word in words]]
 
     @classmethod
-    def load(cls, folder: Path) -> "Vectors":
+    def load(cls, folder: Path, checksum: str | None = None) -> "Vectors":
         rows = read_json(folder / _WORDS_FILE)
         try:
             table = np.load(folder / _TABLE_FILE, mmap_mode="r")
             table[max(rows.values()), 0]  # Fails if the two files do not belong together.
         except (OSError, EOFError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError("is missing or damaged", folder / _TABLE_FILE) from error
-        return cls(rows, table)
+        vectors = cls(rows, table)
+        if checksum and checksum != vectors.checksum:
+            raise InputError("is damaged: its vectors do not match their checksum", folder / _TABLE_FILE)
+        return vectors
 
     def save(self, folder: Path) -> list[Path]:
         folder.mkdir(exist_ok=True)

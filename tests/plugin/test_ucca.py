@@ -137,3 +137,17 @@ def test_a_damaged_model_folder_is_refused_by_file(rich, tmp_path, name):
     path = shutil.copytree(rich.model, tmp_path / "model") / name
     path.write_bytes(path.read_bytes()[:200])
     assert name in refusal(cli("parse", "--model", tmp_path / "model", check=False))
+
+
+@pytest.mark.slow
+def test_a_changed_vector_is_refused_and_a_folder_without_checksums_opens(rich, tmp_path):
+    model = shutil.copytree(rich.model, tmp_path / "model")
+    table = model / "vectors-0/vectors.npy"
+    whole = table.read_bytes()
+    table.write_bytes(whole[:-1] + bytes([whole[-1] ^ 1]))
+    command = "parse", "--model", model, "--language", "de"
+    assert "vectors.npy: is damaged" in refusal(cli(*command, check=False))
+    manifest = json.loads((model / "model.json").read_text())
+    del manifest["vector_checksums"]
+    (model / "model.json").write_text(json.dumps(manifest))
+    assert cli(*command).returncode == 0
