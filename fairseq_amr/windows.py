@@ -6,10 +6,10 @@ from typing import TypeVar
 
 _Item = TypeVar("_Item")
 
-_SIZE = 512
+WINDOW_SIZE = 512
 
 
 def windows(items: Iterable[_Item]) -> Iterator[list[_Item]]:
     remaining = iter(items)
-    while window := list(itertools.islice(remaining, _SIZE)):
+    while window := list(itertools.islice(remaining, WINDOW_SIZE)):
         yield window

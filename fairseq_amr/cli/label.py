@@ -9,12 +9,11 @@ With -o, the same command resumes a killed run, and `prepare` reads the folder a
 
 import argparse
 import logging
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fairseq_amr.cli.options import add_decoding, add_mirror, positive_int
+from fairseq_amr.cli.options import add_decoding, add_mirror, positive_int, shard
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import sha256
 
@@ -42,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sample", type=positive_int, metavar="N", help="label N random sentences, not all")
     parser.add_argument(
         "--shard",
-        type=_shard,
+        type=shard,
         default=(0, 1),
         metavar="I/N",
         help="do job I of N, counted from 0 or from 1; all may write to one folder",
@@ -86,10 +85,3 @@ def _labeller(args: argparse.Namespace) -> "Labeller":
     parser = amr_parser(folder, args.engine, args.beam, args.cpu, copies=not args.no_copying)
     settings = f"{args.beam} {type(parser.engine).__name__} {parser.copies}"
     return graph_labeller(f"{sha256(folder / WEIGHTS_FILE)} {settings}", parser)
-
-
-def _shard(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", text)
-    if not match or not int(match[2]) or int(match[1]) > int(match[2]):
-        raise argparse.ArgumentTypeError(f"{text!r} is not I/N, with I at most N")
-    return int(match[1]) % int(match[2]), int(match[2])

@@ -1,6 +1,7 @@
 """Arguments that several subcommands share."""
 
 import argparse
+import re
 from pathlib import Path
 
 from fairseq_amr.amr.notation import SCHEMES
@@ -11,6 +12,13 @@ def positive_int(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", text)
+    if not match or not int(match[2]) or int(match[1]) > int(match[2]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not I/N, with I at most N")
+    return int(match[1]) % int(match[2]), int(match[2])
 
 
 def add_decoding(parser: argparse.ArgumentParser) -> None:

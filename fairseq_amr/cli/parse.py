@@ -8,16 +8,13 @@ It writes MRP, unless -o names a folder for XML files, or a file ending in .xml 
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
-from fairseq_amr.cli.options import add_decoding, add_output
-from fairseq_amr.corpora.sentences import Sentence, format_and_lines, read_sentences
+from fairseq_amr.cli.options import add_decoding, add_output, shard
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import STANDARD_STREAM, display_name
+from fairseq_amr.files import STANDARD_STREAM, is_stream
 from fairseq_amr.ucca import FORMATS
-
-_UCCA_INPUTS = ("conllu", *FORMATS)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,70 +37,40 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--input-format",
         type=str.lower,
-        choices=["text", "tokens", "penman", *_UCCA_INPUTS],
+        choices=["text", "tokens", "penman", "conllu", *FORMATS],
         help="tokens is text that is split already (default: what the file's name or first lines show)",
     )
     parser.add_argument("--features", metavar="FILE", help="UCCA: token features, from CoNLL-U or `stanza`")
+    parser.add_argument(
+        "--shard",
+        type=shard,
+        metavar="I/N",
+        help="do job I of N, counted from 0 or from 1, and resume it if it was killed; 1/1 is the whole",
+    )
     add_output(parser)
 
 
 def run(args: argparse.Namespace) -> None:
+    from fairseq_amr.cli.parse_shard import parse_shard
+    from fairseq_amr.cli.pipelines import AmrPipeline, Pipeline, UccaPipeline
     from fairseq_amr.runtime.model_folder import is_ucca_model
     from fairseq_amr.runtime.model_names import model_folder
     from fairseq_amr.ucca.storage import format_of
 
     if args.split_sentences and (args.input_format or format_of(args.file) or "text") != "text":
         raise InputError("--split-sentences reads plain text only")
+    if args.shard and not all(map(_is_stored, (args.file, args.output))):
+        raise InputError("--shard needs a FILE and -o, and neither can be a pipe")
     folder = model_folder(args.model)
-    (_parse_ucca if is_ucca_model(folder) else _parse_amr)(folder, args)
-
-
-def _parse_amr(folder: Path, args: argparse.Namespace) -> None:
-    from fairseq_amr.amr.penman_io import write_graphs
-    from fairseq_amr.api.loading import amr_parser
-    from fairseq_amr.ucca.storage import format_of
-
-    if args.features or args.language or args.input_format in _UCCA_INPUTS:
-        raise InputError("this is an AMR model; --features, --language and that --input-format are for UCCA")
-    if not args.input_format and format_of(args.file):
-        raise InputError(
-            "an AMR model reads text or PENMAN; if this is either, add --input-format", args.file
-        )
-    parser = amr_parser(folder, args.engine, args.beam, args.cpu, not args.no_copying, args.align)
-    sentences = _split(args, "en") if args.split_sentences else read_sentences(args.file, args.input_format)
-    graphs = (parsed.graph for parsed in parser.parse(sentences))
-    write_graphs(_with_progress(graphs, args.output), args.output)
-
-
-def _parse_ucca(folder: Path, args: argparse.Namespace) -> None:
-    from fairseq_amr.api.loading import ucca_model
-    from fairseq_amr.corpora.ucca.features import FeatureSource
-    from fairseq_amr.corpora.ucca.sentences import read_unparsed, tokenized
-    from fairseq_amr.ucca.storage import output_format, write_graphs
-
-    if args.engine or args.align:
-        raise InputError("this is a UCCA model; --engine and --align are for AMR")
-    model, language = ucca_model(folder, args.language, args.cpu)
-    known = model.inputs.vocabulary.words
-    if args.split_sentences:
-        sentences = tokenized(_split(args, language), language, known)
+    pipeline: Pipeline = (UccaPipeline if is_ucca_model(folder) else AmrPipeline)(folder, args)
+    if args.shard:
+        parse_shard(pipeline, args)
     else:
-        sentences = read_unparsed(args.file, args.input_format, language, known)
-    if args.features:
-        sentences = FeatureSource(args.features, language)(sentences)
-    graphs = _with_progress(model.parse(sentences, language), args.output)
-    write_graphs(graphs, output_format(args.output), args.output)
+        pipeline.write(_with_progress(pipeline.parse(pipeline.read()), args.output), args.output)
 
 
-def _split(args: argparse.Namespace, language: str) -> Iterator[Sentence]:
-    from fairseq_amr.corpora.running_text import split_sentences
-
-    input_format, lines = format_and_lines(args.file, args.input_format)
-    if input_format != "text":
-        raise InputError(
-            "--split-sentences reads plain text only, and this is PENMAN", display_name(args.file)
-        )
-    return split_sentences(((where, f"{line}\n") for where, line in lines), language)
+def _is_stored(path: str | None) -> bool:
+    return bool(path and path != STANDARD_STREAM and not is_stream(Path(path)))
 
 
 def _with_progress(graphs: Iterable, output: str | None) -> Iterable:

@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from fairseq_amr.amr.penman_io import Entry, read_graphs
 from fairseq_amr.corpora.example import Example
+from fairseq_amr.corpora.parts_folder import check_finished
 from fairseq_amr.corpora.sentences import Sentence, read_sentences
-from fairseq_amr.corpora.silver_folder import check_finished
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import read_lines
 from fairseq_amr.text import trees

@@ -23,7 +23,7 @@ class Workers:
             result = function(*arguments)
             self._seconds_alone += time.perf_counter() - began
             yield result
-        # Unlike multiprocessing, joblib neither forks a process that may hold torch nor reruns the user's script.
+        # multiprocessing would either fork a process that may hold torch, or rerun the user's script.
         from joblib import Parallel, delayed
 
         yield from Parallel(n_jobs=-1, return_as="generator")(delayed(function)(*each) for each in remaining)

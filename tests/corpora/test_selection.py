@@ -1,8 +1,8 @@
 import pytest
 
 from fairseq_amr import Example, InputError
+from fairseq_amr.corpora.parts_folder import Job
 from fairseq_amr.corpora.selection import Selection
-from fairseq_amr.corpora.silver_folder import Job
 from fairseq_amr.corpora.sources import open_sentences
 
 

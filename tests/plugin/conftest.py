@@ -1,9 +1,13 @@
+import itertools
 from types import SimpleNamespace
 
 import pytest
 
 from tests.plugin.commands import train, trained_ucca
 from tests.support import cli
+
+NOUNS = "boy", "girl", "cat", "dog", "child", "teacher", "apple", "book", "bird", "house", "ball", "man"
+VERBS = "sees", "eats", "wants", "buys", "reads", "likes", "finds", "takes"
 
 
 @pytest.fixture(scope="session")
@@ -52,3 +56,12 @@ def model(tmp_path_factory, mtl):
 def plain(tmp_path_factory):
     flags = "--max-epoch", 200, "--patience", 2
     return trained_ucca(tmp_path_factory.mktemp("ucca"), ["--task", "en=sample-ucca-en"], *flags)
+
+
+@pytest.fixture(scope="session")
+def text(tmp_path_factory):
+    """Enough sentences for three parts."""
+    path = tmp_path_factory.mktemp("text") / "text.txt"
+    words = itertools.product(("A", "One"), NOUNS, VERBS, NOUNS)
+    path.write_text("".join(f"{article} {a} {verb} a {b}.\n" for article, a, verb, b in words))
+    return path

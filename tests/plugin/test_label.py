@@ -1,4 +1,3 @@
-import itertools
 import subprocess
 import time
 
@@ -9,18 +8,6 @@ from fairseq_amr.text.words import sentence_key
 from tests.corpora.miniatures import save_wmt
 from tests.plugin.commands import train_ucca
 from tests.support import SAMPLE, cli, executable, refusal, trees
-
-NOUNS = "boy", "girl", "cat", "dog", "child", "teacher", "apple", "book", "bird", "house", "ball", "man"
-VERBS = "sees", "eats", "wants", "buys", "reads", "likes", "finds", "takes"
-
-
-@pytest.fixture(scope="module")
-def text(tmp_path_factory):
-    """Enough sentences for three parts."""
-    path = tmp_path_factory.mktemp("text") / "text.txt"
-    words = itertools.product(("A", "One"), NOUNS, VERBS, NOUNS)
-    path.write_text("".join(f"{article} {a} {verb} a {b}.\n" for article, a, verb, b in words))
-    return path
 
 
 def files(folder):

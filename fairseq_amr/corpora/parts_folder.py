@@ -1,4 +1,4 @@
-"""The folder that ``label`` fills, one numbered file at a time. docs/formats.md describes it."""
+"""The numbered files that ``label`` or ``parse --shard`` writes. docs/formats.md describes them."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -40,7 +40,9 @@ class Job:
         if earlier == self:
             return
         if earlier:
-            raise InputError("was started for other sentences, or another model; name a new folder", folder)
+            raise InputError(
+                "was started for other sentences or another model; delete it, or name another output", folder
+            )
         if has_files:
             raise InputError("holds other files; name a new or empty folder", folder)
         with staged(folder / _MANIFEST) as draft:
@@ -49,11 +51,11 @@ class Job:
     def file(self, folder: Path, part: int) -> Path:
         return folder / f"{part:06}{self.suffix}"
 
+    def missing(self, folder: Path) -> list[Path]:
+        files = (self.file(folder, part) for part in range(self.parts))
+        return [file for file in files if not file.exists()]
+
 
 def check_finished(folder: Path) -> None:
-    if job := Job.of(folder):
-        for part in range(job.parts):
-            if not (file := job.file(folder, part)).exists():
-                raise InputError(
-                    f"labelling is unfinished: {file.name} is missing; run `label` again", folder
-                )
+    if (job := Job.of(folder)) and (missing := job.missing(folder)):
+        raise InputError(f"labelling is unfinished: {missing[0].name} is missing; run `label` again", folder)

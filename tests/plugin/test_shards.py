@@ -1,0 +1,63 @@
+import subprocess
+import time
+
+import pytest
+
+from fairseq_amr.ucca.storage import read_graphs
+from tests.support import SAMPLE, cli, executable, refusal, run, trees
+
+
+@pytest.fixture(scope="module")
+def lines(tmp_path_factory, text):
+    """With lines that `label` would leave out: a repeat, an empty one and an over-long one."""
+    path = tmp_path_factory.mktemp("lines") / "lines.txt"
+    path.write_text("A cat sees a boy.\n\n" + "cat " * 5000 + "\n" + text.read_text())
+    return path
+
+
+def test_a_killed_job_and_other_shards_write_what_one_run_does(model, lines, tmp_path):
+    output, command = tmp_path / "out.amr", ["parse", lines, "--model", model, "--beam", "1"]
+    whole = cli(*command).stdout
+    assert len(trees(whole)) == 2307
+    output.write_text("earlier")
+    command += "-o", output
+    with subprocess.Popen([executable("fairseq-amr"), *command, "--shard", "1/1"]) as process:
+        while not (tmp_path / "out.amr.parts/000000.amr").exists() and process.poll() is None:
+            time.sleep(0.02)
+        process.kill()
+    log = cli(*command, "--shard", "0/2").stderr
+    assert "parsed 259 sentences, after 1024 in earlier runs" in log
+    assert "1 of 3 parts are left" in log
+    assert output.read_text() == "earlier"
+    assert "other sentences or another model" in refusal(
+        cli(*command, "--shard", "1/2", "--align", check=False)
+    )
+    cli(*command, "--shard", "1/2")
+    assert output.read_text() == whole
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["out.mrp.gz", "out.trees", "folder/"])
+def test_torchrun_spreads_ucca_parsing(plain, lines, tmp_path, name):
+    script = '"$0" parse "$1" --model "$2" -o "$3" --shard $RANK/$WORLD_SIZE'
+    arguments = executable("fairseq-amr"), lines, plain.model, f"{tmp_path}/{name}"
+    run(
+        executable("torchrun"),
+        "--standalone",
+        "--nproc-per-node",
+        2,
+        "--no-python",
+        "sh",
+        "-c",
+        script,
+        *arguments,
+    )
+    cli("parse", lines, "--model", plain.model, "-o", tmp_path / f"whole-{name}")
+    assert list(read_graphs(tmp_path / name)) == list(read_graphs(tmp_path / f"whole-{name}"))
+
+
+@pytest.mark.parametrize("arguments", [["-o", "out"], [SAMPLE / "dev.amr"], ["/dev/stdin", "-o", "out"]])
+def test_a_shard_takes_no_pipe(arguments):
+    assert "needs a FILE and -o" in refusal(
+        cli("parse", *arguments, "--model", "m", "--shard", "1/2", check=False)
+    )
