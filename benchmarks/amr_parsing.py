@@ -1,0 +1,88 @@
+"""`parse` against fairseq's own commands on the same checkpoint, at beam 5: throughput, then a cold start.
+
+The time of fairseq-generate is the one that it logs, for the search alone. Ours runs from text to graphs.
+"""
+
+import argparse
+import re
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from measuring import USER_DIR, Measured, Work, measure, measure_command, report
+
+from fairseq_amr import Parser, score
+from fairseq_amr.amr.penman_io import read_graphs
+
+_BATCH_SIZES = 8, 32, 128
+_SENTENCE = "The girl reads a book.\n"
+
+
+def ours(model: Path, gold: Path, output: Path) -> Work:
+    parser = Parser(model, copying=False)
+    sentences = [entry.sentence for entry in read_graphs(gold)]
+
+    def work() -> Path:
+        output.write_text("".join(f"{parse}\n\n" for parse in parser.parse_many(sentences)), "utf-8")
+        return output
+
+    return work
+
+
+def generated(checkpoint: Path, data: Path, batch_size: int) -> Measured:
+    flags = "--beam", 5, "--batch-size", batch_size
+    run = measure_command(
+        "fairseq-generate", data, *USER_DIR, "--task", "amr_mtl", "--path", checkpoint, *flags
+    )
+    count, rate = re.search(r"Translated ([\d,]+) sentences .*\(([\d.]+) sentences/s", run.result).groups()
+    output = data.with_name(f"batches-of-{batch_size}.amr")
+    measure_command(
+        "fairseq-amr", "restore", "-", "--data", data, "--split", "test", "-o", output, stdin=run.result
+    )
+    return replace(run, seconds=int(count.replace(",", "")) / float(rate), result=output)
+
+
+def compare_throughput(checkpoint: Path, model: Path, data: Path, source: str) -> None:
+    gold = data / "amr/test.amr"
+
+    def smatch(predicted: Path) -> str:
+        return f"Smatch {100 * score(gold, predicted, metrics='smatch')['smatch'].f1:.2f}"
+
+    baselines = {f"fairseq-generate, batches of {n}": generated(checkpoint, data, n) for n in _BATCH_SIZES}
+    report(
+        f"The test split of {source}",
+        measure(ours, model, gold, data.with_name("ours.amr")),
+        baselines,
+        smatch,
+    )
+
+
+def compare_start(checkpoint: Path, model: Path, data: Path) -> None:
+    def best(*command: object) -> Measured:
+        return min(
+            (measure_command(*command, stdin=_SENTENCE) for _ in range(3)), key=lambda run: run.seconds
+        )
+
+    interactive = best("fairseq-interactive", data, *USER_DIR, "--task", "amr_mtl", "--path", checkpoint)
+    parse = best("fairseq-amr", "parse", "--model", model)
+    report("The first graph", parse, {"fairseq-interactive": interactive}, lambda _: "-")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("--sources", nargs="+", default=["little-prince", "bio"], help="default: %(default)s")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        model, data = Path(folder, "model"), Path(folder, "data")
+        measure_command("fairseq-amr", "export", args.checkpoint, "-o", model)
+        for source in args.sources:
+            measure_command(
+                "fairseq-amr", "prepare", "--task", f"amr={source}", "--vocab-from", model, "-o", data
+            )
+            compare_throughput(args.checkpoint, model, data, source)
+        compare_start(args.checkpoint, model, data)
+
+
+if __name__ == "__main__":
+    main()

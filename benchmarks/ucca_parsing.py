@@ -1,0 +1,68 @@
+"""UCCA parsing against the same weights with a plain recursive decoder, one sentence at a time."""
+
+import argparse
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import torch
+from measuring import Work, measure, report
+from torch import Tensor
+
+from fairseq_amr import score
+from fairseq_amr.api.loading import ucca_model
+from fairseq_amr.nn.span_parser import SpanParser
+from fairseq_amr.runtime.model_names import model_folder
+from fairseq_amr.ucca.storage import read_graphs
+
+
+def recursive_decode(
+    parser: SpanParser, positions: Tensor, starts: Tensor, ends: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Stern et al.'s procedure: label a span, score its splits together, and go on with each half."""
+    for_labels, for_splits = parser.label_layer.project(positions), parser.split_layer.project(positions)
+
+    def visit(start: int, end: int) -> Iterator[tuple[int, int, int, float]]:
+        (scores,) = parser.label_scores(for_labels, torch.tensor([start]), torch.tensor([end]))
+        if label := int(scores.argmax()):
+            yield start, end, label, float(scores.log_softmax(0)[label])
+        if end - start > 1:
+            points = torch.arange(start + 1, end)
+            left = parser.left_output(parser.split_layer(for_splits, torch.tensor([start]), points))
+            right = parser.right_output(parser.split_layer(for_splits, points, torch.tensor([end])))
+            split = start + 1 + int((left + right).argmax())
+            yield from visit(start, split)
+            yield from visit(split, end)
+
+    spans = list(visit(int(starts), int(ends)))
+    return torch.tensor([span[:3] for span in spans]), torch.tensor([span[3] for span in spans])
+
+
+def parsing(folder: Path, language: str, gold: Path, plain: bool) -> Work:
+    model, language = ucca_model(folder, language, cpu=True)
+    sentences = list(read_graphs(gold))
+    if not plain:
+        return lambda: list(model.parse(sentences, language))
+    model.network.spans.decode = partial(recursive_decode, model.network.spans)
+    return lambda: [next(model.parse([sentence], language)) for sentence in sentences]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("gold", type=Path, help="graphs in any UCCA format")
+    parser.add_argument("--language", default="")
+    args = parser.parse_args()
+    given = model_folder(args.model), args.language, args.gold
+    ours, baseline = (measure(parsing, *given, plain, repeats=3) for plain in (False, True))
+
+    def accuracy(graphs: list) -> str:
+        return f"F1 {100 * score(args.gold, graphs, metrics='average', t_as_d=True)['average'].f1:.2f}"
+
+    report(args.gold.name, ours, {"recursive, one at a time": baseline}, accuracy)
+    same = sum(first == second for first, second in zip(ours.result, baseline.result, strict=True))
+    print(f"{same} of {len(ours.result)} graphs are the same")
+
+
+if __name__ == "__main__":
+    main()
