@@ -1,6 +1,7 @@
 """`parse` against fairseq's own commands on the same checkpoint, at beam 5: throughput, then a cold start.
 
-The time of fairseq-generate is the one that it logs, for the search alone. Ours runs from text to graphs.
+The time of fairseq-generate is the one that it logs, for the search alone. Ours runs from text to graphs,
+with --no-copying so that the scores compare.
 """
 
 import argparse
@@ -9,7 +10,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from measuring import USER_DIR, Measured, Work, measure, measure_command, report
+from measuring import REPEATS, USER_DIR, Measured, Work, measure, measure_command, report
 
 from fairseq_amr import Parser, score
 from fairseq_amr.amr.penman_io import read_graphs
@@ -48,7 +49,10 @@ def compare_throughput(checkpoint: Path, model: Path, data: Path, source: str) -
     def smatch(predicted: Path) -> str:
         return f"Smatch {100 * score(gold, predicted, metrics='smatch')['smatch'].f1:.2f}"
 
-    baselines = {f"fairseq-generate, batches of {n}": generated(checkpoint, data, n) for n in _BATCH_SIZES}
+    runs = {size: generated(checkpoint, data, size) for size in _BATCH_SIZES}
+    size = min(runs, key=lambda size: runs[size].seconds)
+    again = [generated(checkpoint, data, size) for _ in range(REPEATS - 1)]
+    baselines = {f"fairseq-generate, batches of {size}": _quickest([runs[size], *again])}
     report(
         f"The test split of {source}",
         measure(ours, model, gold, data.with_name("ours.amr")),
@@ -59,13 +63,15 @@ def compare_throughput(checkpoint: Path, model: Path, data: Path, source: str) -
 
 def compare_start(checkpoint: Path, model: Path, data: Path) -> None:
     def best(*command: object) -> Measured:
-        return min(
-            (measure_command(*command, stdin=_SENTENCE) for _ in range(3)), key=lambda run: run.seconds
-        )
+        return _quickest([measure_command(*command, stdin=_SENTENCE) for _ in range(REPEATS)])
 
     interactive = best("fairseq-interactive", data, *USER_DIR, "--task", "amr_mtl", "--path", checkpoint)
     parse = best("fairseq-amr", "parse", "--model", model)
     report("The first graph", parse, {"fairseq-interactive": interactive}, lambda _: "-")
+
+
+def _quickest(runs: list[Measured]) -> Measured:
+    return min(runs, key=lambda run: run.seconds)
 
 
 def main() -> None:

@@ -79,11 +79,11 @@ def write_bio_pairs(gold: Path, predicted: Path) -> None:
 
 def compare(title: str, *files: Path) -> None:
     baselines = {
-        "smatch": measure(smatch_package, *files, repeats=3),
-        "smatchpp, integer program": measure(smatchpp_package, *files, "ilp"),
-        "smatchpp, hill-climbing": measure(smatchpp_package, *files, "hillclimber"),
+        "smatch": measure(smatch_package, *files, processor=True),
+        "smatchpp, integer program": measure(smatchpp_package, *files, "ilp", processor=True),
+        "smatchpp, hill-climbing": measure(smatchpp_package, *files, "hillclimber", processor=True),
     }
-    report(title, measure(ours, *files, repeats=3), baselines, lambda f1: f"F1 {100 * f1:.2f}")
+    report(title, measure(ours, *files, processor=True), baselines, lambda f1: f"F1 {100 * f1:.2f}")
 
 
 def main() -> None:

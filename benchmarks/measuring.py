@@ -15,6 +15,7 @@ from typing import Any
 
 Work = Callable[[], Any]
 
+REPEATS = 3
 USER_DIR = "--user-dir", Path(__file__).resolve().parents[1] / "user_dir"
 
 _GIGABYTES_PER_UNIT = (1 if sys.platform == "darwin" else 1024) / 1e9
@@ -34,17 +35,19 @@ def use_one_core() -> None:
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
 
-def measure(start: Callable[..., Work], *arguments: object, repeats: int = 1) -> Measured:
-    """``start(*arguments)`` imports and loads, untimed, and returns the work. The best time counts."""
+def measure(start: Callable[..., Work], *arguments: object, processor: bool = False) -> Measured:
+    """``start(*arguments)`` imports and loads, untimed, and returns the work. The best of three runs counts.
+
+    For work on one thread, ``processor`` time is the clock's less what other programs took.
+    """
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(_measure_here, start, arguments, repeats).result()
+        return process.submit(_measure_here, start, arguments, processor).result()
 
 
-def _measure_here(start: Callable[..., Work], arguments: tuple[object, ...], repeats: int) -> Measured:
-    # With one thread, processor time is the clock's time less what other programs took.
-    clock = time.process_time if os.environ.get("OMP_NUM_THREADS") == "1" else time.perf_counter
+def _measure_here(start: Callable[..., Work], arguments: tuple[object, ...], processor: bool) -> Measured:
+    clock = time.process_time if processor else time.perf_counter
     work, seconds = start(*arguments), []
-    for _ in range(repeats):
+    for _ in range(REPEATS):
         began = clock()
         result = work()
         seconds.append(clock() - began)

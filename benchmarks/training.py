@@ -31,7 +31,14 @@ def as_translation(data: Path, folder: Path) -> Path:
 
 def trained(data: Path, updates: int, *flags: object) -> Measured:
     """The first third of the updates is left out, as it holds the start-up."""
-    schedule = "--max-update", updates, "--log-interval", updates // 3, "--save-dir", data.with_name("unused")
+    schedule = (
+        "--max-update",
+        updates,
+        "--log-interval",
+        max(updates // 3, 1),
+        "--save-dir",
+        data.with_name("unused"),
+    )
     run = measure_command("fairseq-train", data, *USER_DIR, *_FLAGS, *schedule, *flags)
     _, *logs = map(json.loads, re.findall(r"train_inner\W+(\{.*\})", run.result))
     seconds = sum(_TOKENS / float(log["wps"]) for log in logs) / len(logs)

@@ -54,7 +54,7 @@ def main() -> None:
     parser.add_argument("--language", default="")
     args = parser.parse_args()
     given = model_folder(args.model), args.language, args.gold
-    ours, baseline = (measure(parsing, *given, plain, repeats=3) for plain in (False, True))
+    ours, baseline = (measure(parsing, *given, plain) for plain in (False, True))
 
     def accuracy(graphs: list) -> str:
         return f"F1 {100 * score(args.gold, graphs, metrics='average', t_as_d=True)['average'].f1:.2f}"

@@ -51,7 +51,7 @@ def main() -> None:
         folders = Path(folder, "gold"), Path(folder, "predicted")
         for given, written in zip((args.gold, args.predicted), folders, strict=True):
             write_graphs(read_graphs(given), "xml", written)
-        ourselves, baseline = measure(ours, *folders, repeats=3), measure(ucca_package, *folders)
+        ourselves, baseline = (measure(side, *folders, processor=True) for side in (ours, ucca_package))
     report(f"{args.predicted.name} against {args.gold.name}", ourselves, {"ucca": baseline}, described)
     if ourselves.result != baseline.result:
         sys.exit("the counts differ")
