@@ -32,7 +32,7 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
     header = [layout.get("row_title", "Model"), *layout["columns"].values(), "Commit"]
     header += [layout["published_column"]] if "published_column" in layout else []
     table = []
-    signatures: dict[str, str] = {}
+    signatures: list[tuple[str, str]] = []
     for row in results["rows"]:
         cells = [NOT_RUN] * len(layout["columns"])
         if row["measured"] != NOT_RUN:
@@ -40,7 +40,9 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
             metric = row.get("metric", layout["metric"])
             scores = {key: own.get(key) or own[metric] for key, own in row["measured"].items()}
             cells = [_cell(score, key) for key, score in scores.items()]
-            signatures |= {layout["columns"][k]: s["signature"] for k, s in scores.items() if k not in _SIDES}
+            signatures += [
+                (layout["columns"][k], s["signature"]) for k, s in scores.items() if k not in _SIDES
+            ]
         published = [str(row["published"])] if "published_column" in layout else []
         table.append([row["label"], *cells, row.get("commit", ""), *published])
     lines = [f"# {layout['title']}", ""]
@@ -60,7 +62,7 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
         f"- Data: {code_span(results['data'])}",
         f"- Seed: {results['seed']}",
     ]
-    lines += [f"- {title}: {code_span(signature)}" for title, signature in signatures.items()]
+    lines += [f"- {title}: {code_span(signature)}" for title, signature in dict.fromkeys(signatures)]
     return "\n".join(lines) + "\n"
 
 

@@ -27,7 +27,7 @@ declare -A CORPUS=()
 set_up() {
     local name names=(gold "$@")
     amr_settings
-    # As in the paper, a row differs from the baseline in where it starts, and not in how long it trains.
+    # As in the paper, a row differs from the baseline in where it starts, and not in its schedule.
     [[ $SCALE != open ]] || FINE_TUNING=("${BASELINE[@]}")
     silver_settings
     for name in "${names[@]}"; do CORPUS[$name]=${OPTION[$name]:-$(default_corpus "$name")}; done
@@ -40,7 +40,7 @@ set_up() {
     done
     DESCRIPTION+="; syntax ${OPTION[syntax]:+ready-made, }"
     DESCRIPTION+="${OPTION[syntax]:-labelled by ${TREEBANKS[*]:+a span parser of }${TREEBANKS[*]:-Stanza}}"
-    DESCRIPTION+="; silver ${OPTION[silver]:+ready-made, }${OPTION[silver]:-labelled by the baseline}"
+    DESCRIPTION+="; silver ${OPTION[silver]:+ready-made, }${OPTION[silver]:-labelled by a baseline with its own subwords}"
     $DRY_RUN || check_corpora
 }
 
