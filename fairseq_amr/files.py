@@ -69,6 +69,11 @@ def check_replaceable(folder: Path) -> None:
         raise InputError("the current folder cannot be replaced; name a folder inside it", folder)
 
 
+def check_not_folder(path: Path) -> None:
+    if path.is_dir():
+        raise InputError("this is a folder; name a file to write", path)
+
+
 def is_stream(path: Path) -> bool:
     """A pipe or a device must not be replaced, nor the file that /dev/stdout leads to."""
     return path.exists() and not path.is_dir() and (not path.is_file() or path.parent in _DEVICE_FOLDERS)
@@ -105,8 +110,7 @@ def open_output(path: str | Path | None) -> Iterator[TextIO]:
         yield sys.stdout
         return
     path = Path(path)
-    if path.is_dir():
-        raise InputError("this is a folder; name a file to write", path)
+    check_not_folder(path)
     if is_stream(path):
         with path.open("a", encoding="utf-8") as stream:
             yield stream

@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
     folder = model_folder(args.model)
     pipeline: Pipeline = (UccaPipeline if is_ucca_model(folder) else AmrPipeline)(folder, args)
     if args.shard:
-        parse_shard(pipeline, args)
+        parse_shard(pipeline, folder, args.shard, Path(args.output))
     else:
         pipeline.write(_with_progress(pipeline.parse(pipeline.read()), args.output), args.output)
 

@@ -1,8 +1,6 @@
 """How ``parse`` reads, parses and writes, for each kind of model."""
 
 import argparse
-import itertools
-import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Protocol
@@ -15,18 +13,16 @@ from fairseq_amr.corpora.sentences import Sentence, format_and_lines, read_sente
 from fairseq_amr.corpora.ucca.features import FeatureSource
 from fairseq_amr.corpora.ucca.sentences import read_unparsed, tokenized
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import display_name, open_output, sha256
-from fairseq_amr.runtime.weights import WEIGHTS_FILE
+from fairseq_amr.files import display_name, sha256
 from fairseq_amr.ucca import FORMATS, storage
 from fairseq_amr.ucca.graph import Graph
 
 
 class Pipeline(Protocol):
-    """A shard's parts end in ``suffix``, and ``identity`` covers whatever would change their graphs."""
+    def part_suffix(self) -> str: ...
 
-    suffix: str
-
-    def identity(self) -> str: ...
+    def settings(self) -> object:
+        """Whatever changes the graphs, besides the sentences and the model."""
 
     def read(self) -> Iterator[Any]: ...
 
@@ -34,12 +30,8 @@ class Pipeline(Protocol):
 
     def write(self, graphs: Iterable[Any], path: str | Path | None) -> None: ...
 
-    def join(self, parts: list[Path], path: str) -> None: ...
-
 
 class AmrPipeline:
-    suffix = ".amr"
-
     def __init__(self, folder: Path, args: argparse.Namespace) -> None:
         if args.features or args.language or args.input_format in ("conllu", *FORMATS):
             raise InputError(
@@ -48,13 +40,14 @@ class AmrPipeline:
         if not args.input_format and storage.format_of(args.file):
             fault = "an AMR model reads text or PENMAN; if this is either, add --input-format"
             raise InputError(fault, args.file)
-        self._folder, self._args = folder, args
+        self._args = args
         self._parser = amr_parser(folder, args.engine, args.beam, args.cpu, not args.no_copying, args.align)
 
-    def identity(self) -> str:
-        parser = self._parser
-        settings = self._args.beam, type(parser.engine).__name__, parser.copies, parser.aligns
-        return f"{sha256(self._folder / WEIGHTS_FILE)} {settings}"
+    def part_suffix(self) -> str:
+        return ".amr"
+
+    def settings(self) -> object:
+        return self._args.beam, type(self._parser.engine).__name__, self._parser.copies, self._parser.aligns
 
     def read(self) -> Iterator[Sentence]:
         args = self._args
@@ -66,22 +59,23 @@ class AmrPipeline:
     def write(self, graphs: Iterable[penman.Tree], path: str | Path | None) -> None:
         penman_io.write_graphs(graphs, path)
 
-    def join(self, parts: list[Path], path: str) -> None:
-        _concatenate(parts, path)
-
 
 class UccaPipeline:
-    suffix = ".mrp"
-
     def __init__(self, folder: Path, args: argparse.Namespace) -> None:
         if args.engine or args.align:
             raise InputError("this is a UCCA model; --engine and --align are for AMR")
-        self._folder, self._args = folder, args
+        self._args = args
         self._model, self._language = ucca_model(folder, args.language, args.cpu)
         self._with_features = FeatureSource(args.features, self._language) if args.features else iter
 
-    def identity(self) -> str:
-        return f"{sha256(self._folder / WEIGHTS_FILE)} {self._language} {self._args.features}"
+    def part_suffix(self) -> str:
+        if (format := storage.output_format(self._args.output)) == "xml":
+            raise InputError("--shard writes one file; end its name in .mrp or .trees", self._args.output)
+        return ".mrp" if format == "mrp" else ".trees"
+
+    def settings(self) -> object:
+        features = Path(self._args.features or "").expanduser()
+        return self._language, sha256(features) if features.is_file() else self._args.features
 
     def read(self) -> Iterator[Graph]:
         args, known = self._args, self._model.inputs.vocabulary.words
@@ -94,19 +88,6 @@ class UccaPipeline:
 
     def write(self, graphs: Iterable[Graph], path: str | Path | None) -> None:
         storage.write_graphs(graphs, storage.output_format(None if path is None else str(path)), path)
-
-    def join(self, parts: list[Path], path: str) -> None:
-        if storage.output_format(path) == "mrp":
-            _concatenate(parts, path)
-        else:
-            self.write(itertools.chain.from_iterable(map(storage.read_graphs, parts)), path)
-
-
-def _concatenate(parts: list[Path], path: str) -> None:
-    with open_output(path) as output:
-        for part in parts:
-            with part.open(encoding="utf-8", newline="") as stream:
-                shutil.copyfileobj(stream, output)
 
 
 def _split(args: argparse.Namespace, language: str) -> Iterator[Sentence]:

@@ -40,9 +40,8 @@ class Job:
         if earlier == self:
             return
         if earlier:
-            raise InputError(
-                "was started for other sentences or another model; delete it, or name another output", folder
-            )
+            fault = "was started for other sentences, other flags or another model"
+            raise InputError(f"{fault}; delete it, or name another output", folder)
         if has_files:
             raise InputError("holds other files; name a new or empty folder", folder)
         with staged(folder / _MANIFEST) as draft:
@@ -58,4 +57,6 @@ class Job:
 
 def check_finished(folder: Path) -> None:
     if (job := Job.of(folder)) and (missing := job.missing(folder)):
-        raise InputError(f"labelling is unfinished: {missing[0].name} is missing; run `label` again", folder)
+        raise InputError(
+            f"labelling is unfinished: {missing[0].name} is missing; run its command again", folder
+        )
