@@ -46,14 +46,6 @@ class Match:
         return f"from {self.counts.matched} to {self.counts.matched + self.unproven} triples match"
 
 
-def exact_smatch(gold: penman.Tree, predicted: penman.Tree) -> Counts:
-    """The proven optimum, or an InputError."""
-    best = match(checked_triples(gold), checked_triples(predicted), EXACT)
-    if best.unproven:
-        raise InputError(f"the best match could not be proven within the limits: {best.bounds}")
-    return best.counts
-
-
 def quick_smatch(gold: penman.Tree, predicted: penman.Tree) -> Counts:
     """A repeatable lower bound for validation during training. It accepts any graph."""
     return match(triples_of(gold), triples_of(predicted), QUICK).counts

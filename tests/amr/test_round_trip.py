@@ -10,9 +10,9 @@ from fairseq_amr.amr.restore import restore
 from fairseq_amr.amr.symbols import whole_symbols
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.scoring.counts import Counts
-from fairseq_amr.scoring.smatch import exact_smatch
 from fairseq_amr.text.subwords import Subwords
 from tests.amr.strategies import graphs
+from tests.scoring.graphs import exact_smatch
 from tests.support import CASES, MIRROR, SAMPLE, canonical, needs_corpora, trees
 
 HARD_GRAPHS = [entry.tree for entry in read_graphs(CASES / "graphs.amr")]

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from fairseq_amr.report.drawing.amr import TOP
 from fairseq_amr.report.drawing.amr_differences import amr_differences
 from fairseq_amr.report.drawing.ucca_differences import ucca_differences
-from fairseq_amr.scoring.smatch import exact_smatch
 from fairseq_amr.scoring.ucca import ucca_counts
 from fairseq_amr.ucca.graph import Edge
 from tests.amr.strategies import graphs
 from tests.report.pictures import long_ucca
+from tests.scoring.graphs import exact_smatch
 from tests.ucca.graphs import random_graph
 
 

@@ -7,11 +7,18 @@ import penman
 from hypothesis import strategies as st
 
 from fairseq_amr.amr.penman_io import parse_graphs
+from fairseq_amr.scoring.smatch import EXACT, checked_triples, match
 
 
 def tree(text):
     [entry] = parse_graphs([("test:1", text)])
     return entry.tree
+
+
+def exact_smatch(gold, predicted):
+    best = match(checked_triples(gold), checked_triples(predicted), EXACT)
+    assert not best.unproven
+    return best.counts
 
 
 @st.composite

@@ -12,9 +12,9 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.scoring import bounds, local_search, program, smatch
 from fairseq_amr.scoring.alignment import alignment_of
 from fairseq_amr.scoring.counts import Counts
-from fairseq_amr.scoring.smatch import exact_smatch, quick_smatch
+from fairseq_amr.scoring.smatch import quick_smatch
 from fairseq_amr.scoring.triples import triples_of
-from tests.scoring.graphs import babble, brute_force, small_trees, tree
+from tests.scoring.graphs import babble, brute_force, exact_smatch, small_trees, tree
 from tests.support import CASES, MIRROR, SAMPLE, needs_corpora
 
 RULES = [line.split("\t") for line in (CASES / "smatch.tsv").read_text(encoding="utf-8").splitlines()[1:]]
@@ -99,10 +99,9 @@ def test_only_the_quick_scorer_takes_oversized_graphs():
 
 
 @pytest.mark.parametrize("limit", [{"seconds": 0}, {"linear_pairs": 10, "integer_pairs": 10}])
-def test_an_unproven_match_is_never_returned_as_exact(monkeypatch, limit):
-    monkeypatch.setattr(smatch, "EXACT", replace(smatch.EXACT, **limit))
-    with pytest.raises(InputError, match="could not be proven"):
-        exact_smatch(babble(40, seed=1), babble(40, seed=2))
+def test_an_unproven_match_is_never_returned_as_exact(limit):
+    gold, predicted = (triples_of(babble(40, seed)) for seed in (1, 2))
+    assert smatch.match(gold, predicted, replace(smatch.EXACT, **limit)).unproven
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -53,7 +53,7 @@ def _compare_ucca(files: list[list[Graph]], names: tuple[str, str]) -> Iterator[
     for gold in files[0]:
         predicted = partners[gold.id]
         diagrams = list(map(ucca_diagram, (gold, predicted), ucca_differences(gold, predicted)))
-        counts = ucca_counts(gold, predicted)
+        counts = ucca_counts(gold, predicted, by_category=False)
         scored = [name for name in ("primary", "remote") if counts[name] != Counts()]
         scores = [_score(f"{name} F1", counts[name]) for name in scored]
         yield Figure(gold.id, diagrams, scores + status(predicted))
