@@ -9,7 +9,7 @@ from fairseq.sequence_generator import SequenceGenerator
 
 from fairseq_amr.runtime.engine import Output, decode_by_length
 from fairseq_amr.text.subwords import PAD
-from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
+from fairseq_amr.text.tasks import Task
 
 
 class Decoder:
@@ -19,14 +19,14 @@ class Decoder:
         self._model = model
         self._tag_id = tag_id
         self._beam = beam
-        self._generator = SequenceGenerator(
-            [model], dictionary, beam_size=beam, max_len_a=task.length_ratio, max_len_b=LENGTH_MARGIN
-        )
+        self._length_ratio = task.length_ratio
+        self._generator = SequenceGenerator([model], dictionary, beam_size=beam)
 
     def __call__(self, sources: Sequence[torch.Tensor]) -> list[Output]:
-        return decode_by_length(sources, self._beam, self._decode)
+        return decode_by_length(sources, self._beam, self._length_ratio, self._decode)
 
-    def _decode(self, sources: list[torch.Tensor]) -> list[Output]:
+    def _decode(self, sources: list[torch.Tensor], limit: int) -> list[Output]:
+        self._generator.max_len_b = limit
         tokens = data_utils.collate_tokens(sources, PAD).to(next(self._model.parameters()).device)
         sample = {"net_input": {"src_tokens": tokens, "src_lengths": tokens.ne(PAD).sum(dim=1)}}
         hypotheses = self._generator.generate([self._model], sample, bos_token=self._tag_id)

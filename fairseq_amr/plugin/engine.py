@@ -20,6 +20,7 @@ class FairseqEngine:
         network = build_network(model.architecture, read_weights(folder), model.vocabulary, folder)
         network.to(best_device(cpu))
         task = model.graph_task
+        self.beam = beam
         self.max_source_length: int = network.encoder.max_positions()
         self._decoder = Decoder(network, dictionary, task, model.vocabulary.tag_id(task.tag), beam)
 

@@ -10,7 +10,7 @@ import numpy as np
 from fairseq_amr.runtime.ctranslate2_model import model_file
 from fairseq_amr.runtime.engine import Output, decode_by_length
 from fairseq_amr.text.subwords import BOS, EOS, UNK
-from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
+from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
 
 
@@ -43,16 +43,15 @@ class CTranslate2Engine:
         self.max_source_length: int = architecture["max_source_positions"]
         self._max_target_length: int = architecture["max_target_positions"] - 1
         self._length_ratio = task.length_ratio
-        self._beam = beam
+        self.beam = beam
 
     def __call__(self, sources: Sequence[list[int]]) -> list[Output]:
-        return decode_by_length(sources, self._beam, self._decode)
+        return decode_by_length(sources, self.beam, self._length_ratio, self._decode)
 
-    def _decode(self, sources: list[list[int]]) -> list[Output]:
-        limit = int(self._length_ratio * len(sources[0]) + LENGTH_MARGIN)
+    def _decode(self, sources: list[list[int]], limit: int) -> list[Output]:
         results = self._translator.translate_batch(
             [list(map(str, source)) for source in sources],
-            beam_size=self._beam,
+            beam_size=self.beam,
             max_input_length=0,
             max_decoding_length=min(limit, self._max_target_length),
             return_scores=True,

@@ -1,7 +1,11 @@
 """What the seq2seq engines share: their interface, and batches of like length."""
 
+import math
 from collections.abc import Callable, Sequence, Sized
+from itertools import groupby, islice
 from typing import NamedTuple, Protocol, TypeVar
+
+from fairseq_amr.text.tasks import LENGTH_MARGIN
 
 _Source = TypeVar("_Source", bound=Sized)
 
@@ -16,23 +20,32 @@ class Output(NamedTuple):
 
 
 class Engine(Protocol):
+    beam: int
     max_source_length: int
 
     def __call__(self, sources: Sequence[list[int]]) -> list[Output]: ...
 
 
 def decode_by_length(
-    sources: Sequence[_Source], beam: int, decode: Callable[[list[_Source]], list[Output]]
+    sources: Sequence[_Source],
+    beam: int,
+    length_ratio: float,
+    decode: Callable[[list[_Source], int], list[Output]],
 ) -> list[Output]:
-    """The outputs in the order of ``sources``. ``decode`` gets each batch with its longest source first."""
+    """The outputs in the order of ``sources``. ``decode`` gets a batch, and the most ids for an output.
+
+    A batch has one limit. It keeps to one class of length, so that no limit depends on other sentences.
+    """
     outputs: dict[int, Output] = {}
-    pending = sorted(range(len(sources)), key=lambda index: len(sources[index]))
-    while pending:
-        longest = len(sources[pending[-1]])
-        batch = [pending.pop()]
-        room = _BATCH_TOKENS // (longest * beam)
-        # A short sentence that repeats itself would run on to the limit of the batch's longest.
-        while pending and len(batch) < room and 2 * len(sources[pending[-1]]) >= longest:
-            batch.append(pending.pop())
-        outputs.update(zip(batch, decode([sources[index] for index in batch]), strict=True))
+    order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
+    for length, members in groupby(order, lambda index: _rounded_up(len(sources[index]))):
+        room, limit = max(1, _BATCH_TOKENS // (length * beam)), int(length_ratio * length + LENGTH_MARGIN)
+        while batch := list(islice(members, room)):
+            outputs.update(zip(batch, decode([sources[index] for index in batch], limit), strict=True))
     return [outputs[index] for index in range(len(sources))]
+
+
+def _rounded_up(length: int) -> int:
+    """To the next of 4, 8, 12, 16, 24, 32, 48 and so on."""
+    step = max(4, 2 ** (length - 1).bit_length() // 4)
+    return step * math.ceil(length / step)
