@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING
 
 from fairseq_amr.cli.options import add_decoding, add_mirror, positive_int, shard
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import sha256
 
 if TYPE_CHECKING:
     from fairseq_amr.corpora.labelling import Labeller
@@ -71,9 +70,8 @@ def run(args: argparse.Namespace) -> None:
 def _labeller(args: argparse.Namespace) -> "Labeller":
     from fairseq_amr.api.loading import amr_parser, ucca_model
     from fairseq_amr.runtime.labellers import graph_labeller, span_parser, tree_labeller
-    from fairseq_amr.runtime.model_folder import is_ucca_model
+    from fairseq_amr.runtime.model_folder import is_ucca_model, model_digest
     from fairseq_amr.runtime.model_names import model_folder
-    from fairseq_amr.runtime.weights import WEIGHTS_FILE
     from fairseq_amr.text.stanza_pipeline import STANZA, StanzaParser
 
     if args.model.lower() == STANZA:
@@ -81,7 +79,6 @@ def _labeller(args: argparse.Namespace) -> "Labeller":
     folder = model_folder(args.model)
     if is_ucca_model(folder):
         spans, language = ucca_model(folder, args.language, args.cpu)
-        return tree_labeller(f"{sha256(folder / WEIGHTS_FILE)} {language}", span_parser(spans, language))
+        return tree_labeller(f"{model_digest(folder)} {language}", span_parser(spans, language))
     parser = amr_parser(folder, args.engine, args.beam, args.cpu, copies=not args.no_copying)
-    settings = f"{args.beam} {type(parser.engine).__name__} {parser.copies}"
-    return graph_labeller(f"{sha256(folder / WEIGHTS_FILE)} {settings}", parser)
+    return graph_labeller(f"{model_digest(folder)} {parser.settings}", parser)

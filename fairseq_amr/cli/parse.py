@@ -51,7 +51,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from fairseq_amr.cli.parse_shard import parse_shard
     from fairseq_amr.cli.pipelines import AmrPipeline, Pipeline, UccaPipeline
     from fairseq_amr.runtime.model_folder import is_ucca_model
     from fairseq_amr.runtime.model_names import model_folder
@@ -64,6 +63,8 @@ def run(args: argparse.Namespace) -> None:
     folder = model_folder(args.model)
     pipeline: Pipeline = (UccaPipeline if is_ucca_model(folder) else AmrPipeline)(folder, args)
     if args.shard:
+        from fairseq_amr.cli.parse_shard import parse_shard
+
         parse_shard(pipeline, folder, args.shard, Path(args.output))
     else:
         pipeline.write(_with_progress(pipeline.parse(pipeline.read()), args.output), args.output)

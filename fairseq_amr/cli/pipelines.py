@@ -47,7 +47,7 @@ class AmrPipeline:
         return ".amr"
 
     def settings(self) -> object:
-        return self._args.beam, type(self._parser.engine).__name__, self._parser.copies, self._parser.aligns
+        return self._parser.settings
 
     def read(self) -> Iterator[Sentence]:
         args = self._args

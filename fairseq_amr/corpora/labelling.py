@@ -2,14 +2,13 @@
 
 import hashlib
 import logging
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from fairseq_amr.corpora.parts_folder import Job
 from fairseq_amr.corpora.selection import Selection
-from fairseq_amr.corpora.sharding import Work, run_shard
+from fairseq_amr.corpora.sharding import Work, part_sizes, run_shard
 from fairseq_amr.files import open_output
 
 logger = logging.getLogger(__name__)
@@ -29,7 +28,8 @@ class Labeller:
 def label(sentences: Selection, labeller: Labeller, shard: tuple[int, int], folder: Path | None) -> None:
     """Without a ``folder``, the parts go to standard output."""
     digest = hashlib.sha256(f"{sentences.digest} {labeller.identity}".encode()).hexdigest()
-    job, failed = Job(digest, math.ceil(len(sentences) / _PART_SIZE), labeller.suffix), 0
+    sizes = part_sizes(len(sentences), _PART_SIZE)
+    job, failed = Job(digest, len(sizes), labeller.suffix), 0
 
     def write(entries: list[str | None], path: Path | None) -> None:
         nonlocal failed
@@ -37,7 +37,7 @@ def label(sentences: Selection, labeller: Labeller, shard: tuple[int, int], fold
         with open_output(path) as output:
             output.writelines(filter(None, entries))
 
-    work = Work("labelled", _PART_SIZE, labeller.label, write)
-    now, earlier = run_shard(work, sentences, len(sentences), job, shard, folder)
+    work = Work("labelled", labeller.label, write)
+    now, earlier = run_shard(work, sentences, sizes, job, shard, folder)
     counts = now - failed, earlier, failed
     logger.info("labelled %d sentences, after %d in earlier runs; left out: %d that failed", *counts)

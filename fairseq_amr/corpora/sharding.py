@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -23,15 +23,18 @@ class Work(Generic[_Sentence, _Result]):
     """``done`` names it in messages, as in "parsed". ``write`` gets None for standard output."""
 
     done: str
-    part_size: int
     process: Callable[[list[_Sentence]], Iterable[_Result]]
     write: Callable[[list[_Result], Path | None], None]
+
+
+def part_sizes(total: int, largest: int) -> list[int]:
+    return [min(largest, total - start) for start in range(0, total, largest)]
 
 
 def run_shard(
     work: Work[_Sentence, _Result],
     sentences: Iterable[_Sentence],
-    total: int,
+    sizes: Sequence[int],
     job: Job,
     shard: tuple[int, int],
     folder: Path | None,
@@ -40,16 +43,15 @@ def run_shard(
     if folder:
         job.claim(folder)
     own, shards = shard
-    sizes = {
-        part: min(work.part_size, total - part * work.part_size) for part in range(own, job.parts, shards)
-    }
-    done = {part for part in sizes if folder and job.file(folder, part).exists()}
-    share, earlier = sum(sizes.values()), sum(sizes[part] for part in done)
+    parts = range(own, job.parts, shards)
+    pending = {part for part in parts if not (folder and job.file(folder, part).exists())}
+    share = sum(sizes[part] for part in parts)
+    earlier = share - sum(sizes[part] for part in pending)
     reached, remaining = earlier, iter(sentences)
     with tqdm(None, work.done, share, initial=earlier, unit=" sentences", delay=2, disable=None) as progress:
-        for part in range(max(sizes.keys() - done, default=-1) + 1):
-            chosen = list(itertools.islice(remaining, work.part_size))
-            if part not in sizes or part in done:
+        for part in range(max(pending, default=-1) + 1):
+            chosen = list(itertools.islice(remaining, sizes[part]))
+            if part not in pending:
                 continue
             if len(chosen) != sizes[part]:
                 raise InputError("the input changed while it was being read")

@@ -8,8 +8,9 @@ from typing import Any
 from fairseq_amr.amr.notation import SCHEMES
 from fairseq_amr.amr.wiki import WIKI_FILE, read_link_table
 from fairseq_amr.errors import InputError
+from fairseq_amr.files import sha256
 from fairseq_amr.manifest import FolderFormat, write_json
-from fairseq_amr.runtime.weights import write_weights
+from fairseq_amr.runtime.weights import WEIGHTS_FILE, write_weights
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
 
@@ -19,6 +20,12 @@ MODEL_FORMAT = FolderFormat("model", 1, "fairseq-amr export")
 def is_ucca_model(folder: Path) -> bool:
     with MODEL_FORMAT.reading(folder) as manifest:
         return bool(manifest["type"] == "ucca")
+
+
+def model_digest(folder: Path) -> str:
+    """The manifest holds the checksums of the subwords and the vectors."""
+    files = (folder / name for name in (MODEL_FORMAT.file_name, WEIGHTS_FILE, WIKI_FILE))
+    return " ".join(sha256(file) for file in files if file.exists())
 
 
 @dataclass(frozen=True)

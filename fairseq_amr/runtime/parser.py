@@ -33,6 +33,11 @@ class AmrParser:
     copies: bool = True
     aligns: bool = False
 
+    @property
+    def settings(self) -> str:
+        """Whatever changes the graphs, besides the sentences and the model."""
+        return f"{type(self.engine).__name__} {self.engine.beam} {self.copies} {self.aligns}"
+
     def parse(self, sentences: Iterable[Sentence]) -> Iterator[Parsed]:
         """One graph for each sentence, in order. That of an empty or over-long one is marked as failed."""
         for window in windows(sentences):
