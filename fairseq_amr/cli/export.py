@@ -14,9 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--data", type=Path, metavar="DIR", help="the data folder, if it has moved since training"
     )
     parser.add_argument("--int8", action="store_true", help="store the weights in a quarter of the space")
+    parser.add_argument("--language", default="", metavar="NAME", help="UCCA: keep only this language")
 
 
 def run(args: argparse.Namespace) -> None:
     from fairseq_amr.plugin.export import export
 
-    export(args.checkpoints, args.data, args.output, args.int8)
+    export(args.checkpoints, args.data, args.output, args.int8, args.language)

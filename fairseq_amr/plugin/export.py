@@ -16,17 +16,24 @@ from fairseq_amr.plugin.models.network import architecture_of, build_network
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.ucca_model import UccaModel
 from fairseq_amr.text.hub import lasting_name
+from fairseq_amr.ucca.vocabulary import language_named
+
+_LANGUAGE_EMBEDDING = "embedder.parts.languages.weight"
 
 
-def export(paths: Sequence[Path], data: Path | None, output: Path, int8: bool) -> None:
+def export(paths: Sequence[Path], data: Path | None, output: Path, int8: bool, language: str = "") -> None:
     """Several checkpoints of one model are averaged."""
     checkpoint = _averaged(paths)
     if data is None and not checkpoint.data_path.is_dir():
         raise InputError(
             f"its data folder, {checkpoint.data_path}, is not there; name it with --data", paths[0]
         )
-    write = _export_ucca if checkpoint.is_ucca else _export_amr
-    write(checkpoint, data or checkpoint.data_path, output, int8)
+    if checkpoint.is_ucca:
+        _export_ucca(checkpoint, data or checkpoint.data_path, output, int8, language)
+    elif language:
+        raise InputError("this is an AMR model; --language is for UCCA", paths[0])
+    else:
+        _export_amr(checkpoint, data or checkpoint.data_path, output, int8)
 
 
 def _export_amr(checkpoint: Checkpoint, data: Path, output: Path, int8: bool) -> None:
@@ -44,13 +51,19 @@ def _export_amr(checkpoint: Checkpoint, data: Path, output: Path, int8: bool) ->
     model.save(output, weights, int8)
 
 
-def _export_ucca(checkpoint: Checkpoint, data: Path, output: Path, int8: bool) -> None:
+def _export_ucca(checkpoint: Checkpoint, data: Path, output: Path, int8: bool, language: str) -> None:
     folder = UccaDataFolder(data)
     checkpoint.ucca_provenance.check_fits(folder, checkpoint.path)
     architecture = Architecture.of(checkpoint.model_settings)
     architecture = replace(architecture, bert=lasting_name(architecture.bert))
-    inputs = Inputs(architecture, folder.vocabulary, folder.vectors, torch.device("cpu"))
     weights = {name.removeprefix("network."): tensor for name, tensor in checkpoint.weights.items()}
+    vocabulary = folder.vocabulary
+    if language:
+        row = vocabulary.languages.index(language_named(language, vocabulary.languages))
+        vocabulary.languages = [vocabulary.languages[row]]
+        if architecture.language_embedding:
+            weights[_LANGUAGE_EMBEDDING] = weights[_LANGUAGE_EMBEDDING][[row]]
+    inputs = Inputs(architecture, vocabulary, folder.vectors, torch.device("cpu"))
     UccaModel(inputs, weights, checkpoint.path).save(output, int8)
 
 

@@ -55,11 +55,10 @@ class UccaModel:
     def save(self, folder: Path, int8: bool) -> None:
         with MODEL_FORMAT.writing(folder) as (draft, manifest):
             manifest.update(type="ucca", architecture=asdict(self.inputs.architecture))
-            manifest["vector_checksums"] = {name: own.checksum for name, own in self.inputs.vectors.items()}
+            languages = self.inputs.vocabulary.languages if self.inputs.vectors else []
+            manifest["vector_checksums"] = {name: self.inputs.vectors[name].checksum for name in languages}
             self.inputs.vocabulary.save(draft)
-            for number, language in enumerate(
-                self.inputs.vocabulary.languages if self.inputs.vectors else []
-            ):
+            for number, language in enumerate(languages):
                 self.inputs.vectors[language].save(draft / f"vectors-{number}")
             write_weights(self.network.state_dict(), draft, int8)
 

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from fairseq_amr.plugin.checkpoints import read_checkpoint
+from fairseq_amr.runtime.weights import read_weights
 from fairseq_amr.ucca.parses import read_parse
 from fairseq_amr.ucca.storage import read_graphs
 from tests.nn.tiny_bert import save_tiny_bert
@@ -86,6 +87,19 @@ def test_every_input_is_learnt_from_and_reaches_the_exported_model(rich, tmp_pat
     score = json.loads(cli("score", gold, "-", "--json", stdin=parsed).stdout)["average"]["f1"]
     assert 100 * score == pytest.approx(logged(rich.result, "valid")[-1]["best_f1"], abs=0.01)
     assert score > 0.9
+
+
+def test_one_language_is_exported_alone_and_parses_as_before(rich, tmp_path):
+    cli("export", rich.best, "--language", "FR", "-o", tmp_path)
+    assert [path.name for path in tmp_path.glob("vectors-*")] == ["vectors-0"]
+    arguments = rich.data / "fr/valid.mrp", "--features", rich.folder / "fr.conllu"
+    alone = cli("parse", "--model", tmp_path, *arguments).stdout
+    assert alone == cli("parse", "--model", rich.model, *arguments, "--language", "fr").stdout
+    name = "embedder.parts.languages.weight"
+    assert read_weights(tmp_path)[name].tolist() == read_weights(rich.model)[name][1:].tolist()
+    assert "one of de, fr" in refusal(
+        cli("export", rich.best, "--language", "es", "-o", tmp_path, check=False)
+    )
 
 
 @pytest.mark.slow
