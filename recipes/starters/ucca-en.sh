@@ -3,7 +3,7 @@
 # It leaves the model in WORK/models/ucca-en.
 set -euo pipefail
 
-ALL_ROWS=(ewt-dev ewt-test en-20k)
+ALL_ROWS=(wiki-dev wiki-test en-20k)
 # shellcheck source=recipes/lib/recipe.sh
 source "$(dirname "$0")/../lib/recipe.sh"
 # shellcheck source=recipes/lib/ucca.sh
@@ -14,31 +14,27 @@ parse_options "$@"
 ucca_settings
 
 reviews=en-ewt
-[[ $SCALE == open ]] || reviews=sample-ucca-en
+# The sample stands in for Wiki's missing dev split, so that prepare keeps all of Wiki for training.
+corpora=(--task en=en-wiki --task en=en-20k --dev en=sample-ucca-en)
+if [[ $SCALE == smoke ]]; then
+    reviews=sample-ucca-en corpora=(--task en=sample-ucca-en)
+fi
 
 run_row() {
-    case $1 in
-    ewt-dev) GOLD=$REVIEWS/en/dev.mrp ;;
-    ewt-test) GOLD=$REVIEWS/en/test.mrp ;;
-    en-20k) GOLD=$novel ;;
-    esac
-    stage "ucca-parse-$1" fairseq-amr parse --model "$MODEL" "$GOLD" -o '{out}/parsed.mrp'
-    score_ucca "$1" "$GOLD" "$STAGE/parsed.mrp"
+    if [[ $SCALE == smoke ]]; then evaluate_split "$1" en test; else evaluate_english "$1" "$1"; fi
 }
 
 stage reviews python3 "$ROOT/recipes/lib/without_quantifiers.py" "$reviews" '{out}/en'
-REVIEWS=$STAGE
-english_set en-20k
-novel=${GOLD:-$REVIEWS/en/test.mrp}
+corpora+=(--task "reviews=ucca:$STAGE/en")
 # These are the commonest words and the principal components that fit the model's 10 MB.
-vectors en 70000 112
-corpora=(--task "en=ucca:$REVIEWS/en")
-[[ $SCALE == smoke ]] || corpora+=(--task en=en-wiki --task en=en-20k)
-stage ucca-data fairseq-amr prepare "${corpora[@]}" --vectors "en=$VECTORS" --t-as-d -o '{out}/data'
+vectors en 70000 160
+stage ucca-data fairseq-amr prepare "${corpora[@]}" --vectors "en=$VECTORS" --vectors "reviews=$VECTORS" --t-as-d \
+    -o '{out}/data'
 DATA=$STAGE/data
+# EWT follows later guidelines than Wiki. Unless it is a language of its own, the model picks guidelines by topic.
 stage ucca-en fairseq-train "$DATA" "${PLUGIN[@]}" --task ucca "${TRAINING[@]}" "${NETWORK[@]}" \
-    --word-embeddings finetuned --seed "$SEED" --save-dir '{out}'
+    --word-embeddings finetuned --language-embedding --language reviews --seed "$SEED" --save-dir '{out}'
 CHECKPOINT=$STAGE/checkpoint_last.pt
-export_model ucca-en --int8
+export_model ucca-en --int8 --language en
 run_rows
 write_table "$ROOT/recipes/starters/ucca-en.json" "${CORPUS[en]}; $reviews"
