@@ -59,7 +59,7 @@ pretrain first-pretraining silver,silver,silver,silver,silver,mt,mt,amr,bio "${f
 pretrained=$STAGE/checkpoint_last.pt CHECKPOINT=$pretrained
 tune first-parser vanilla amr,amr,amr,amr,amr,qald,silver,silver
 export_model first-parser
-stage silver-graphs fairseq-amr label "$mt" --model "$MODEL" --sample "$sentences" --beam 1 -o '{out}/labels'
+stage silver-graphs fairseq-amr label "$mt" --model "$MODEL" --sample "$sentences" --beam 4 -o '{out}/labels'
 
 prepare second-data "${corpora[@]}" --task "labelled=penman:$STAGE/labels" --vocab-from "$DATA" --max-length 300
 pretrain second-pretraining silver,silver,silver,silver,labelled,labelled,labelled,labelled,mt,amr,bio \
