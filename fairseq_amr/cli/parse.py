@@ -66,6 +66,10 @@ def run(args: argparse.Namespace) -> None:
         from fairseq_amr.cli.parse_shard import parse_shard
 
         parse_shard(pipeline, folder, args.shard, Path(args.output))
+    elif args.file == STANDARD_STREAM and sys.stdin.isatty():
+        # Someone who types waits for each graph, so no batch is gathered.
+        graphs = (graph for sentence in pipeline.read() for graph in pipeline.parse([sentence]))
+        pipeline.write(graphs, args.output)
     else:
         pipeline.write(_with_progress(pipeline.parse(pipeline.read()), args.output), args.output)
 

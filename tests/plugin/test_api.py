@@ -1,8 +1,11 @@
 import itertools
 import os
 import pickle
+import pty
 import re
+import select
 import shutil
+import subprocess
 import sys
 
 import penman
@@ -10,7 +13,7 @@ import pytest
 
 from fairseq_amr import InputError, Parser, UccaGraph, score
 from fairseq_amr.ucca.storage import read_graphs
-from tests.support import ROOT, SAMPLE, cli, refusal, run, trees
+from tests.support import ROOT, SAMPLE, cli, executable, refusal, run, trees
 
 TEXT = "\ufeffThe boy sleeps. The girl\r\nreads a book.\r\n\r\nA heading\r\n\r\nThe cat sleeps."
 SENTENCES = ["The boy sleeps.", "The girl  reads a book.", "A heading", "The cat sleeps."]
@@ -47,6 +50,21 @@ def test_running_text_keeps_its_offsets(folder):
 
 def test_an_endless_stream_is_parsed_as_it_comes(model):
     assert not next(Parser(model, beam=1).parse_many(itertools.repeat("The boy sleeps."))).failed
+
+
+def test_a_typed_line_is_answered_before_the_next(folder):
+    keyboard, terminal = pty.openpty()
+    command = executable("fairseq-amr"), "parse", "--model", folder
+    with subprocess.Popen(command, stdin=terminal, stdout=terminal) as process:
+        os.write(keyboard, b"The boy sleeps.\n")
+        shown = b""
+        # The terminal echoes the line, and the graph carries it again.
+        while shown.count(b"The boy sleeps.") < 2 and select.select([keyboard], [], [], 120)[0]:
+            shown += os.read(keyboard, 10_000)
+        os.write(keyboard, b"\x04")
+    os.close(keyboard)
+    os.close(terminal)
+    assert (shown.count(b"The boy sleeps."), process.returncode) == (2, 0)
 
 
 def test_alignments_lead_to_the_words(model):
