@@ -60,9 +60,11 @@ pretrained=$STAGE/checkpoint_last.pt CHECKPOINT=$pretrained
 tune first-parser vanilla amr,amr,amr,amr,amr,qald,silver,silver
 export_model first-parser
 stage silver-graphs fairseq-amr label "$mt" --model "$MODEL" --sample "$sentences" --beam 4 -o '{out}/labels'
+stage vetted-graphs python3 "$ROOT/recipes/lib/vetted_graphs.py" "$STAGE/labels" '{out}/vetted.amr' \
+    "${everyday[@]}" "$questions" "$biomedical" "$silver"
 
-prepare second-data "${corpora[@]}" --task "labelled=penman:$STAGE/labels" --vocab-from "$DATA" --max-length 300
-pretrain second-pretraining silver,silver,silver,silver,labelled,labelled,labelled,labelled,mt,amr,bio \
+prepare second-data "${corpora[@]}" --task "labelled=penman:$STAGE/vetted.amr" --vocab-from "$DATA" --max-length 300
+pretrain second-pretraining silver,silver,silver,silver,silver,labelled,labelled,labelled,mt,amr,bio \
     "${second[@]}" --finetune-from-model "$pretrained"
 CHECKPOINT=$STAGE/checkpoint_last.pt
 tune amr-en mtl amr,amr,amr,amr,amr,qald,bio,bio
