@@ -7,7 +7,8 @@ from fairseq_amr import score
 from tests.support import ROOT, run, trees
 
 KNOWN = """
-(l / like-01 :ARG0 (d / dog) :ARG1 (c / come-01 :ARG1 (p / person :name (n / name :op1 "Ada"))))
+(l / like-01 :ARG0 (d / dog :poss (i / i))
+    :ARG1 (c / come-01 :ARG1 (p / person :name (n / name :op1 "Ada"))))
 """
 KEPT = {
     "The dog likes me.": (
@@ -32,7 +33,7 @@ def vetted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("vetting")
     labels = {text: label for text, (label, _) in KEPT.items()} | DROPPED
     (folder / "labels.amr").write_text("".join(f"# ::snt {text}\n{labels[text]}\n\n" for text in labels))
-    (folder / "known.amr").write_text(f"# ::snt Dogs like Ada to come.{KNOWN}\n" * 2)
+    (folder / "known.amr").write_text(f"# ::snt My dogs like Ada to come.{KNOWN}\n" * 2)
     files = "labels.amr", "vetted.amr", "penman:known.amr"
     run(sys.executable, ROOT / "recipes/lib/vetted_graphs.py", *files, cwd=folder)
     graphs = trees((folder / "vetted.amr").read_text())
