@@ -33,6 +33,8 @@ def copy_names(graph: Slots, slots: list[Slot], known_names: Container[str]) -> 
     for slot in graph.settle(unsettled):
         if slot.is_name:
             _last_resort(graph, slot, every, opener)
+        else:
+            graph.remove(slot)
     runs = {at: span for span in every if span.shape == 1 for at in span.mention.pieces}
     has_telling_capitals = not is_headline(sentence)
     for slot in slots:

@@ -10,6 +10,7 @@ from collections.abc import Container, Sequence
 
 import penman
 
+from fairseq_amr.amr.copy_dates import copy_dates
 from fairseq_amr.amr.copy_names import copy_names
 from fairseq_amr.amr.copy_numbers import copy_numbers
 from fairseq_amr.amr.grounding import grounded
@@ -41,7 +42,8 @@ def respelled(tree: penman.Tree, tokens: Sequence[str], known_names: Container[s
     for slot in _copy_matches(graph, list(addresses), _addresses(sentence)):
         graph.remove(slot)
     _copy_matches(graph, [slot for slot in phones if slot not in addresses], _matches(sentence, _PHONE))
-    rest = [slot for slot in graph.all if slot not in addresses and slot not in phones]
+    done = {*addresses, *phones, *copy_dates(graph, [slot for slot in graph.all if slot.is_number])}
+    rest = [slot for slot in graph.all if slot not in done]
     copy_names(graph, [slot for slot in rest if not slot.is_number], known_names)
     copy_numbers(graph, [slot for slot in rest if slot.is_number])
     graph.finish()

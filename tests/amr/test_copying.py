@@ -335,3 +335,27 @@ def test_the_benchmark_counts_whole_names_and_numbers(tmp_path):
     predicted.write_text(f"(c / cat :quant 3 :op1 1250 :op2 125 {names})\n")
     report = run(sys.executable, ROOT / "benchmarks" / "copying.py", gold, predicted).stdout
     assert [row.split()[-1] for row in report.splitlines()[1:]] == ["50.0%", "66.7%", "60.0%"]
+
+
+@pytest.mark.parametrize(
+    ("date", "output", "expected"),
+    [
+        ("12/25/1999", ":day 129 :month 5", ":day 25 :month 12 :year 1999"),
+        ("25/12/1999", ":day 26 :month 7 :year 1989", ":day 25 :month 12 :year 1999"),
+        ("1999/12/25", ":day 26 :month 7 :year 1989", ":day 25 :month 12 :year 1999"),
+        ("03/04/2004", ":day 9 :month 7 :year 2004", ":day 4 :month 3 :year 2004"),
+        ("03.04.2004", ":day 9 :month 7 :year 2004", ":day 3 :month 4 :year 2004"),
+        ("03/04/2004", ":day 3 :month 7 :year 2004", ":day 3 :month 4 :year 2004"),
+    ],
+)
+def test_a_date_in_digits_is_copied_whole(date, output, expected):
+    assert fixed(f"(d / date-entity {output})", f"It was {date}.") == f"(d / date-entity {expected})"
+
+
+def test_a_date_in_digits_leaves_another_date_alone():
+    graph = "(a / and :op1 (d / date-entity :year 1984) :op2 (e / date-entity :day {} :month {} :year 1999))"
+    assert fixed(graph.format(6, 7), "In 1984 and on 12/25/1999.") == graph.format(25, 12)
+
+
+def test_a_string_that_the_sentence_lacks_is_removed():
+    assert fixed('(s / show-01 :time "19://")', "a great show") == "(s / show-01)"
