@@ -10,7 +10,7 @@ from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.bert import Bert
 from fairseq_amr.text.vectors import Vectors
 from fairseq_amr.text.words import as_seen, plain_marks
-from fairseq_amr.ucca.graph import Graph
+from fairseq_amr.ucca.graph import Graph, Token
 from fairseq_amr.ucca.vocabulary import FEATURES, UccaVocabulary
 
 MAX_TOKENS = 4000
@@ -50,7 +50,8 @@ class Inputs:
         self, graphs: Sequence[Graph], languages: Sequence[str], bert: Sequence[Tensor] | None = None
     ) -> Batch:
         """``bert`` takes features that were computed earlier."""
-        vocabulary, sentences = self.vocabulary, [list(map(self._as_learnt, graph.words)) for graph in graphs]
+        vocabulary = self.vocabulary
+        sentences = [list(map(self._as_learnt, graph.tokens)) for graph in graphs]
         batch = {
             "lengths": torch.tensor([len(words) for words in sentences]),
             "words": padded([vocabulary.words.id(word) for word in words] for words in sentences),
@@ -65,9 +66,12 @@ class Inputs:
             batch["bert"] = torch.nn.utils.rnn.pad_sequence(list(bert or self.bert(sentences)), True)
         return batch
 
-    def _as_learnt(self, word: str) -> str:
-        known = self.vocabulary.words
-        return plain if word not in known and (plain := plain_marks(as_seen(word))) in known else word
+    def _as_learnt(self, token: Token) -> str:
+        """A curled mark is straightened even if it is known, as a corpus may hold a few of them as words."""
+        word, known = token.text, self.vocabulary.words
+        if word in known and (word.isascii() or not token.is_punctuation):
+            return word
+        return plain if (plain := plain_marks(as_seen(word))) in known else word
 
     def _features(self, graphs: Sequence[Graph]) -> Batch:
         return {
