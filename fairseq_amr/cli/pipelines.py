@@ -1,7 +1,9 @@
 """How ``parse`` reads, parses and writes, for each kind of model."""
 
 import argparse
+import logging
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -16,6 +18,10 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name, sha256
 from fairseq_amr.ucca import FORMATS, storage
 from fairseq_amr.ucca.graph import Graph
+from fairseq_amr.ucca.parses import failed
+from fairseq_amr.ucca.xml_writer import NOT_IN_XML
+
+logger = logging.getLogger(__name__)
 
 
 class Pipeline(Protocol):
@@ -87,7 +93,17 @@ class UccaPipeline:
         return self._model.parse(self._with_features(sentences), self._language)
 
     def write(self, graphs: Iterable[Graph], path: str | Path | None) -> None:
-        storage.write_graphs(graphs, storage.output_format(None if path is None else str(path)), path)
+        format = storage.output_format(None if path is None else str(path))
+        storage.write_graphs(map(_fit_for_xml, graphs) if format == "xml" else graphs, format, path)
+
+
+def _fit_for_xml(graph: Graph) -> Graph:
+    if not (character := NOT_IN_XML.search("".join(graph.words))):
+        return graph
+    message = "%s: marked as failed: XML cannot hold U+%04X, so U+FFFD stands for it; MRP can hold it"
+    logger.warning(message, graph.where, ord(character[0]))
+    tokens = [replace(token, text=NOT_IN_XML.sub("\ufffd", token.text)) for token in graph.tokens]
+    return failed(replace(graph, tokens=tokens))
 
 
 def _split(args: argparse.Namespace, language: str) -> Iterator[Sentence]:

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.graph import Graph
 
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def format_xml(graph: Graph) -> str:
@@ -19,7 +19,7 @@ def format_xml(graph: Graph) -> str:
     _add_units(_add(root, "layer", {}, layerID="1"), graph)
     indent(root)
     text = tostring(root, encoding="unicode") + "\n"
-    if character := _NOT_IN_XML.search(text):
+    if character := NOT_IN_XML.search(text):
         raise InputError(f"XML cannot hold the character U+{ord(character[0]):04X}", graph.where or graph.id)
     return text
 
