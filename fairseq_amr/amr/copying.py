@@ -15,6 +15,7 @@ from fairseq_amr.amr.copy_names import copy_names
 from fairseq_amr.amr.copy_numbers import copy_numbers
 from fairseq_amr.amr.grounding import grounded
 from fairseq_amr.amr.mentions import Mention, Sentence
+from fairseq_amr.amr.missed_addresses import add_missed
 from fairseq_amr.amr.name_spans import Span
 from fairseq_amr.amr.slots import Slot, Slots, likeness
 
@@ -47,6 +48,7 @@ def respelled(tree: penman.Tree, tokens: Sequence[str], known_names: Container[s
     copy_names(graph, [slot for slot in rest if not slot.is_number], known_names)
     copy_numbers(graph, [slot for slot in rest if slot.is_number])
     graph.finish()
+    add_missed(root, _addresses(sentence))
     return penman.Tree(root.node(), dict(tree.metadata))
 
 

@@ -359,3 +359,20 @@ def test_a_date_in_digits_leaves_another_date_alone():
 
 def test_a_string_that_the_sentence_lacks_is_removed():
     assert fixed('(s / show-01 :time "19://")', "a great show") == "(s / show-01)"
+
+
+@pytest.mark.parametrize(
+    ("address", "output", "expected"),
+    [
+        (
+            "http://foo.example/a",
+            ':ARG1 (x / "htp://example")',
+            ':ARG1 (x / url-entity :value "http://foo.example/a")',
+        ),
+        ("anna.k@x.org", ":ARG1 (a / annak)", ':ARG1 (a / email-address-entity :value "anna.k@x.org")'),
+        ("www.x.org", ":ARG0 (y / you)", ':ARG0 (y / you) :mod (u1 / url-entity :value "www.x.org")'),
+        ("Amazon.com", ":ARG0 (y / you)", ":ARG0 (y / you)"),
+    ],
+)
+def test_an_address_without_a_value_gets_a_node(address, output, expected):
+    assert fixed(f"(t / try-01 {output})", f"Try {address} now.") == f"(t / try-01 {expected})"
