@@ -24,7 +24,7 @@ install: .venv/installed
 	touch $@
 
 quickstart: install
-	recipes/amr/little_prince.sh --scale smoke --rows mtl --work work/quickstart
+	recipes/starters/quickstart.sh
 
 test: install
 	$(PYTEST)

@@ -1,11 +1,12 @@
 import json
 import re
+import sys
 
 import pytest
 
 from tests.support import ROOT, cli, run, trees
 
-PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md"), *(ROOT / "fairseq_amr").rglob("*.md")]
 
 
 def first_block(page):
@@ -28,6 +29,18 @@ def test_links_lead_to_pages_and_headings(page):
 def test_the_sequences_shown_are_the_ones_written(scheme):
     sequence = cli("linearize", "-", "--scheme", scheme, stdin=first_block("formats.md")).stdout.strip()
     assert f"| `{scheme}` | `{sequence}` |" in (ROOT / "docs/formats.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("language", "code"),
+    re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/parsing.md").read_text("utf-8"), re.DOTALL),
+    ids=lambda text: text.split()[0],
+)
+def test_the_parsing_examples_run(tmp_path, language, code):
+    if "import spacy" in code:
+        pytest.importorskip("spacy", reason="the extra `spacy` is not installed")
+    command = {"sh": ["bash", "-euc"], "python": [sys.executable, "-c"]}[language]
+    assert "/ sleep-01" in run(*command, code, cwd=tmp_path).stdout
 
 
 @pytest.mark.slow

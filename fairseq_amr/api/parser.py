@@ -10,18 +10,18 @@ from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.api.parse import Parse
 from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.errors import InputError
-from fairseq_amr.parsing_options import DEFAULT_BEAM, ENGINES, MAX_BEAM
+from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL, ENGINES, MAX_BEAM
 from fairseq_amr.text.tokens import spans_of
 from fairseq_amr.text.words import spaced
 from fairseq_amr.ucca.mrp_writer import format_mrp
 
 
 class Parser:
-    """Loads a model folder or a Hugging Face repository. The options are those of ``parse``."""
+    """Loads a starter, a model folder or a Hugging Face repository. The options are those of ``parse``."""
 
     def __init__(
         self,
-        model: str | Path,
+        model: str | Path = DEFAULT_MODEL,
         *,
         beam: int = DEFAULT_BEAM,
         engine: str | None = None,

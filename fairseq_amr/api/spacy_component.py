@@ -9,10 +9,11 @@ from spacy.util import minibatch
 
 from fairseq_amr.api.parse import Parse
 from fairseq_amr.api.parser import Parser
-from fairseq_amr.parsing_options import DEFAULT_BEAM
+from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL
 
 _NAME = "fairseq_amr"
 _DEFAULTS = {
+    "model": DEFAULT_MODEL,
     "beam": DEFAULT_BEAM,
     "engine": None,
     "align": False,

@@ -14,6 +14,7 @@ from pathlib import Path
 from fairseq_amr.cli.options import add_decoding, add_output, shard
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import STANDARD_STREAM, is_stream
+from fairseq_amr.parsing_options import DEFAULT_MODEL
 from fairseq_amr.ucca import FORMATS
 
 
@@ -23,9 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--model",
-        required=True,
+        default=DEFAULT_MODEL,
         metavar="NAME",
-        help="a folder written by `export`, or a Hugging Face OWNER/NAME",
+        help="amr-en (the default), ucca-en, a folder written by `export`, or a Hugging Face OWNER/NAME",
     )
     parser.add_argument(
         "--split-sentences",

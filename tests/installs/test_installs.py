@@ -91,6 +91,9 @@ def test_a_wheel_runs_the_main_job(repository, tmp_path):
     bin_folder = new_environment(tmp_path / "venv")
     run(bin_folder / "pip", "install", "--force-reinstall", "--no-deps", *tmp_path.glob("dist/*.whl"))
     assert_main_job_runs(bin_folder, tmp_path / "work")
+    for flags, expected in ([], "/ want-01"), (["--model", "ucca-en"], '"label": "P"'):
+        parsed = run(bin_folder / "fairseq-amr", "parse", *flags, stdin="The boy wants to go.", cwd=tmp_path)
+        assert expected in parsed.stdout
 
 
 def test_a_plain_install_from_a_git_url_runs_the_main_job(repository, tmp_path):

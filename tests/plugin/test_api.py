@@ -2,7 +2,6 @@ import itertools
 import os
 import pickle
 import pty
-import re
 import select
 import shutil
 import subprocess
@@ -13,7 +12,7 @@ import pytest
 
 from fairseq_amr import InputError, Parser, UccaGraph, score
 from fairseq_amr.ucca.storage import read_graphs
-from tests.support import ROOT, SAMPLE, cli, executable, refusal, run, trees
+from tests.support import SAMPLE, cli, executable, refusal, run, trees
 
 TEXT = "\ufeffThe boy sleeps. The girl\r\nreads a book.\r\n\r\nA heading\r\n\r\nThe cat sleeps."
 SENTENCES = ["The boy sleeps.", "The girl  reads a book.", "A heading", "The cat sleeps."]
@@ -158,16 +157,3 @@ def test_the_spacy_component_parses_each_sentence_and_survives_saving(model):
     assert first[4:].as_doc(copy_user_data=True)[:]._.parse.sentence == "The girl sleeps."
     assert first[:2]._.parse is None
     assert not list(second.sents)
-
-
-@pytest.mark.parametrize(
-    ("language", "code"),
-    re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/parsing.md").read_text("utf-8"), re.DOTALL),
-    ids=lambda text: text.split()[0],
-)
-def test_the_examples_of_the_manual_run(model, tmp_path, language, code):
-    if "import spacy" in code:
-        pytest.importorskip("spacy", reason="the extra `spacy` is not installed")
-    (tmp_path / "model").symlink_to(model)
-    command = {"sh": ["bash", "-euc"], "python": [sys.executable, "-c"]}[language]
-    assert "/ sleep-01" in run(*command, code, cwd=tmp_path).stdout

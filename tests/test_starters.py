@@ -1,0 +1,77 @@
+"""The models that install with the package."""
+
+import sys
+
+import penman
+import pytest
+
+from fairseq_amr import Parser, score
+from fairseq_amr.runtime.model_names import STARTERS
+from fairseq_amr.ucca.storage import read_graphs
+from tests.support import CASES, assert_valid, cli, run, trees
+
+SENTENCE = "The boy wants to go."
+LINES = (CASES / "sentences.txt").read_bytes().decode().split("\n")[:-1]
+
+
+@pytest.mark.parametrize(("name", "megabytes"), [("amr-en", 20), ("ucca-en", 10)])
+def test_a_starter_is_small_and_has_a_card(name, megabytes):
+    files = [path for path in (STARTERS / name).rglob("*") if path.is_file()]
+    assert sum(path.stat().st_size for path in files) <= megabytes * 10**6
+    assert f"recipes/starters/{name}.sh" in (STARTERS / name / "README.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["amr-en", "ucca-en"])
+def test_a_starter_parses_without_fairseq(name):
+    command = sys.executable, "-X", "importtime", "-c", "from fairseq_amr.cli.main import main; main()"
+    result = run(*command, "parse", "--model", name, stdin=SENTENCE)
+    imported = {line.split()[-1] for line in result.stderr.splitlines()}
+    assert SENTENCE in result.stdout
+    assert "numpy" in imported
+    assert "fairseq" not in imported
+
+
+def test_the_default_model_gives_the_right_graph():
+    gold = penman.decode("(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))")
+    parse = Parser().parse(SENTENCE)
+    assert score([gold], [parse])["smatch"].f1 == 1
+    assert cli("parse", stdin=SENTENCE).stdout.strip() == str(parse)
+
+
+def test_amr_en_gives_every_awkward_line_a_graph_in_order():
+    graphs = trees(cli("parse", CASES / "sentences.txt").stdout)
+    assert [graph.metadata["snt"] for graph in graphs] == [line.replace("\x85", " ") for line in LINES]
+    assert [graph.metadata.get("status") == "failed" for graph in graphs] == [not line for line in LINES]
+    for graph in graphs:
+        assert_valid(penman.format(penman.Tree(graph.node)))
+
+
+def test_ucca_en_gives_every_awkward_line_a_graph_in_order(tmp_path):
+    cli("parse", "--model", "ucca-en", CASES / "sentences.txt", "-o", tmp_path / "out.mrp")
+    graphs = list(read_graphs(tmp_path / "out.mrp"))
+    assert [graph.text or "" for graph in graphs] == LINES
+    assert [graph.failed for graph in graphs] == [not line for line in LINES]
+
+
+def test_ucca_en_keeps_to_the_guidelines_of_wiki_on_a_review():
+    """EWT's guidelines make an article a function word, and Wiki's an elaborator."""
+    graph = Parser("ucca-en").parse("I loved the food, and the staff gave us a great table!").graph
+    labels = {tuple(graph.units[edge.child].tokens): edge.category for _, edge in graph.edges()}
+    assert [labels[position,] for position, word in enumerate(graph.words) if word in ("a", "the")] == [
+        "E"
+    ] * 3
+
+
+def test_ucca_en_reads_curled_quotes_as_straight_ones():
+    parser = Parser("ucca-en")
+    curled, straight = parser.parse_many(["They called him “the boss”.", 'They called him "the boss".'])
+    assert curled.graph.units == straight.graph.units
+
+
+def test_a_control_character_fails_only_its_own_sentence_in_xml(tmp_path):
+    text = "The girl reads.\nA \033 word.\nThe end.\n"
+    result = cli("parse", "--model", "ucca-en", "-o", tmp_path / "out", stdin=text)
+    assert "<stdin>:2: marked as failed: XML cannot hold U+001B" in result.stderr
+    graphs = list(read_graphs(tmp_path / "out"))
+    assert [graph.failed for graph in graphs] == [False, True, False]
+    assert list(graphs[1].words) == ["A", "\ufffd", "word", "."]
