@@ -1,10 +1,12 @@
 """Running a fairseq Transformer's weights with CTranslate2: int8 on a CPU, fp16 on a GPU."""
 
 import json
+import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import ctranslate2
+import joblib
 import numpy as np
 
 from fairseq_amr.runtime.ctranslate2_model import model_file
@@ -12,6 +14,10 @@ from fairseq_amr.runtime.engine import Output, decode_by_length
 from fairseq_amr.text.subwords import BOS, EOS, UNK
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
+
+# On a CPU, each thread decodes its own piece of a batch. A piece's sentences can change each other's
+# rounding, so its size must not depend on the machine.
+_PIECE = 4
 
 
 class CTranslate2Engine:
@@ -39,7 +45,10 @@ class CTranslate2Engine:
             "config.json": json.dumps(config | {"add_source_bos": False, "add_source_eos": False}).encode(),
             "shared_vocabulary.json": json.dumps(list(map(str, range(size)))).encode(),
         }
-        self._translator = ctranslate2.Translator("model", device, compute_type=precision, files=files)
+        threads, self._piece = (_cpu_threads(), _PIECE) if device == "cpu" else (1, 0)
+        self._translator = ctranslate2.Translator(
+            "model", device, compute_type=precision, inter_threads=threads, intra_threads=1, files=files
+        )
         self.max_source_length: int = architecture["max_source_positions"]
         self._max_target_length: int = architecture["max_target_positions"] - 1
         self._length_ratio = task.length_ratio
@@ -51,9 +60,16 @@ class CTranslate2Engine:
     def _decode(self, sources: list[list[int]], limit: int) -> list[Output]:
         results = self._translator.translate_batch(
             [list(map(str, source)) for source in sources],
+            max_batch_size=self._piece,
             beam_size=self.beam,
             max_input_length=0,
             max_decoding_length=min(limit, self._max_target_length),
             return_scores=True,
         )
         return [Output([*map(int, result.hypotheses[0]), EOS], result.scores[0]) for result in results]
+
+
+def _cpu_threads() -> int:
+    """torchrun and Slurm scripts share out a machine with OMP_NUM_THREADS."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return (asked.isdecimal() and int(asked)) or joblib.cpu_count()
