@@ -40,7 +40,8 @@ def respelled(tree: penman.Tree, tokens: Sequence[str], known_names: Container[s
     graph = Slots(root, sentence)
     addresses = {slot: None for slot in graph.all if _is_address(slot)}
     phones = {slot: None for slot in graph.all if slot.owner.text == "phone-number-entity"}
-    for slot in _copy_matches(graph, list(addresses), _addresses(sentence)):
+    written = _addresses(sentence)
+    for slot in _copy_matches(graph, list(addresses), written):
         graph.remove(slot)
     _copy_matches(graph, [slot for slot in phones if slot not in addresses], _matches(sentence, _PHONE))
     done = {*addresses, *phones, *copy_dates(graph, [slot for slot in graph.all if slot.is_number])}
@@ -48,7 +49,7 @@ def respelled(tree: penman.Tree, tokens: Sequence[str], known_names: Container[s
     copy_names(graph, [slot for slot in rest if not slot.is_number], known_names)
     copy_numbers(graph, [slot for slot in rest if slot.is_number])
     graph.finish()
-    add_missed(root, _addresses(sentence))
+    add_missed(root, written)
     return penman.Tree(root.node(), dict(tree.metadata))
 
 

@@ -6,8 +6,7 @@ from itertools import count
 
 from fairseq_amr.amr.grounding import Item
 from fairseq_amr.amr.name_spans import Span
-from fairseq_amr.amr.notation import quoted
-from fairseq_amr.amr.slots import likeness
+from fairseq_amr.amr.slots import likeness, string_of
 
 # "Amazon.com" may be a name, so it is left to the parser.
 _UNMISTAKABLE = re.compile(r"://|^www\.|@", re.IGNORECASE)
@@ -17,7 +16,7 @@ _ALIKE = 0.25
 def add_missed(root: Item, addresses: Iterable[Span]) -> None:
     """The concept that garbles the address becomes its entity. Without one, the entity modifies the root."""
     for address in addresses:
-        items, value = root.walk(), quoted(address.text.replace("\\", "\\\\"))
+        items, value = root.walk(), string_of(address.text)
         if not _UNMISTAKABLE.search(address.text) or any(item.text == value for item in items):
             continue
         attempts = [item for item in items if _is_attempt(item, address)]

@@ -88,12 +88,12 @@ class Slots:
         if text == slot.text:
             return
         if slot.is_name:
-            words = [Item(_string(word), role=f":op{n}") for n, word in enumerate(text.split(), 1)]
+            words = [Item(string_of(word), role=f":op{n}") for n, word in enumerate(text.split(), 1)]
             slot.item.children = words + [child for child in slot.item.children if not _is_name_part(child)]
             self._renamed.add(slot.owner)
         else:
             is_bare = re.fullmatch(r"-?[0-9]+(?:\.[0-9]+)?", text) and not slot.item.text.startswith('"')
-            slot.item.text = text if is_bare else _string(text)
+            slot.item.text = text if is_bare else string_of(text)
         slot.text = text
 
     def remove(self, slot: Slot) -> None:
@@ -145,5 +145,5 @@ def _is_name_part(item: Item) -> bool:
     return item.role.startswith(":op") and not (item.variable or item.referent)
 
 
-def _string(text: str) -> str:
+def string_of(text: str) -> str:
     return quoted(text.replace("\\", "\\\\"))

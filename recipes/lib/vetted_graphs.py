@@ -24,7 +24,7 @@ WORDLESS = re.compile(r"person|thing|name|you|and|amr-unknown|multi-sentence|.*-
 # These may go without a node.
 LIGHT = FUNCTION_WORDS | {"m", "re", "ve", "ll", "d", "ca", "wo", "being", "going", "got", "off", "down"}
 PRONOUNS = {word: key for key in ("i", "you", "he", "she", "we", "they") for word in (key, *CUES[key])}
-# Tatoeba's stock names are each one subword, which no training graph has.
+# Tatoeba is full of these names, and the first parser drops them.
 STOCK_NAMES = ["Tom", "Mary", "John"]
 
 
