@@ -10,14 +10,15 @@ import joblib
 import numpy as np
 
 from fairseq_amr.runtime.ctranslate2_model import model_file
-from fairseq_amr.runtime.engine import Output, decode_by_length
+from fairseq_amr.runtime.engine import BATCH_TOKENS, Output, decode_by_length
+from fairseq_amr.runtime.runaways import without_runaways
 from fairseq_amr.text.subwords import BOS, EOS, UNK
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
 
-# On a CPU, each thread decodes its own piece of a batch. A piece's sentences can change each other's
+# On a CPU, each thread decodes small batches of its own. A batch's sentences can change each other's
 # rounding, so its size must not depend on the machine.
-_PIECE = 4
+_CPU_SOURCE_TOKENS, _CPU_BATCH_TOKENS = 240, 1200
 
 
 class CTranslate2Engine:
@@ -45,7 +46,8 @@ class CTranslate2Engine:
             "config.json": json.dumps(config | {"add_source_bos": False, "add_source_eos": False}).encode(),
             "shared_vocabulary.json": json.dumps(list(map(str, range(size)))).encode(),
         }
-        threads, self._piece = (_cpu_threads(), _PIECE) if device == "cpu" else (1, 0)
+        cpu_tokens = min(beam * _CPU_SOURCE_TOKENS, _CPU_BATCH_TOKENS)
+        threads, self._batch_tokens = (_cpu_threads(), cpu_tokens) if device == "cpu" else (1, BATCH_TOKENS)
         self._translator = ctranslate2.Translator(
             "model", device, compute_type=precision, inter_threads=threads, intra_threads=1, files=files
         )
@@ -55,18 +57,28 @@ class CTranslate2Engine:
         self.beam = beam
 
     def __call__(self, sources: Sequence[list[int]]) -> list[Output]:
-        return decode_by_length(sources, self.beam, self._length_ratio, self._decode)
+        return without_runaways(sources, self._attempt)
 
-    def _decode(self, sources: list[list[int]], limit: int) -> list[Output]:
+    def _attempt(self, sources: Sequence[list[int]], share: float) -> list[tuple[Output, bool]]:
+        """Every batch is queued before any is awaited, so that no thread waits for another."""
+        ratio, attempts = share * self._length_ratio, []
+        for queued, limit in decode_by_length(sources, self.beam, ratio, self._queue, self._batch_tokens):
+            result = queued.result()
+            ids = list(map(int, result.hypotheses[0]))
+            attempts.append((Output([*ids, EOS], result.scores[0]), len(ids) == limit))
+        return attempts
+
+    def _queue(self, sources: list[list[int]], limit: int) -> list[tuple[Any, int]]:
+        limit = min(limit, self._max_target_length)
         results = self._translator.translate_batch(
             [list(map(str, source)) for source in sources],
-            max_batch_size=self._piece,
+            asynchronous=True,
             beam_size=self.beam,
             max_input_length=0,
-            max_decoding_length=min(limit, self._max_target_length),
+            max_decoding_length=limit,
             return_scores=True,
         )
-        return [Output([*map(int, result.hypotheses[0]), EOS], result.scores[0]) for result in results]
+        return [(result, limit) for result in results]
 
 
 def _cpu_threads() -> int:

@@ -8,8 +8,9 @@ from typing import NamedTuple, Protocol, TypeVar
 from fairseq_amr.text.tasks import LENGTH_MARGIN
 
 _Source = TypeVar("_Source", bound=Sized)
+_Result = TypeVar("_Result")
 
-_BATCH_TOKENS = 8000
+BATCH_TOKENS = 8000
 
 
 class Output(NamedTuple):
@@ -30,16 +31,17 @@ def decode_by_length(
     sources: Sequence[_Source],
     beam: int,
     length_ratio: float,
-    decode: Callable[[list[_Source], int], list[Output]],
-) -> list[Output]:
+    decode: Callable[[list[_Source], int], list[_Result]],
+    tokens: int = BATCH_TOKENS,
+) -> list[_Result]:
     """The outputs in the order of ``sources``. ``decode`` gets a batch, and the most ids for an output.
 
     A batch has one limit. It keeps to one class of length, so that no limit depends on other sentences.
     """
-    outputs: dict[int, Output] = {}
+    outputs: dict[int, _Result] = {}
     order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
     for length, members in groupby(order, lambda index: _rounded_up(len(sources[index]))):
-        room, limit = max(1, _BATCH_TOKENS // (length * beam)), int(length_ratio * length + LENGTH_MARGIN)
+        room, limit = max(1, tokens // (length * beam)), int(length_ratio * length + LENGTH_MARGIN)
         while batch := list(islice(members, room)):
             outputs.update(zip(batch, decode([sources[index] for index in batch], limit), strict=True))
     return [outputs[index] for index in range(len(sources))]

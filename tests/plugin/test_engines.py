@@ -5,6 +5,7 @@ import os
 import random
 import sys
 from argparse import Namespace
+from statistics import fmean
 from types import SimpleNamespace
 
 import pytest
@@ -113,8 +114,11 @@ def test_both_engines_decode_alike(model, monkeypatch):
 
     ids, scores = decode("fairseq")
     rounded_ids, rounded_scores = decode("ctranslate2")
-    assert rounded_scores == pytest.approx(scores, abs=0.01)
     # The model is unsure of the last sentence, where int8 may tip a near tie.
     assert rounded_ids[:-1] == ids[:-1]
     monkeypatch.setattr("ctranslate2.get_supported_compute_types", lambda device: {"float32"})
     assert decode("ctranslate2") == (ids, pytest.approx(scores, abs=1e-4))
+    exact = engine_for(model, stored, "ctranslate2", 5, cpu=True)._translator.score_batch(
+        [list(map(str, source)) for source in sources], [list(map(str, row[:-1])) for row in rounded_ids]
+    )
+    assert rounded_scores == pytest.approx([fmean(result.log_probs) for result in exact], abs=0.01)

@@ -1,0 +1,43 @@
+"""Stopping an output that repeats itself, well before its length limit.
+
+CTranslate2 shows nothing of a beam search until it ends. So every sentence is first given part of its
+limit, and only one that fills that without looping is decoded again with the whole.
+"""
+
+from collections.abc import Callable, Sequence
+
+from fairseq_amr.runtime.engine import Output
+from fairseq_amr.text.subwords import EOS
+
+# Decodes sources with a share of their length limits. With each output comes whether it reached its limit.
+Attempt = Callable[[Sequence[list[int]], float], list[tuple[Output, bool]]]
+
+# More than 99 in 100 outputs end within this share.
+_FIRST_SHARE = 0.6
+_FEWEST_TURNS, _SHORTEST_LOOP = 3, 32
+
+
+def without_runaways(sources: Sequence[list[int]], attempt: Attempt) -> list[Output]:
+    outputs: dict[int, Output] = {}
+    pending = list(range(len(sources)))
+    for share in _FIRST_SHARE, 1:
+        results = zip(pending, attempt([sources[index] for index in pending], share), strict=True)
+        pending = []
+        for index, (output, cut_off) in results:
+            ids = output.ids[:-1]
+            length = length_without_loop(ids) if cut_off else len(ids)
+            outputs[index] = Output([*ids[:length], EOS], output.score)
+            if cut_off and length == len(ids):
+                pending.append(index)
+    return [outputs[index] for index in range(len(sources))]
+
+
+def length_without_loop(ids: Sequence[int]) -> int:
+    """If ``ids`` end in a loop, where its first turn ends."""
+    for period in range(1, len(ids) // _FEWEST_TURNS + 1):
+        end = len(ids)
+        while end > period and ids[end - 1] == ids[end - 1 - period]:
+            end -= 1
+        if len(ids) - end + period >= max(_FEWEST_TURNS * period, _SHORTEST_LOOP):
+            return end
+    return len(ids)
