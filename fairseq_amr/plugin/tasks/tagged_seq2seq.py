@@ -29,6 +29,7 @@ from fairseq_amr.plugin.data.tagged import Part, TaggedDataset
 from fairseq_amr.plugin.logs import Log, Sample, total
 from fairseq_amr.plugin.models.initialization import load_only, parts_named
 from fairseq_amr.plugin.models.network import check_settings
+from fairseq_amr.plugin.models.quick_dropout import use_quick_dropout
 from fairseq_amr.plugin.muon import mark_embeddings
 from fairseq_amr.plugin.starting_point import write_checkpoint
 from fairseq_amr.plugin.tasks.base import FolderTask
@@ -101,6 +102,7 @@ class TaggedSeq2SeqTask(FolderTask):
         start_name = "" if from_checkpoint else self._name_starting_checkpoint()
         model = super().build_model(cfg, from_checkpoint)
         mark_embeddings(model)
+        use_quick_dropout(model)
         if self.cfg.initialize and not from_checkpoint:
             parts = parts_named(self.cfg.initialize)
             if not self.cfg.finetune_from_model:
