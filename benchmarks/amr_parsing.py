@@ -6,16 +6,21 @@ with --no-copying so that the scores compare.
 
 import argparse
 import re
+import shlex
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from measuring import REPEATS, USER_DIR, Measured, Work, measure, measure_command, report
+from measuring import REPEATS, USER_DIR, Measured, Work, measure, measure_command, quickest, report
 
 from fairseq_amr import Parser, score
 from fairseq_amr.amr.penman_io import read_graphs
 
 _BATCH_SIZES = 8, 32, 128
+_NO_LEARNING = shlex.split(
+    "--task amr_mtl --fine-tuning vanilla --arch amr_transformer_small --optimizer adam --lr 0 "
+    "--max-tokens 500 --max-update 1 --num-workers 0 --disable-validation"
+)
 _SENTENCE = "The girl reads a book.\n"
 
 
@@ -52,7 +57,7 @@ def compare_throughput(checkpoint: Path, model: Path, data: Path, source: str) -
     runs = {size: generated(checkpoint, data, size) for size in _BATCH_SIZES}
     size = min(runs, key=lambda size: runs[size].seconds)
     again = [generated(checkpoint, data, size) for _ in range(REPEATS - 1)]
-    baselines = {f"fairseq-generate, batches of {size}": _quickest([runs[size], *again])}
+    baselines = {f"fairseq-generate, batches of {size}": quickest([runs[size], *again])}
     report(
         f"The test split of {source}",
         measure(ours, model, gold, data.with_name("ours.amr")),
@@ -63,31 +68,39 @@ def compare_throughput(checkpoint: Path, model: Path, data: Path, source: str) -
 
 def compare_start(checkpoint: Path, model: Path, data: Path) -> None:
     def best(*command: object) -> Measured:
-        return _quickest([measure_command(*command, stdin=_SENTENCE) for _ in range(REPEATS)])
+        return quickest([measure_command(*command, stdin=_SENTENCE) for _ in range(REPEATS)])
 
     interactive = best("fairseq-interactive", data, *USER_DIR, "--task", "amr_mtl", "--path", checkpoint)
     parse = best("fairseq-amr", "parse", "--model", model)
     report("The first graph", parse, {"fairseq-interactive": interactive}, lambda _: "-")
 
 
-def _quickest(runs: list[Measured]) -> Measured:
-    return min(runs, key=lambda run: run.seconds)
+def checkpoint_of(name: str, folder: Path) -> Path:
+    """A model folder is trained for one update at a learning rate of 0, which leaves its weights alone."""
+    if Path(name).is_file():
+        return Path(name)
+    data = folder / "sample"
+    measure_command("fairseq-amr", "prepare", "--task", "amr=sample", "--vocab-from", name, "-o", data)
+    start = "--finetune-from-model", name, "--save-dir", folder
+    measure_command("fairseq-train", data, *USER_DIR, *start, *_NO_LEARNING)
+    return folder / "checkpoint_last.pt"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("model", help="a checkpoint, or a model of the size of amr-en")
     parser.add_argument("--sources", nargs="+", default=["little-prince", "bio"], help="default: %(default)s")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         model, data = Path(folder, "model"), Path(folder, "data")
-        measure_command("fairseq-amr", "export", args.checkpoint, "-o", model)
+        checkpoint = checkpoint_of(args.model, Path(folder))
+        measure_command("fairseq-amr", "export", checkpoint, "-o", model)
         for source in args.sources:
             measure_command(
                 "fairseq-amr", "prepare", "--task", f"amr={source}", "--vocab-from", model, "-o", data
             )
-            compare_throughput(args.checkpoint, model, data, source)
-        compare_start(args.checkpoint, model, data)
+            compare_throughput(checkpoint, model, data, source)
+        compare_start(checkpoint, model, data)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,10 +72,14 @@ def measure_command(program: str, *arguments: object, stdin: str = "", processor
         return Measured(seconds, usage.ru_maxrss * _GIGABYTES_PER_UNIT, printed.read())
 
 
+def quickest(runs: Iterable[Measured]) -> Measured:
+    return min(runs, key=lambda run: run.seconds)
+
+
 def report(
     title: str, ours: Measured, baselines: Mapping[str, Measured], accuracy: Callable[[Any], str]
 ) -> None:
     print(f"\n{title}\n{'':40}{'seconds':>9}{'ratio':>8}{'peak GB':>9}  accuracy")
     for name, side in {"fairseq-amr": ours, **baselines}.items():
-        figures = f"{side.seconds:9.2f}{side.seconds / ours.seconds:8.1f}{side.gigabytes:9.2f}"
+        figures = f"{side.seconds:9.2f}{side.seconds / ours.seconds:8.2f}{side.gigabytes:9.2f}"
         print(f"{name:40}{figures}  {accuracy(side.result)}", flush=True)

@@ -8,7 +8,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from measuring import USER_DIR, Measured, measure_command, report
+from measuring import REPEATS, USER_DIR, Measured, measure_command, quickest, report
 
 _FLAGS = shlex.split(
     "--arch amr_transformer_small --criterion label_smoothed_cross_entropy --optimizer adam --lr 1e-3 "
@@ -58,10 +58,13 @@ def main() -> None:
             "fairseq-amr", "prepare", "--task", f"pairs={args.source}", "--vocab-size", 3000, "-o", data
         )
         plain = as_translation(data, Path(folder, "plain"))
-        ours = trained(data, args.updates, "--task", "tagged_seq2seq", *flags)
-        baseline = trained(
-            plain, args.updates, "--task", "translation", "-s", "source", "-t", "target", *flags
-        )
+        tasks = {data: ["tagged_seq2seq"], plain: ["translation", "-s", "source", "-t", "target"]}
+        # The two take turns, so that a slow spell of the machine meets both.
+        rounds = [
+            [trained(pairs, args.updates, "--task", *task, *flags) for pairs, task in tasks.items()]
+            for _ in range(REPEATS)
+        ]
+    ours, baseline = map(quickest, zip(*rounds, strict=True))
     report(
         f"{_TOKENS:,} target tokens of {args.source}", ours, {"translation": baseline}, "loss {:.2f}".format
     )
