@@ -1,9 +1,12 @@
 """Write a recipe's result table. The recipes call this; it is not a public command."""
 
 import argparse
+import sys
 from pathlib import Path
 
+from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import read_json
+from fairseq_amr.report.kept import keep_rows
 from fairseq_amr.report.table import collect, markdown, write_results
 
 
@@ -17,6 +20,7 @@ def main() -> None:
     parser.add_argument(
         "--scores", nargs=3, action="append", metavar=("ROW", "COLUMN", "FILE"), required=True
     )
+    parser.add_argument("--keep", type=Path, metavar="FOLDER")
     parser.add_argument("-o", "--output", type=Path, required=True)
     args = parser.parse_args()
 
@@ -29,6 +33,10 @@ def main() -> None:
         "seed": args.seed,
         "rows": collect(layout, trained, scores),
     }
+    if args.keep and (page := args.keep / f"{layout['name']}.md").exists():
+        keep_rows(page, layout, results)
+    elif args.keep:
+        print(f"no rows kept, as there is no {page}", file=sys.stderr)
     if "axes" in layout:
         from fairseq_amr.report.plot import write_plot
 
@@ -37,4 +45,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except InputError as error:
+        sys.exit(f"error: {error}")

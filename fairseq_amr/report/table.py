@@ -28,9 +28,17 @@ def collect(
     return rows
 
 
+def header(layout: dict[str, Any]) -> list[str]:
+    published = [layout["published_column"]] if "published_column" in layout else []
+    return [layout.get("row_title", "Model"), *layout["columns"].values(), "Commit", *published]
+
+
+def settings(results: dict[str, Any]) -> dict[str, str]:
+    """What all rows of a table share, as the page words it."""
+    return {"Scale": results["scale"], "Data": code_span(results["data"]), "Seed": str(results["seed"])}
+
+
 def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
-    header = [layout.get("row_title", "Model"), *layout["columns"].values(), "Commit"]
-    header += [layout["published_column"]] if "published_column" in layout else []
     table = []
     signatures: list[tuple[str, str]] = []
     for row in results["rows"]:
@@ -41,8 +49,13 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
             scores = {key: own.get(key) or own[metric] for key, own in row["measured"].items()}
             cells = [_cell(score, key) for key, score in scores.items()]
             signatures += [
-                (layout["columns"][k], s["signature"]) for k, s in scores.items() if k not in _SIDES
+                (layout["columns"][k], code_span(s["signature"]))
+                for k, s in scores.items()
+                if k not in _SIDES
             ]
+        elif "kept" in row:
+            cells = list(row["kept"]["cells"].values())
+            signatures += row["kept"]["signatures"]
         published = [str(row["published"])] if "published_column" in layout else []
         table.append([row["label"], *cells, row.get("commit", ""), *published])
     lines = [f"# {layout['title']}", ""]
@@ -50,7 +63,7 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
         lines += ["A smoke run shows that the commands work. Its figures are not results.", ""]
     if "axes" in layout:
         lines += [f"![{layout['title']}]({layout['name']}.svg)", ""]
-    lines += markdown_table(header, table)
+    lines += markdown_table(header(layout), table)
     measure = "F1" if "row_title" in layout else f"{layout['metric'].capitalize()} F1"
     lines += [
         "",
@@ -58,11 +71,8 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
         "",
     ]
     lines += [
-        f"- Scale: {results['scale']}",
-        f"- Data: {code_span(results['data'])}",
-        f"- Seed: {results['seed']}",
+        f"- {title}: {text}" for title, text in [*settings(results).items(), *dict.fromkeys(signatures)]
     ]
-    lines += [f"- {title}: {code_span(signature)}" for title, signature in dict.fromkeys(signatures)]
     return "\n".join(lines) + "\n"
 
 

@@ -5,7 +5,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # Python and fairseq must come from the environment that holds fairseq-amr: the active one, else the checkout's.
 PATH=$(dirname "$(readlink -f "$(command -v fairseq-amr)" || echo "$ROOT/.venv/bin/fairseq-amr")"):$PATH
 
-declare -A OPTION=([work]=work [scale]=open [seed]=1 [rows]="")
+declare -A OPTION=([work]=work [scale]=open [seed]=1 [rows]="" [keep]="")
 DRY_RUN=false
 
 fail() {
@@ -20,6 +20,7 @@ ${SHARED_USAGE-}
   --scale NAME   smoke (the bundled sample), open (free corpora; the default) or paper
   --work DIR     where stages and results go (default: work)
   --rows LIST    some of: ${ALL_ROWS[*]}, with commas between (default: all)
+  --keep DIR     take the rows that were not run here from this folder's table, such as docs/results
   --seed N       the random seed (default: 1)
   --dry-run      print the commands and run nothing
 EOF
@@ -52,6 +53,7 @@ check_options() {
     SCALE=${OPTION[scale],,} SEED=${OPTION[seed]} WORK=${OPTION[work]%/}
     [[ $SCALE =~ ^(smoke|open|paper)$ ]] || fail "--scale is smoke, open or paper, not $SCALE"
     [[ $SEED =~ ^[0-9]{1,6}$ ]] || fail "--seed is a whole number of up to six digits, not $SEED"
+    [[ -z ${OPTION[keep]} || -d ${OPTION[keep]} ]] || fail "--keep takes a folder of tables; ${OPTION[keep]} is none"
     IFS=', ' read -ra ROWS <<<"${OPTION[rows],,}"
     ((${#ROWS[@]})) || ROWS=("${ALL_ROWS[@]}")
     for row in "${ROWS[@]}"; do

@@ -35,7 +35,7 @@ export_model() {
 # write_table LAYOUT DATA_DESCRIPTION
 write_table() {
     $DRY_RUN || python3 -m fairseq_amr.report "$1" --data "$2" --scale "$SCALE" --seed "$SEED" \
-        "${MEASURED[@]}" -o "$WORK/results"
+        ${OPTION[keep]:+"--keep=${OPTION[keep]}"} "${MEASURED[@]}" -o "$WORK/results"
 }
 
 # record ROW COLUMN...  Puts SCORES, which CHECKPOINT earned, into these cells of the table.
