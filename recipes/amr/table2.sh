@@ -10,12 +10,10 @@ OWN_OPTIONS=(amr1)
 source "$(dirname "$0")/../lib/amr_tables.sh"
 parse_options "$@"
 
-MODELS=("" none mt:{vanilla,mtl} syntax:{vanilla,mtl} silver:vanilla
-    {"mt,syntax","mt,silver","syntax,silver","mt,syntax,silver"}:{vanilla,mtl})
 RELEASE=
 
 run_row() {
-    local tasks=${MODELS[$1]%:*} method=${MODELS[$1]#*:}
+    local tasks=${TABLE2_MODELS[$1]%:*} method=${TABLE2_MODELS[$1]#*:}
     all_tasks
     [[ $tasks == none ]] || pretrained "$tasks"
     [[ -z $RELEASE ]] || prepare "data$RELEASE" --task "amr=${OPTION[amr1]}" --vocab-from "$DATA"

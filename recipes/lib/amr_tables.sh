@@ -22,6 +22,9 @@ SHARED_USAGE="\
 SMOKE_SHORTENING=4
 OPEN_PRETRAINING_UPDATES=2000
 declare -A CORPUS=()
+# Each row's pre-training tasks and way of fine-tuning, by its number.
+TABLE2_MODELS=("" none mt:{vanilla,mtl} syntax:{vanilla,mtl} silver:vanilla
+    {"mt,syntax","mt,silver","syntax,silver","mt,syntax,silver"}:{vanilla,mtl})
 
 # set_up CORPUS...  Finds the gold graphs and these corpora, before any training.
 set_up() {

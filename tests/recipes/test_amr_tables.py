@@ -13,7 +13,7 @@ from tests.corpora.miniatures import save_ldc, save_wmt
 from tests.nn.tiny_bert import save_tiny_bert
 from tests.support import ROOT, SAMPLE, refusal, run
 
-RECIPES = *(f"table{number}" for number in range(2, 8)), "figure5"
+RECIPES = *(f"table{number}" for number in range(2, 8)), "figure5", "seeds"
 
 
 def script(name):
@@ -54,7 +54,15 @@ def test_the_tables_share_their_models():
     assert len(shared) == 2 + 7 + 14, "two labellers, the pre-trained models, and the rows"
     more = {name: len(trainings(name) - shared) for name in RECIPES[1:]}
     # A row whose data has other subwords needs its own pre-training too.
-    assert more == {"table3": 0, "table4": 5, "table5": 3, "table6": 4, "table7": 3, "figure5": 32}
+    assert more == {
+        "table3": 0,
+        "table4": 5,
+        "table5": 3,
+        "table6": 4,
+        "table7": 3,
+        "figure5": 32,
+        "seeds": 4,
+    }
 
 
 @pytest.mark.parametrize("scale", [["open"], ["paper", "--gold", "ldc:amr", "--wmt", "wmt"]])
@@ -62,6 +70,14 @@ def test_every_row_has_the_schedule_of_the_baseline(scale):
     rows = [line for line in trainings("table2", "--scale", *scale) if "--task amr_mtl" in line]
     schedules = {tuple(re.findall(r"--(?:lr|max-tokens|\S*updates?) \S+", line)) for line in rows}
     assert (len(rows), len(schedules)) == (1 + 14, 1)
+
+
+def test_the_seeds_change_only_the_training_on_gold():
+    added = trainings("seeds", "--model", 3, "--seed", 7) - trainings("table2", "--seed", 7)
+    assert sorted(re.search(r"--fine-tuning (\w+) .*--seed (\d+)", line).groups() for line in added) == [
+        (method, seed) for method in ("mtl", "vanilla") for seed in "89"
+    ]
+    assert "from 2 to 14" in refusal(run(script("seeds"), "--model", 1, check=False))
 
 
 def test_a_changed_option_redoes_only_what_depends_on_it():
