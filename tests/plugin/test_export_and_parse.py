@@ -6,7 +6,9 @@ import safetensors.torch
 import torch
 
 from fairseq_amr.amr.penman_io import format_graph
+from fairseq_amr.corpora.data_folder import DataFolder
 from fairseq_amr.plugin.checkpoints import read_checkpoint
+from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.weights import WEIGHTS_FILE, read_weights
 from tests.plugin.commands import generate, logged, train
 from tests.support import CASES, SAMPLE, assert_valid, cli, refusal, trees
@@ -69,6 +71,10 @@ def test_an_int8_model_is_a_third_of_the_size_and_can_be_adapted(mtl, model, tmp
     for name, array in read_weights(tmp_path / "adapted").items():
         assert array == pytest.approx(small[name], abs=1e-5)
     assert (tmp_path / "adapted/wiki.json").read_text() == (model / "wiki.json").read_text()
+    before, after = (
+        AmrModel.load(folder).graph_task.length_ratio for folder in (model, tmp_path / "adapted")
+    )
+    assert after == before > DataFolder(tmp_path / "data").graph_task().length_ratio
 
 
 def test_a_model_that_never_saw_graphs_is_not_exported(pretrained, tmp_path):

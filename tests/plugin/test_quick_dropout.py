@@ -2,6 +2,14 @@ import torch
 from fairseq.modules import FairseqDropout
 
 from fairseq_amr.plugin.models.quick_dropout import use_quick_dropout
+from tests.plugin.commands import train
+
+
+def test_training_uses_it(data, tmp_path):
+    log = train(data, "tagged_seq2seq", tmp_path, "--max-update", 1, "--no-save", "--disable-validation")
+    printed_model = log.stdout + log.stderr
+    assert "_QuickDropout" in printed_model
+    assert "FairseqDropout" not in printed_model
 
 
 def test_the_rate_is_kept_and_retain_dropout_still_works():

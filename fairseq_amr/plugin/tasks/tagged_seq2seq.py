@@ -60,6 +60,7 @@ class TaggedSeq2SeqTask(FolderTask):
         self._source_dictionary, self.dictionary = dictionaries_of(self.vocabulary)
         self.turns = Counter(self.folder.task(name) for name in cfg.tasks.split(",") if name.strip())
         self.trained: list[Task] = []
+        self._starting_ratios: dict[str, float] = {}
 
     @property
     def source_dictionary(self) -> Dictionary:
@@ -115,6 +116,7 @@ class TaggedSeq2SeqTask(FolderTask):
             checkpoint.provenance.check_fits(self.folder, where)
             check_settings(checkpoint.model_settings, vars(cfg), where)
             check_shapes(checkpoint.weights, model, where)
+            self._starting_ratios = {task.name: task.length_ratio for task in checkpoint.provenance.tasks}
         return model
 
     def _name_starting_checkpoint(self) -> str | None:
@@ -135,7 +137,7 @@ class TaggedSeq2SeqTask(FolderTask):
             if self.cfg.best_checkpoint_metric == "smatch" and not self.reports_smatch:
                 raise InputError("--best-checkpoint-metric smatch needs --task amr_mtl")
             dataset = TaggedDataset(self.training_parts(split), for_training=True)
-            self.trained = [part.task for part in dataset.parts]
+            self.trained = [self._no_shorter_than_before(part.task) for part in dataset.parts]
         else:
             tasks = list(self.chosen_tasks())
             present = [task for task in tasks if self.folder.has(task, split)]
@@ -144,6 +146,10 @@ class TaggedSeq2SeqTask(FolderTask):
             "%s: %s", split, ", ".join(f"{len(p.sizes):,} pairs of {p.task.name}" for p in dataset.parts)
         )
         self.datasets[split] = dataset
+
+    def _no_shorter_than_before(self, task: Task) -> Task:
+        """A model that goes on with a task on short outputs can still write its earlier, longer ones."""
+        return replace(task, length_ratio=max(task.length_ratio, self._starting_ratios.get(task.name, 0)))
 
     def part(self, task: Task, split: str) -> Part:
         sources, targets = (
