@@ -5,6 +5,7 @@ with --no-copying so that the scores compare.
 """
 
 import argparse
+import json
 import re
 import shlex
 import tempfile
@@ -13,10 +14,10 @@ from pathlib import Path
 
 from measuring import REPEATS, USER_DIR, Measured, Work, measure, measure_command, quickest, report
 
-from fairseq_amr import Parser, score
+from fairseq_amr import Parser
 from fairseq_amr.amr.penman_io import read_graphs
 
-_BATCH_SIZES = 8, 32, 128
+_BATCH_SIZES = 8, 32, 128, 512
 _NO_LEARNING = shlex.split(
     "--task amr_mtl --fine-tuning vanilla --arch amr_transformer_small --optimizer adam --lr 0 "
     "--max-tokens 500 --max-update 1 --num-workers 0 --disable-validation"
@@ -52,10 +53,20 @@ def compare_throughput(checkpoint: Path, model: Path, data: Path, source: str) -
     gold = data / "amr/test.amr"
 
     def smatch(predicted: Path) -> str:
-        return f"Smatch {100 * score(gold, predicted, metrics='smatch')['smatch'].f1:.2f}"
+        # Scoring here would raise this process's peak memory, which later commands inherit.
+        scores = predicted.with_suffix(".json")
+        measure_command(
+            "fairseq-amr", "score", gold, predicted, "--metrics", "smatch", "--json", "-o", scores
+        )
+        return f"Smatch {100 * json.loads(scores.read_text())['smatch']['f1']:.2f}"
 
-    runs = {size: generated(checkpoint, data, size) for size in _BATCH_SIZES}
-    size = min(runs, key=lambda size: runs[size].seconds)
+    runs: dict[int, Measured] = {}
+    for tried in _BATCH_SIZES:
+        runs[tried] = generated(checkpoint, data, tried)
+        print(f"fairseq-generate, batches of {tried}: {runs[tried].seconds:.2f} seconds", flush=True)
+        size = min(runs, key=lambda size: runs[size].seconds)
+        if size != tried:
+            break
     again = [generated(checkpoint, data, size) for _ in range(REPEATS - 1)]
     baselines = {f"fairseq-generate, batches of {size}": quickest([runs[size], *again])}
     report(

@@ -48,4 +48,4 @@ if __name__ == "__main__":
     try:
         main()
     except InputError as error:
-        sys.exit(f"error: {error}")
+        sys.exit(f"error: {error}\nNo table was written. Finished stages stay, so a corrected run is quick.")

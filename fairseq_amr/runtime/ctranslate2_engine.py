@@ -49,7 +49,13 @@ class CTranslate2Engine:
         cpu_tokens = min(beam * _CPU_SOURCE_TOKENS, _CPU_BATCH_TOKENS)
         threads, self._batch_tokens = (_cpu_threads(), cpu_tokens) if device == "cpu" else (1, BATCH_TOKENS)
         self._translator = ctranslate2.Translator(
-            "model", device, compute_type=precision, inter_threads=threads, intra_threads=1, files=files
+            "model",
+            device,
+            compute_type=precision,
+            inter_threads=threads,
+            intra_threads=1,
+            max_queued_batches=threads,  # An interrupted run must still finish what is queued.
+            files=files,
         )
         self.max_source_length: int = architecture["max_source_positions"]
         self._max_target_length: int = architecture["max_target_positions"] - 1
@@ -60,7 +66,7 @@ class CTranslate2Engine:
         return without_runaways(sources, self._attempt)
 
     def _attempt(self, sources: Sequence[list[int]], share: float) -> list[tuple[Output, bool]]:
-        """Every batch is queued before any is awaited, so that no thread waits for another."""
+        """No result is awaited before the last batch is queued, so that no thread waits for another."""
         ratio, attempts = share * self._length_ratio, []
         for queued, limit in decode_by_length(sources, self.beam, ratio, self._queue, self._batch_tokens):
             result = queued.result()

@@ -12,7 +12,7 @@ from fairseq_amr.text.subwords import EOS
 # Decodes sources with a share of their length limits. With each output comes whether it reached its limit.
 Attempt = Callable[[Sequence[list[int]], float], list[tuple[Output, bool]]]
 
-# More than 99 in 100 outputs end within this share.
+# The limit is made for the rarest outputs, and nearly all end within this share of it.
 _FIRST_SHARE = 0.6
 _FEWEST_TURNS, _SHORTEST_LOOP = 3, 32
 
