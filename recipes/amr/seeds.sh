@@ -14,11 +14,12 @@ REPEATED=${OPTION[model]:-14}
 [[ $REPEATED =~ ^([2-9]|1[0-4])$ ]] || fail "--model is a row of Table 2 from 2 to 14, not $REPEATED"
 
 run_row() {
-    local tasks=${TABLE2_MODELS[$REPEATED]%:*} method=${TABLE2_MODELS[$REPEATED]#*:}
+    local row=$REPEATED
+    [[ $1 == model-* ]] || row=1
     all_tasks
-    [[ $1 == baseline-* ]] || pretrained "$tasks"
+    pretrained_for "$row"
     local SEED=$((10#$SEED + ${1#*-} - 1))
-    if [[ $1 == baseline-* ]]; then from_scratch baseline; else fine_tune "$method-${tasks//,/-}" "$method"; fi
+    tuned_for "$row"
     evaluate "$1"
 }
 

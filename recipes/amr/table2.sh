@@ -13,11 +13,10 @@ parse_options "$@"
 RELEASE=
 
 run_row() {
-    local tasks=${TABLE2_MODELS[$1]%:*} method=${TABLE2_MODELS[$1]#*:}
     all_tasks
-    [[ $tasks == none ]] || pretrained "$tasks"
+    pretrained_for "$1"
     [[ -z $RELEASE ]] || prepare "data$RELEASE" --task "amr=${OPTION[amr1]}" --vocab-from "$DATA"
-    if [[ $tasks == none ]]; then from_scratch baseline; else fine_tune "$method-${tasks//,/-}" "$method"; fi
+    tuned_for "$1"
     evaluate "$1"
     export_model "table2$RELEASE-row$1"
 }

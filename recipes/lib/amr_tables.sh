@@ -91,6 +91,17 @@ pretrained_and_tuned() {
     fine_tune "$2-${1//,/-}" "${@:2}"
 }
 
+# pretrained_for ROW  The starting point of that row of Table 2, if it has one.
+pretrained_for() {
+    (($1 == 1)) || pretrained "${TABLE2_MODELS[$1]%:*}"
+}
+
+# tuned_for ROW  That row's training on the gold graphs, after pretrained_for.
+tuned_for() {
+    local tasks=${TABLE2_MODELS[$1]%:*} method=${TABLE2_MODELS[$1]#*:}
+    if (($1 == 1)); then from_scratch baseline; else fine_tune "$method-${tasks//,/-}" "$method"; fi
+}
+
 # evaluate ROW
 evaluate() {
     score valid --metrics smatch
