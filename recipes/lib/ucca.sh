@@ -4,6 +4,9 @@
 # shellcheck source=recipes/lib/ucca_settings.sh
 source "$ROOT/recipes/lib/ucca_settings.sh"
 
+# A CoNLL-U file, if the current model reads spaCy's tags.
+TAGS=
+
 # prepare_languages INPUT LANGUAGE...  Sets DATA. Vectors are read only for an input that needs them.
 prepare_languages() {
     local input=$1 language set flags=() files=()
@@ -23,23 +26,41 @@ prepare_languages() {
             files+=("${OPTION[$set]-}")
         done
     done
+    [[ -z $TAGS ]] || flags+=(--features "en=$TAGS")
     INPUTS=$(source_checksum "${files[@]}") stage ucca-data fairseq-amr prepare "${flags[@]}" --t-as-d -o '{out}/data'
     DATA=$STAGE/data
 }
 
 # vectors LANGUAGE [WORDS WIDTH]  Sets VECTORS.
 vectors() {
-    local model=${SPACY_MODEL[$1]}
     VECTORS=${OPTION[$1-vectors]-}
     if [[ -z $VECTORS && $SCALE == smoke ]]; then
         VECTORS=$ROOT/fairseq_amr/sample/ucca.vec
     elif [[ -z $VECTORS ]]; then
-        stage "spacy-$1" micromamba create --yes --prefix '{out}/env' --override-channels --channel conda-forge \
-            "spacy-model-$model=3.8.0" click
-        stage "vectors-$1" "$STAGE/env/bin/python" "$ROOT/recipes/lib/spacy_vectors.py" "$model" '{out}/vectors.vec.gz' \
-            "${@:2}"
+        with_spacy "vectors-$1" "$1" spacy_vectors.py '{out}/vectors.vec.gz' "${@:2}"
         VECTORS=$STAGE/vectors.vec.gz
     fi
+}
+
+# with_spacy STAGE LANGUAGE SCRIPT ARGUMENT...  Runs SCRIPT in an environment that has the language's model.
+with_spacy() {
+    local model=${SPACY_MODEL[$2]}
+    stage "spacy-$2" micromamba create --yes --prefix '{out}/env' --override-channels --channel conda-forge \
+        "spacy-model-$model=3.8.0" click
+    stage "$1" "$STAGE/env/bin/python" "$ROOT/recipes/lib/$3" "$model" "${@:4}"
+}
+
+# Sets TAGS, for every English sentence that is trained on or scored.
+tag_english() {
+    local set sources=("${CORPUS[en]}")
+    for set in wiki-dev wiki-test en-20k; do
+        english_set "$set"
+        [[ -z $GOLD ]] || sources+=("ucca:$GOLD")
+    done
+    INPUTS=$(source_checksum "${sources[@]}") stage tokens-en \
+        python3 "$ROOT/recipes/lib/token_lists.py" '{out}/tokens.jsonl' "${sources[@]}"
+    with_spacy tags-en en spacy_tags.py "$STAGE/tokens.jsonl" '{out}/tags.conllu'
+    TAGS=$STAGE/tags.conllu
 }
 
 # english_set wiki-dev|wiki-test|en-20k  Sets GOLD, which is empty if the set cannot be had.
@@ -60,6 +81,11 @@ english_set() {
 # train_ucca LANGUAGE INPUT  Sets DATA and CHECKPOINT. The French model learns from all three languages.
 train_ucca() {
     local language=$1 input=$2 flags=()
+    TAGS=
+    if [[ $SCALE == open && $language == en && $input != *bert ]]; then
+        tag_english
+        flags=(--token-features)
+    fi
     if [[ $language == fr ]]; then
         prepare_languages "$input" en de fr
         flags=(--language-embedding)
@@ -87,7 +113,7 @@ evaluate_split() {
 evaluate_english() {
     english_set "$2"
     if [[ -n $GOLD ]]; then
-        stage "ucca-parse-$2" fairseq-amr parse --model "$MODEL" "$GOLD" -o "{out}/$2.mrp"
+        stage "ucca-parse-$2" fairseq-amr parse --model "$MODEL" "$GOLD" ${TAGS:+--features "$TAGS"} -o "{out}/$2.mrp"
         score_ucca "$1" "$GOLD" "$STAGE/$2.mrp"
     elif [[ -n ${3-} ]]; then
         evaluate_split "$1" en "$3"

@@ -1,0 +1,16 @@
+"""Tag what token_lists.py wrote, as CoNLL-U without heads: spacy_tags.py MODEL TOKENS FILE"""
+
+import json
+import sys
+
+import spacy
+from spacy.tokens import Doc
+
+pipeline = spacy.load(sys.argv[1])
+with open(sys.argv[2], encoding="utf-8") as lines, open(sys.argv[3], "w", encoding="utf-8") as output:
+    for sentence in pipeline.pipe(Doc(pipeline.vocab, json.loads(line)) for line in lines):
+        for number, token in enumerate(sentence, 1):
+            entity = f"NER={token.ent_iob_}-{token.ent_type_}"
+            columns = number, token.text, "_", token.pos_, "_", "_", "_", token.dep_, "_", entity
+            print(*columns, sep="\t", file=output)
+        print(file=output)
