@@ -2,12 +2,13 @@
 
 import json
 import sys
+from pathlib import Path
 
 import spacy
 from spacy.tokens import Doc
 
-pipeline = spacy.load(sys.argv[1])
-with open(sys.argv[2], encoding="utf-8") as lines, open(sys.argv[3], "w", encoding="utf-8") as output:
+pipeline, tokens, tags = spacy.load(sys.argv[1]), Path(sys.argv[2]), Path(sys.argv[3])
+with tokens.open(encoding="utf-8") as lines, tags.open("w", encoding="utf-8") as output:
     for sentence in pipeline.pipe(Doc(pipeline.vocab, json.loads(line)) for line in lines):
         for number, token in enumerate(sentence, 1):
             entity = f"NER={token.ent_iob_}-{token.ent_type_}"

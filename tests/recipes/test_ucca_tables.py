@@ -31,6 +31,14 @@ def test_table_3_trains_no_model_that_table_2_lacks():
     assert trainings(3) < trainings(2)
 
 
+def test_only_english_without_bert_is_tagged_at_open():
+    tagged = [line for line in trainings(2) if "--token-features" in line]
+    assert len(tagged) == 3
+    assert all("--language en" in line and "--bert" not in line for line in tagged)
+    lines = recipe(3, "--dry-run", "--rows", "en-20k-closed,en-20k-open").stdout.splitlines()
+    assert ["--features" in line for line in lines if line.startswith("fairseq-amr parse")] == [True, False]
+
+
 def test_paper_scale_asks_for_the_release_and_carries_the_papers_settings():
     assert "needs --en" in refusal(recipe(2, "--scale", "paper", check=False))
     commands = trainings(2, "--scale", "paper", *(f"--{name}={name}.given" for name in OPTIONS))
