@@ -63,7 +63,7 @@ class CTranslate2Engine:
         self.beam = beam
 
     def __call__(self, sources: Sequence[list[int]]) -> list[Output]:
-        return without_runaways(sources, self._attempt)
+        return without_runaways(sources, self._attempt, self._max_target_length)
 
     def _attempt(self, sources: Sequence[list[int]], share: float) -> list[tuple[Output, bool]]:
         """No result is awaited before the last batch is queued, so that no thread waits for another."""

@@ -17,7 +17,8 @@ _FIRST_SHARE = 0.6
 _FEWEST_TURNS, _SHORTEST_LOOP = 3, 32
 
 
-def without_runaways(sources: Sequence[list[int]], attempt: Attempt) -> list[Output]:
+def without_runaways(sources: Sequence[list[int]], attempt: Attempt, longest: int) -> list[Output]:
+    """``longest`` is the most ids that the model can write, so an output of that many gets no second try."""
     outputs: dict[int, Output] = {}
     pending = list(range(len(sources)))
     for share in _FIRST_SHARE, 1:
@@ -27,7 +28,7 @@ def without_runaways(sources: Sequence[list[int]], attempt: Attempt) -> list[Out
             ids = output.ids[:-1]
             length = length_without_loop(ids) if cut_off else len(ids)
             outputs[index] = Output([*ids[:length], EOS], output.score)
-            if cut_off and length == len(ids):
+            if cut_off and length == len(ids) < longest:
                 pending.append(index)
     return [outputs[index] for index in range(len(sources))]
 

@@ -34,9 +34,11 @@ def test_only_an_output_that_was_cut_off_without_a_loop_is_decoded_again():
         limit = int(100 * share)
         return [(Output([*source[:limit], EOS], -1), len(source) >= limit) for source in sources]
 
-    outputs = without_runaways([short, long, looping, finished_loop], echo)
+    outputs = without_runaways([short, long, looping, finished_loop], echo, 100)
     assert [output.ids[:-1] for output in outputs] == [short, long, [4, 5, 6], finished_loop]
     assert calls[1:] == [[long]]
+    assert without_runaways([long], echo, 60) == [Output([*long[:60], EOS], -1)]
+    assert calls[2:] == [[long], []]
 
 
 def test_the_engine_stops_a_model_that_never_ends(data, tmp_path):
