@@ -28,14 +28,27 @@ stage() {
     elif [[ -e $STAGE/done ]]; then
         echo "== $name: already done, in $STAGE" >&2
     else
-        run_stage "$name" "${command[@]}"
+        mkdir -p "$STAGE"
+        run_once "$name" "${command[@]}" 9>"$STAGE/lock"
     fi
+}
+
+# Recipes may run side by side. The lock lasts while descriptor 9 is open; macOS has no flock command.
+run_once() {
+    if ! lock 'LOCK_EX | LOCK_NB' 2>/dev/null; then
+        echo "== $1: waiting for another run, which is in $STAGE" >&2
+        lock LOCK_EX
+    fi
+    [[ -e $STAGE/done ]] || run_stage "$@"
+}
+
+lock() {
+    python3 -c "from fcntl import *; flock(9, $1)"
 }
 
 run_stage() {
     local name=$1 started=$SECONDS commit
     shift
-    mkdir -p "$STAGE"
     echo "== $name" >&2
     quoted "$@" | tee "$STAGE/command" >&2
     commit=$(git -C "$ROOT" describe --always --dirty 2>/dev/null || echo unknown)
