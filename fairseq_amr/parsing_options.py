@@ -1,6 +1,29 @@
-"""The defaults and limits that the commands and the Python interface share."""
+"""The options, defaults and limits that the commands and the Python interface share."""
+
+from dataclasses import dataclass
+
+from fairseq_amr.errors import InputError
 
 DEFAULT_MODEL = "amr-en"
 DEFAULT_BEAM = 5
 MAX_BEAM = 100
 ENGINES = ("ctranslate2", "fairseq")
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """How a seq2seq model is run. Without an ``engine``, it is CTranslate2 if that can express the model."""
+
+    engine: str | None = None
+    beam: int = DEFAULT_BEAM
+    cpu: bool = False
+    candidates: int = 1
+    well_formed: bool = False
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.beam <= MAX_BEAM:
+            raise InputError(f"beam must be from 1 to {MAX_BEAM}")
+        if self.engine not in (None, *ENGINES):
+            raise InputError(f"engine must be {' or '.join(ENGINES)}")
+        if not 1 <= self.candidates <= self.beam:
+            raise InputError(f"candidates must be from 1 to the beam, which is {self.beam}")

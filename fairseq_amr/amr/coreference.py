@@ -1,10 +1,13 @@
 """Re-entrancies, from pointers or from repeated concepts."""
 
 import re
+from typing import TypeVar
 
 from penman.models import amr
 
 from fairseq_amr.amr.draft import Draft, Pointer, Reference, Target
+
+_Node = TypeVar("_Node")
 
 # Under these roles a repeated concept is nearly always a node of its own: "very ... very", two red cups.
 _NEVER_SHARED = re.compile(
@@ -37,7 +40,7 @@ def drop_repeated_edges(root: Draft, repairs: set[str]) -> None:
         edges = []
         for role, target in node.edges:
             if isinstance(target, Reference):
-                if (triple := _triple(node, role, target.node)) in stated:
+                if (triple := plain_triple(node, role, target.node)) in stated:
                     repairs.add("repeated-branch")
                     continue
                 stated.add(triple)
@@ -46,10 +49,13 @@ def drop_repeated_edges(root: Draft, repairs: set[str]) -> None:
 
 
 def _stated(nodes: list[Draft]) -> set[tuple[Draft, str, Draft]]:
-    return {_triple(node, role, to) for node in nodes for role, to in node.edges if isinstance(to, Draft)}
+    return {
+        plain_triple(node, role, to) for node in nodes for role, to in node.edges if isinstance(to, Draft)
+    }
 
 
-def _triple(source: Draft, role: str, target: Draft) -> tuple[Draft, str, Draft]:
+def plain_triple(source: _Node, role: str, target: _Node) -> tuple[_Node, str, _Node]:
+    """An edge with an inverse role, turned round."""
     return (
         (target, amr.model.invert_role(role), source)
         if amr.model.is_role_inverted(role)
@@ -69,7 +75,7 @@ def merge_repeats(root: Draft) -> None:
             if not isinstance(child, Draft) or child.edges or child.pointer or _NEVER_SHARED.fullmatch(role):
                 continue
             antecedent = first[child.concept]
-            triple = _triple(node, role, antecedent)
+            triple = plain_triple(node, role, antecedent)
             if antecedent is not child and antecedent is not node and triple not in stated:
                 stated.add(triple)
                 node.edges[index] = role, Reference(antecedent)

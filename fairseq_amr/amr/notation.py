@@ -41,6 +41,10 @@ def spell_pointer(number: int) -> str:
     return f"<p{number}>"
 
 
+def is_closed_string(text: str) -> bool:
+    return bool(_STRING.match(text))
+
+
 def quoted(text: str) -> str:
     """A PENMAN string. Escapes that ``text`` already holds are kept."""
     return '"' + re.sub(r'(\\.)|["\\]', lambda match: match[1] or "\\" + match[0], text) + '"'

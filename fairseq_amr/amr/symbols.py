@@ -2,12 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+from penman.models import amr
+
+from fairseq_amr.amr.notation import spell_pointer
 
 _SENSE = re.compile(r"(?<=[a-z])-[0-9][0-9](?= )")
 _ROLE = re.compile(r" :[A-Za-z0-9-]+(?: \()?(?= )")
 _POINTER = re.compile(r" <p[0-9]{1,4}>")
+_FRAME = re.compile(r" [a-z][a-z-]*-[0-9][0-9](?= )")
 _MIN_COUNT = 3
+# A rarer frame is better written as the word of the sentence and a sense.
+_MIN_FRAME_COUNT = 20
+_STANDARD_POINTERS = 100
 
 
 def whole_symbols(sequences: Iterable[str], whole_roles: bool, limit: int) -> list[str]:
@@ -23,3 +31,18 @@ def whole_symbols(sequences: Iterable[str], whole_roles: bool, limit: int) -> li
             counts.update(_ROLE.findall(sequence))
     common = [symbol for symbol, count in counts.most_common(limit) if count >= _MIN_COUNT]
     return [" (", " )", " :", ' "', *common]
+
+
+def standard_symbols() -> Iterator[str]:
+    """The roles, senses and pointers that any AMR corpus is likely to have."""
+    for pattern in amr.roles:
+        name, numbered, _ = pattern.partition("[")
+        for role in [f"{name}{number}" for number in range(10)] if numbered else [name]:
+            yield from (f" {role}", f" {role} (", *[f" {role}-of ("] * (name == ":ARG"))
+    yield from (f"-{sense:02}" for sense in (*range(1, 10), 91))
+    yield from (f" {spell_pointer(number)}" for number in range(1, _STANDARD_POINTERS + 1))
+
+
+def common_frames(sequences: Iterable[str]) -> list[str]:
+    counts = Counter(frame for sequence in sequences for frame in _FRAME.findall(sequence))
+    return [frame for frame, count in counts.most_common() if count >= _MIN_FRAME_COUNT]

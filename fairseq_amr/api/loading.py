@@ -1,15 +1,19 @@
 """Loading a model folder, with the engine that suits it. Each engine is imported only when it is chosen."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.runtime.ctranslate2_model import obstacle
 from fairseq_amr.runtime.engine import Engine
-from fairseq_amr.runtime.model_folder import AmrModel
-from fairseq_amr.runtime.parser import AmrParser
+from fairseq_amr.runtime.model_folder import AmrModel, model_digest
+from fairseq_amr.runtime.parser import AmrParser, Member
 from fairseq_amr.runtime.weights import read_weights
+from fairseq_amr.runtime.well_formed import WellFormedEngine
+from fairseq_amr.text.tasks import Task
 from fairseq_amr.ucca.vocabulary import language_named
 
 if TYPE_CHECKING:
@@ -19,10 +23,18 @@ logger = logging.getLogger(__name__)
 
 
 def amr_parser(
-    folder: Path, engine: str | None, beam: int, cpu: bool, copies: bool = True, aligns: bool = False
+    folders: Sequence[Path], decoding: Decoding, copies: bool = True, aligns: bool = False
 ) -> AmrParser:
-    model = AmrModel.load(folder)
-    return AmrParser(model, engine_for(folder, model, engine, beam, cpu), copies, aligns)
+    """Several folders make an ensemble."""
+    models = [AmrModel.load(folder) for folder in folders]
+    members = [
+        Member(model, engine_for(folder, model, decoding), copies)
+        for folder, model in zip(folders, models, strict=True)
+    ]
+    settings = [type(members[0].engine).__name__, decoding.beam, copies, aligns]
+    if decoding.well_formed or decoding.candidates > 1 or len(folders) > 1:
+        settings += decoding.well_formed, decoding.candidates, *map(model_digest, folders[1:])
+    return AmrParser(members, " ".join(map(str, settings)), aligns)
 
 
 def ucca_model(folder: Path, language: str, cpu: bool) -> tuple["UccaModel", str]:
@@ -34,20 +46,25 @@ def ucca_model(folder: Path, language: str, cpu: bool) -> tuple["UccaModel", str
     return model, language_named(language, model.inputs.vocabulary.languages)
 
 
-def engine_for(folder: Path, model: AmrModel, name: str | None, beam: int, cpu: bool) -> Engine:
-    """Without a ``name``, CTranslate2 if it can express the model."""
-    if name != "fairseq" and (fault := obstacle(model.architecture)):
-        if name:
-            raise InputError(f"CTranslate2 cannot run a model with {fault}; use the engine fairseq", folder)
-        logger.warning("using the slower engine fairseq, as CTranslate2 cannot run a model with %s", fault)
-        name = "fairseq"
-    if name == "fairseq":
+def engine_for(folder: Path, model: AmrModel, decoding: Decoding, task: Task | None = None) -> Engine:
+    """Without a ``task``, the engine writes graphs."""
+    task = task or model.graph_task
+
+    def on_fairseq() -> Engine:
         from fairseq_amr.plugin.engine import FairseqEngine
 
-        return FairseqEngine(folder, model, beam, cpu)
+        return FairseqEngine(folder, model, task, decoding)
+
+    if decoding.engine == "fairseq":
+        return on_fairseq()
+    if fault := obstacle(model.architecture):
+        if decoding.engine:
+            raise InputError(f"CTranslate2 cannot run a model with {fault}; use the engine fairseq", folder)
+        logger.warning("using the slower engine fairseq, as CTranslate2 cannot run a model with %s", fault)
+        return on_fairseq()
     from fairseq_amr.runtime.ctranslate2_engine import CTranslate2Engine
 
-    weights = read_weights(folder)
-    return CTranslate2Engine(
-        model.architecture, weights, model.vocabulary, model.graph_task, beam, cpu, folder
+    fast = CTranslate2Engine(
+        model.architecture, read_weights(folder), model.vocabulary, task, decoding, folder
     )
+    return WellFormedEngine(model, fast, on_fairseq) if decoding.well_formed else fast

@@ -2,7 +2,7 @@
 
 import io
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.api.parse import Parse
 from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.errors import InputError
-from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL, ENGINES, MAX_BEAM
+from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL, Decoding
 from fairseq_amr.text.tokens import spans_of
 from fairseq_amr.text.words import spaced
 from fairseq_amr.ucca.mrp_writer import format_mrp
@@ -29,16 +29,18 @@ class Parser:
         copying: bool = True,
         language: str | None = None,
         cpu: bool = False,
+        well_formed: bool = False,
+        ensemble: Sequence[str | Path] = (),
+        candidates: int = 1,
     ) -> None:
         from fairseq_amr.api.loading import amr_parser, ucca_model
         from fairseq_amr.runtime.model_folder import is_ucca_model
         from fairseq_amr.runtime.model_names import model_folder
 
-        if not 1 <= beam <= MAX_BEAM:
-            raise InputError(f"beam must be from 1 to {MAX_BEAM}")
-        if engine not in (None, *ENGINES):
-            raise InputError(f"engine must be {' or '.join(ENGINES)}")
-        folder = model_folder(model)
+        if isinstance(ensemble, str | Path):
+            raise TypeError("ensemble takes a list of models")
+        decoding = Decoding(engine, beam, cpu, candidates, well_formed)
+        folder, *others = map(model_folder, [model, *ensemble])
         self._is_ucca, self._language = is_ucca_model(folder), "en"
         self._recreate = partial(
             Parser,
@@ -49,15 +51,22 @@ class Parser:
             copying=copying,
             language=language,
             cpu=cpu,
+            well_formed=well_formed,
+            ensemble=[other.resolve() for other in others],
+            candidates=candidates,
         )
         if self._is_ucca and (engine or align):
             raise InputError("this is a UCCA model, and engine and align are for AMR", model)
+        if self._is_ucca and (well_formed or others or candidates > 1):
+            raise InputError(
+                "this is a UCCA model, and well_formed, ensemble and candidates are for AMR", model
+            )
         if self._is_ucca:
             self._ucca, self._language = ucca_model(folder, language or "", cpu)
         elif language:
             raise InputError("this is an AMR model, and language is for UCCA", model)
         else:
-            self._amr = amr_parser(folder, engine, beam, cpu, copying, align)
+            self._amr = amr_parser([folder, *others], decoding, copying, align)
 
     def __reduce__(self) -> tuple[Callable[[], "Parser"], tuple[()]]:
         """The engines cannot be pickled, so another process loads the folder again."""

@@ -1,6 +1,6 @@
 """The spaCy component ``fairseq_amr``. spaCy finds it through the package's entry point."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 
 from spacy.language import Language
@@ -20,6 +20,9 @@ _DEFAULTS = {
     "copying": True,
     "language": None,
     "cpu": False,
+    "well_formed": False,
+    "ensemble": [],
+    "candidates": 1,
 }
 
 
@@ -38,9 +41,21 @@ class Component:
         copying: bool,
         language: str | None,
         cpu: bool,
+        well_formed: bool = False,
+        ensemble: Sequence[str] = (),
+        candidates: int = 1,
     ) -> None:
         self._parser = Parser(
-            model, beam=beam, engine=engine, align=align, copying=copying, language=language, cpu=cpu
+            model,
+            beam=beam,
+            engine=engine,
+            align=align,
+            copying=copying,
+            language=language,
+            cpu=cpu,
+            well_formed=well_formed,
+            ensemble=ensemble,
+            candidates=candidates,
         )
 
     def __call__(self, doc: Doc) -> Doc:

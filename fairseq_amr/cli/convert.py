@@ -8,6 +8,7 @@ The parts of a graph that a format cannot hold are counted on standard error.
 import argparse
 import logging
 
+from fairseq_amr.cli.options import add_discontinuity
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca import FORMATS
 
@@ -20,9 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--input-format", type=str.lower, choices=FORMATS, help="needed if IN's name does not show it"
     )
-    parser.add_argument(
-        "--discontinuity", type=str.lower, choices=["paper"], help="how a tree encodes units with gaps"
-    )
+    add_discontinuity(parser)
     parser.add_argument("-o", "--output", metavar="OUT", help="write here instead of to standard output")
 
 
@@ -35,7 +34,8 @@ def run(args: argparse.Namespace) -> None:
             "is not a folder, and does not end in .xml, .mrp or .trees; check the name or add --input-format"
         )
         raise InputError(fault, args.input)
-    losses = Losses(args.to)
-    write_graphs(losses.counting(read_graphs(args.input, args.input_format)), args.to, args.output)
+    lossless = args.discontinuity == "lossless"
+    losses = Losses(args.to, lossless)
+    write_graphs(losses.counting(read_graphs(args.input, args.input_format)), args.to, args.output, lossless)
     for line in losses.report():
         logger.info("%s", line)

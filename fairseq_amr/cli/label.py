@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _labeller(args: argparse.Namespace) -> "Labeller":
-    from fairseq_amr.api.loading import amr_parser, ucca_model
+    from fairseq_amr.cli.loading import load_amr, load_ucca
     from fairseq_amr.runtime.labellers import graph_labeller, span_parser, tree_labeller
     from fairseq_amr.runtime.model_folder import is_ucca_model, model_digest
     from fairseq_amr.runtime.model_names import model_folder
@@ -78,7 +78,7 @@ def _labeller(args: argparse.Namespace) -> "Labeller":
         return tree_labeller(STANZA, StanzaParser(args.cpu))
     folder = model_folder(args.model)
     if is_ucca_model(folder):
-        spans, language = ucca_model(folder, args.language, args.cpu)
+        spans, language = load_ucca(folder, args)
         return tree_labeller(f"{model_digest(folder)} {language}", span_parser(spans, language))
-    parser = amr_parser(folder, args.engine, args.beam, args.cpu, copies=not args.no_copying)
+    parser = load_amr(folder, args)
     return graph_labeller(f"{model_digest(folder)} {parser.settings}", parser)

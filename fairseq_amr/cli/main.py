@@ -15,6 +15,8 @@ from fairseq_amr.cli import (
     draw,
     export,
     fetch,
+    generate,
+    import_bart,
     label,
     linearize,
     parse,
@@ -27,12 +29,14 @@ from fairseq_amr.errors import InputError
 
 _COMMANDS = (
     fetch,
+    import_bart,
     prepare,
     linearize,
     restore,
     convert,
     export,
     parse,
+    generate,
     label,
     score,
     compare,

@@ -7,6 +7,14 @@ from pathlib import Path
 from fairseq_amr.amr.notation import SCHEMES
 from fairseq_amr.parsing_options import DEFAULT_BEAM, ENGINES, MAX_BEAM
 
+NAME = re.compile("[a-z][a-z0-9_-]{0,39}")
+
+
+def tag(text: str) -> str:
+    if not NAME.fullmatch(name := text.strip().lower()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a letter followed by letters, digits, - or _")
+    return name
+
 
 def positive_int(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
@@ -21,7 +29,7 @@ def shard(text: str) -> tuple[int, int]:
     return int(match[1]) % int(match[2]), int(match[2])
 
 
-def add_decoding(parser: argparse.ArgumentParser) -> None:
+def add_search(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--beam", type=_beam, default=DEFAULT_BEAM, metavar="N", help="AMR: beam size (default: %(default)s)"
     )
@@ -31,10 +39,33 @@ def add_decoding(parser: argparse.ArgumentParser) -> None:
         choices=ENGINES,
         help="AMR: what runs the model (default: ctranslate2, if it can)",
     )
+    parser.add_argument("--cpu", action="store_true", help="do not use a GPU")
+
+
+def add_decoding(parser: argparse.ArgumentParser) -> None:
+    add_search(parser)
+    parser.add_argument(
+        "--well-formed",
+        action="store_true",
+        help="AMR: decode again, under constraints, in place of repairing",
+    )
+    parser.add_argument(
+        "--ensemble",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="AMR: also parse with this model, and keep the graph that agrees most with the others",
+    )
+    parser.add_argument(
+        "--candidates",
+        type=positive_int,
+        default=1,
+        metavar="N",
+        help="AMR: choose in that way among each model's N best graphs (default: 1)",
+    )
     parser.add_argument(
         "--no-copying", action="store_true", help="AMR: leave names and numbers as the model spelt them"
     )
-    parser.add_argument("--cpu", action="store_true", help="do not use a GPU")
     parser.add_argument(
         "--language", default="", metavar="NAME", help="UCCA: needed if the model has several"
     )
@@ -44,6 +75,15 @@ def _beam(text: str) -> int:
     if (beam := positive_int(text)) > MAX_BEAM:
         raise argparse.ArgumentTypeError(f"can be at most {MAX_BEAM}")
     return beam
+
+
+def add_discontinuity(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--discontinuity",
+        type=str.lower,
+        choices=["paper", "lossless"],
+        help="UCCA: how a tree encodes units with gaps (default: paper)",
+    )
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:

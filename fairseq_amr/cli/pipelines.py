@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import penman
 
 from fairseq_amr.amr import penman_io
-from fairseq_amr.api.loading import amr_parser, ucca_model
+from fairseq_amr.cli.loading import load_amr, load_ucca
 from fairseq_amr.corpora.sentences import Sentence, format_and_lines, read_sentences
 from fairseq_amr.corpora.ucca.features import FeatureSource
 from fairseq_amr.corpora.ucca.sentences import read_unparsed, tokenized
@@ -47,7 +47,7 @@ class AmrPipeline:
             fault = "an AMR model reads text or PENMAN; if this is either, add --input-format"
             raise InputError(fault, args.file)
         self._args = args
-        self._parser = amr_parser(folder, args.engine, args.beam, args.cpu, not args.no_copying, args.align)
+        self._parser = load_amr(folder, args, args.align)
 
     def part_suffix(self) -> str:
         return ".amr"
@@ -71,7 +71,7 @@ class UccaPipeline:
         if args.engine or args.align:
             raise InputError("this is a UCCA model; --engine and --align are for AMR")
         self._args = args
-        self._model, self._language = ucca_model(folder, args.language, args.cpu)
+        self._model, self._language = load_ucca(folder, args)
         self._with_features = FeatureSource(args.features, self._language) if args.features else iter
 
     def part_suffix(self) -> str:

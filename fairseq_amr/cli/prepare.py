@@ -10,13 +10,12 @@ my_hook.py:PATH. For UCCA, each task is a language.
 
 import argparse
 import itertools
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fairseq_amr.cli.options import add_mirror, add_scheme, positive_int
+from fairseq_amr.cli.options import NAME, add_discontinuity, add_mirror, add_scheme, positive_int
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.graph import Graph
@@ -25,14 +24,23 @@ if TYPE_CHECKING:
     from fairseq_amr.corpora.prepare import Settings
     from fairseq_amr.corpora.ucca.prepare import UccaSettings
 
-_NAME = re.compile("[a-z][a-z0-9_-]{0,39}")
 _VOCAB_SIZE = 20_000
 _MAX_VOCAB_SIZE = 1_000_000
 _VOCAB_SAMPLE = 500_000
 _MAX_LENGTH = 1024
 _MAX_VECTORS = 200_000
-_AMR_FLAGS = ("tag", "scheme", "vocab-size", "vocab-sample", "whole-roles", "vocab-from", "filter", "bert")
-_UCCA_FLAGS = ("t-as-d", "vectors", "max-vectors", "features")
+_AMR_FLAGS = (
+    "tag",
+    "scheme",
+    "vocab-size",
+    "vocab-sample",
+    "whole-roles",
+    "vocab-from",
+    "filter",
+    "reverse",
+    "bert",
+)
+_UCCA_FLAGS = ("t-as-d", "discontinuity", "vectors", "max-vectors", "features")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,19 +74,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--vocab-from",
         metavar="NAME",
-        help="keep this data folder's or model's subwords and tags, to fine-tune",
+        help="keep the subwords and tags of this data folder, model or imported BART, to fine-tune",
     )
     parser.add_argument(
         "--bert", metavar="NAME", help="split sentences into the subwords of this Hugging Face encoder"
     )
-    parser.add_argument(
-        "--filter",
-        type=lambda name: name.strip().lower(),
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="leave out this translation task's long and unbalanced training pairs",
-    )
+    for flag, help in (
+        ("--filter", "leave out this translation task's long and unbalanced training pairs"),
+        ("--reverse", "turn this task round, so that it writes each graph's sentence"),
+    ):
+        parser.add_argument(
+            flag,
+            type=lambda name: name.strip().lower(),
+            action="append",
+            default=[],
+            metavar="NAME",
+            help=help,
+        )
     number("--max-length", _MAX_LENGTH, "leave out training examples with more subwords, or UCCA tokens")
     parser.add_argument(
         "--keep-overlap", action="store_true", help="keep training sentences that also occur in dev or test"
@@ -89,6 +101,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--span-parser", action="store_true", help="prepare constituency trees for `--task ucca`, as if UCCA"
     )
+    add_discontinuity(parser)
     repeatable("--vectors", "FILE", "UCCA: a language's pre-trained word vectors, as .vec")
     number("--max-vectors", _MAX_VECTORS, "UCCA: the most distinct vectors to keep from the top of that file")
     repeatable(
@@ -102,7 +115,8 @@ def run(args: argparse.Namespace) -> None:
     from fairseq_amr.corpora.ucca.constituents import tree_graphs
 
     named = {flag: dict(getattr(args, flag)) for flag in ("dev", "test", "tag", "vectors", "features")}
-    for flag, names in (named | {"filter": dict.fromkeys(args.filter)}).items():
+    named |= {flag: dict.fromkeys(getattr(args, flag)) for flag in ("filter", "reverse")}
+    for flag, names in named.items():
         if unknown := names.keys() - dict(args.task).keys():
             raise InputError(f"--{flag} names task {min(unknown)}, but no --task does")
     settings = _settings(args)
@@ -140,6 +154,7 @@ def _ucca_settings(args: argparse.Namespace) -> "UccaSettings":
         raise InputError(f"give --vectors for every language or for none; {min(missing)} has none")
     return UccaSettings(
         t_as_d=args.t_as_d,
+        lossless=args.discontinuity == "lossless",
         vectors=dict(args.vectors),
         max_vectors=args.max_vectors or _MAX_VECTORS,
         features=dict(args.features),
@@ -151,6 +166,7 @@ def _ucca_settings(args: argparse.Namespace) -> "UccaSettings":
 def _settings(args: argparse.Namespace) -> "Settings":
     from fairseq_amr.corpora.data_folder import DataFolder
     from fairseq_amr.corpora.prepare import Settings
+    from fairseq_amr.runtime.bart_folder import bart_vocabulary, is_bart_folder
     from fairseq_amr.runtime.model_folder import MODEL_FORMAT, AmrModel
     from fairseq_amr.runtime.model_names import model_folder
 
@@ -160,23 +176,29 @@ def _settings(args: argparse.Namespace) -> "Settings":
     if (args.vocab_size or 0) > _MAX_VOCAB_SIZE:
         raise InputError(f"--vocab-size can be at most {_MAX_VOCAB_SIZE:,}")
     earlier: DataFolder | AmrModel | None = None
-    if args.vocab_from:
-        folder = model_folder(args.vocab_from)
+    vocabulary = None
+    if args.vocab_from and is_bart_folder(folder := model_folder(args.vocab_from)):
+        vocabulary = bart_vocabulary(folder)
+    elif args.vocab_from:
         earlier = AmrModel.load(folder) if (folder / MODEL_FORMAT.file_name).exists() else DataFolder(folder)
+        vocabulary = earlier.vocabulary
+    if args.reverse and (args.bert or (vocabulary and vocabulary.bert)):
+        raise InputError("--reverse needs the same subwords on both sides, so not BERT's")
     if earlier and args.scheme not in (None, earlier.scheme):
         raise InputError(f"its subwords were learnt for the {earlier.scheme} scheme", args.vocab_from)
     tags = {name: tag.lower() for name, tag in args.tag}
     for tag in tags.values():
-        if not _NAME.fullmatch(tag):
+        if not NAME.fullmatch(tag):
             raise InputError(f"the tag {tag!r} is not a letter followed by letters, digits, - or _")
     return Settings(
         scheme=earlier.scheme if earlier else args.scheme or "paper",
         tags=tags,
-        vocabulary=earlier.vocabulary if earlier else None,
+        vocabulary=vocabulary,
         vocab_size=args.vocab_size or _VOCAB_SIZE,
         vocab_sample=args.vocab_sample or _VOCAB_SAMPLE,
         whole_roles=args.whole_roles,
         filtered=args.filter,
+        reversed=args.reverse,
         bert=args.bert,
         wiki=earlier.wiki if isinstance(earlier, AmrModel) else {},
         max_length=args.max_length or _MAX_LENGTH,
@@ -186,7 +208,7 @@ def _settings(args: argparse.Namespace) -> "Settings":
 
 def _named(text: str) -> tuple[str, str]:
     name, _, value = (part.strip() for part in text.partition("="))
-    if not _NAME.fullmatch(name.lower()) or not value:
+    if not NAME.fullmatch(name.lower()) or not value:
         raise argparse.ArgumentTypeError(
             f"{text!r} is not NAME=VALUE, where NAME is a letter followed by letters, digits, - or _"
         )

@@ -49,6 +49,7 @@ class Settings:
     max_length: int
     keep_overlap: bool
     filtered: Collection[str]
+    reversed: Collection[str]
     bert: str | None
     wiki: Mapping[str, str]
 
@@ -68,22 +69,21 @@ def prepare(
             # Graphs are scarce, so none is given up for the sentences that a text task holds out.
             if spool.makes_graphs and not settings.keep_overlap:
                 barred |= spool.evaluation_keys()
-        tags = {s.name: settings.tags.get(s.name, AMR_TAG if s.makes_graphs else s.name) for s in spools}
+        tasks = [_task(spool, settings) for spool in spools]
         vocabulary = settings.vocabulary or Vocabulary(
-            _learn_subwords(spools, barred, settings), tuple(dict.fromkeys([AMR_TAG, *tags.values()]))
+            _learn_subwords(spools, barred, settings),
+            tuple(dict.fromkeys([AMR_TAG, *(t.tag for t in tasks)])),
         )
-        _check_tags(spools, tags, vocabulary)
+        _check_tags(tasks, vocabulary)
         if settings.bert:
             pairs = (pair for spool in spools for pair in spool.training_pairs(barred, Counter()))
             bert = BertSubwords.of(settings.bert, (source_text(pair.sentence) for pair in pairs))
             vocabulary = replace(vocabulary, bert=bert)
         manifest.update(scheme=settings.scheme, vocabulary=vocabulary.save(folder))
         manifest.update(tasks=[], sizes={}, dropped={})
-        for spool in spools:
-            task_writer = _TaskWriter(spool, folder, vocabulary, writer)
-            ratio = task_writer.write(barred, settings)
-            task = Task(spool.name, tags[spool.name], bool(spool.makes_graphs), ratio)
-            manifest["tasks"].append(asdict(task))
+        for spool, task in zip(spools, tasks, strict=True):
+            task_writer = _TaskWriter(spool, task, folder, vocabulary, writer)
+            manifest["tasks"].append(asdict(replace(task, length_ratio=task_writer.write(barred, settings))))
             manifest["sizes"][spool.name] = task_writer.sizes
             manifest["dropped"][spool.name] = spool.dropped
 
@@ -115,22 +115,35 @@ def _learn_subwords(spools: list[Spool], barred: set[str], settings: Settings) -
     return Subwords.train(lines, settings.vocab_size, symbols)
 
 
-def _check_tags(spools: list[Spool], tags: dict[str, str], vocabulary: Vocabulary) -> None:
-    for spool in spools:
-        tag = tags[spool.name]
-        if tag not in vocabulary.tags:
+def _task(spool: Spool, settings: Settings) -> Task:
+    """Its length ratio is known only once it is written."""
+    name, reads_graphs = spool.name, spool.name in settings.reversed
+    if reads_graphs and not spool.makes_graphs:
+        raise InputError(f"--reverse is for graphs, but task {name} holds text")
+    makes_graphs = bool(spool.makes_graphs) and not reads_graphs
+    return Task(
+        name, settings.tags.get(name, AMR_TAG if makes_graphs else name), makes_graphs, 0, reads_graphs
+    )
+
+
+def _check_tags(tasks: list[Task], vocabulary: Vocabulary) -> None:
+    for task in tasks:
+        if task.tag not in vocabulary.tags:
             known = ", ".join(vocabulary.tags)
             raise InputError(
-                f"the vocabulary has no tag {tag}; use --tag {spool.name}=TAG with one of {known}"
+                f"the vocabulary has no tag {task.tag}; use --tag {task.name}=TAG with one of {known}"
             )
-        if tag == AMR_TAG and not spool.makes_graphs:
-            raise InputError(f"the tag {AMR_TAG} is for graphs, but task {spool.name} holds text")
+        if task.tag == AMR_TAG and not task.makes_graphs:
+            raise InputError(f"the tag {AMR_TAG} is for graphs, but task {task.name} holds text")
 
 
 class _TaskWriter:
-    def __init__(self, spool: Spool, folder: Path, vocabulary: Vocabulary, writer: BinaryWriter) -> None:
+    def __init__(
+        self, spool: Spool, task: Task, folder: Path, vocabulary: Vocabulary, writer: BinaryWriter
+    ) -> None:
         self.sizes: dict[str, int] = {}
         self._spool = spool
+        self._task = task
         self._folder = folder
         self._vocabulary = vocabulary
         self._writer = writer
@@ -148,7 +161,7 @@ class _TaskWriter:
                 rows = (self._encoded(*spool.pair(example)[:2]) for example in examples)
                 self._write_split(split, rows, len(examples))
                 self._write_gold(split, examples)
-        if spool.makes_graphs:
+        if self._task.makes_graphs:
             write_json(self._folder / spool.name / WIKI_FILE, {**settings.wiki, **link_table(self._links)})
         report = summary(spool.name, self.sizes, spool.dropped)
         if not self.sizes or self.sizes.get("train") == 0:
@@ -168,6 +181,8 @@ class _TaskWriter:
             yield source, target
 
     def _encoded(self, sentence: str, sequence: str) -> tuple[list[int], list[int]]:
+        if self._task.reads_graphs:
+            return self._vocabulary.encode_target(sequence), self._vocabulary.encode_target(sentence.strip())
         return self._vocabulary.encode_source(sentence), self._vocabulary.encode_target(sequence)
 
     def _write_split(self, split: str, rows: Iterable[tuple[list[int], list[int]]], total: int) -> None:

@@ -26,7 +26,7 @@ class Target:
 
     @classmethod
     def of(cls, graph: Graph, vocabulary: UccaVocabulary) -> "Target":
-        steps = oracle(tree) if (tree := learnable_tree(graph)) else []
+        steps = oracle(tree) if (tree := learnable_tree(graph, vocabulary.is_lossless)) else []
         rows = [(start, end, vocabulary.labels.id(label), split) for start, end, label, split in steps]
         spans = unit_spans(graph)
         edges = {

@@ -7,6 +7,8 @@ from fairseq.data import Dictionary, data_utils
 from fairseq.models import FairseqModel
 from fairseq.sequence_generator import SequenceGenerator
 
+from fairseq_amr.plugin.graph_search import constrain
+from fairseq_amr.runtime.constraints import GraphConstraints
 from fairseq_amr.runtime.engine import Output, decode_by_length
 from fairseq_amr.text.subwords import PAD
 from fairseq_amr.text.tasks import Task
@@ -14,13 +16,23 @@ from fairseq_amr.text.tasks import Task
 
 class Decoder:
     def __init__(
-        self, model: FairseqModel, dictionary: Dictionary, task: Task, tag_id: int, beam: int
+        self,
+        model: FairseqModel,
+        dictionary: Dictionary,
+        task: Task,
+        tag_id: int,
+        beam: int,
+        candidates: int = 1,
+        constraints: GraphConstraints | None = None,
     ) -> None:
         self._model = model
         self._tag_id = tag_id
         self._beam = beam
         self._length_ratio = task.length_ratio
         self._generator = SequenceGenerator([model], dictionary, beam_size=beam)
+        self._candidates = candidates
+        if constraints:
+            constrain(self._generator, constraints)
 
     def __call__(self, sources: Sequence[torch.Tensor]) -> list[Output]:
         return decode_by_length(sources, self._beam, self._length_ratio, self._decode)
@@ -30,4 +42,8 @@ class Decoder:
         tokens = data_utils.collate_tokens(sources, PAD).to(next(self._model.parameters()).device)
         sample = {"net_input": {"src_tokens": tokens, "src_lengths": tokens.ne(PAD).sum(dim=1)}}
         hypotheses = self._generator.generate([self._model], sample, bos_token=self._tag_id)
-        return [Output(best["tokens"].tolist(), float(best["score"])) for best, *_ in hypotheses]
+        ranked = (
+            [Output(one["tokens"].tolist(), float(one["score"])) for one in own[: self._candidates]]
+            for own in hypotheses
+        )
+        return [best._replace(runners_up=tuple(others)) for best, *others in ranked]

@@ -38,7 +38,7 @@ def export(paths: Sequence[Path], data: Path | None, output: Path, int8: bool, l
 
 def _export_amr(checkpoint: Checkpoint, data: Path, output: Path, int8: bool) -> None:
     tasks, where = list(checkpoint.provenance.tasks), checkpoint.path
-    if not any(task.makes_graphs for task in tasks):
+    if not any(task.makes_graphs or task.reads_graphs for task in tasks):
         raise InputError("was not trained on graphs, so it cannot parse; fine-tune it first", where)
     folder = DataFolder(data)
     checkpoint.provenance.check_fits(folder, where)

@@ -9,6 +9,7 @@ import ctranslate2
 import joblib
 import numpy as np
 
+from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.runtime.ctranslate2_model import model_file
 from fairseq_amr.runtime.engine import BATCH_TOKENS, Output, decode_by_length
 from fairseq_amr.runtime.runaways import without_runaways
@@ -30,10 +31,10 @@ class CTranslate2Engine:
         weights: Mapping[str, np.ndarray],
         vocabulary: Vocabulary,
         task: Task,
-        beam: int,
-        cpu: bool,
+        decoding: Decoding,
         where: object,
     ) -> None:
+        beam, cpu, self._candidates = decoding.beam, decoding.cpu, decoding.candidates
         size = len(vocabulary.subwords.pieces) + len(vocabulary.tags)
         tokens = {"unk": UNK, "bos": BOS, "eos": EOS, "decoder_start": vocabulary.tag_id(task.tag)}
         config: dict[str, object] = {f"{name}_token": str(id) for name, id in tokens.items()}
@@ -70,8 +71,12 @@ class CTranslate2Engine:
         ratio, attempts = share * self._length_ratio, []
         for queued, limit in decode_by_length(sources, self.beam, ratio, self._queue, self._batch_tokens):
             result = queued.result()
-            ids = list(map(int, result.hypotheses[0]))
-            attempts.append((Output([*ids, EOS], result.scores[0]), len(ids) == limit))
+            best, *others = (
+                Output([*map(int, ids), EOS], score)
+                for ids, score in zip(result.hypotheses, result.scores, strict=True)
+            )
+            ended = tuple(other for other in others if len(other.ids) <= limit)
+            attempts.append((best._replace(runners_up=ended), len(best.ids) > limit))
         return attempts
 
     def _queue(self, sources: list[list[int]], limit: int) -> list[tuple[Any, int]]:
@@ -80,6 +85,7 @@ class CTranslate2Engine:
             [list(map(str, source)) for source in sources],
             asynchronous=True,
             beam_size=self.beam,
+            num_hypotheses=self._candidates,
             max_input_length=0,
             max_decoding_length=limit,
             return_scores=True,

@@ -18,6 +18,7 @@ class Output(NamedTuple):
 
     ids: list[int]
     score: float
+    runners_up: tuple["Output", ...] = ()
 
 
 class Engine(Protocol):

@@ -41,7 +41,8 @@ class AmrModel:
     @property
     def graph_task(self) -> Task:
         """The first task with graphs, with room for the longest graphs of any task with its tag."""
-        first = next(task for task in self.tasks if task.makes_graphs)
+        if not (first := next((task for task in self.tasks if task.makes_graphs), None)):
+            raise InputError("this model writes text from graphs, and cannot parse; use `generate`")
         return max((task for task in self.tasks if task.tag == first.tag), key=lambda t: t.length_ratio)
 
     @classmethod
@@ -53,7 +54,7 @@ class AmrModel:
                 raise InputError("holds a kind of model that this release lacks; upgrade", folder)
             vocabulary = Vocabulary.load(folder, manifest["vocabulary"])
             tasks = [vocabulary.checked_task(entry) for entry in manifest["tasks"]]
-            if not any(task.makes_graphs for task in tasks):
+            if not any(task.makes_graphs or task.reads_graphs for task in tasks):
                 raise ValueError("no task makes graphs")
             architecture = dict(manifest["architecture"])
             return cls(manifest["scheme"], vocabulary, tasks, architecture, read_link_table(folder))

@@ -1,8 +1,8 @@
-"""Sentences to AMR graphs, with whichever engine turns ids into ids."""
+"""Sentences to AMR graphs, with whichever engines turn ids into ids."""
 
 import logging
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,25 +27,20 @@ class Parsed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class AmrParser:
+class Member:
+    """One model of an ensemble, or the only one."""
+
     model: AmrModel
     engine: Engine
     copies: bool = True
-    aligns: bool = False
 
-    @property
-    def settings(self) -> str:
-        """Whatever changes the graphs, besides the sentences and the model."""
-        return f"{type(self.engine).__name__} {self.engine.beam} {self.copies} {self.aligns}"
-
-    def parse(self, sentences: Iterable[Sentence]) -> Iterator[Parsed]:
-        """One graph for each sentence, in order. That of an empty or over-long one is marked as failed."""
-        for window in windows(sentences):
-            sources = [self._source(sentence) for sentence in window]
-            outputs = iter(self.engine([source for source in sources if source]))
-            for sentence, source in zip(window, sources, strict=True):
-                graph, confidence = self._graph(next(outputs), sentence) if source else (failed(), 0.0)
-                yield Parsed(described(graph, sentence.id, sentence.text), confidence)
+    def candidates(self, sentences: Sequence[Sentence]) -> Iterator[list[Parsed]]:
+        """Each sentence's graphs, best first. An empty or over-long sentence has none."""
+        sources = [self._source(sentence) for sentence in sentences]
+        outputs = iter(self.engine([source for source in sources if source]))
+        for sentence, source in zip(sentences, sources, strict=True):
+            ranked = [best := next(outputs), *best.runners_up] if source else []
+            yield [parsed for output in ranked if (parsed := self._graph(output, sentence))]
 
     def _source(self, sentence: Sentence) -> list[int] | None:
         if not sentence.text.strip():
@@ -57,17 +52,46 @@ class AmrParser:
             return None
         return source
 
-    def _graph(self, output: Output, sentence: Sentence) -> Parsed:
-        model, tokens = self.model, spaced(sentence.text).split()
+    def _graph(self, output: Output, sentence: Sentence) -> Parsed | None:
+        model = self.model
         graph = restore(model.vocabulary.subwords.decode(output.ids), model.scheme)
         metadata = graph.metadata
         if metadata.get("status") == "failed":
-            return Parsed(graph, 0.0)
+            return None
         if self.copies:
-            graph = respelled(graph, tokens, model.wiki)
+            graph = respelled(graph, spaced(sentence.text).split(), model.wiki)
         if model.scheme == "paper":
             graph = wikified(graph, model.wiki)
-        if self.aligns:
-            tokens = list(sentence.tokens) or tokens
-            graph, metadata = aligned(graph, tokens), {"tok": " ".join(tokens)} | metadata
         return Parsed(penman.Tree(graph.node, metadata), math.exp(output.score))
+
+
+@dataclass(frozen=True)
+class AmrParser:
+    """``settings`` stands for whatever changes the graphs, besides the sentences and the first model."""
+
+    members: Sequence[Member]
+    settings: str
+    aligns: bool = False
+
+    def parse(self, sentences: Iterable[Sentence]) -> Iterator[Parsed]:
+        """One graph for each sentence, in order. One without a candidate is marked as failed."""
+        for window in windows(sentences):
+            offers = zip(*(member.candidates(window) for member in self.members), strict=True)
+            for sentence, offered in zip(window, offers, strict=True):
+                graph, confidence = _chosen(offered) if any(offered) else (failed(), 0.0)
+                if self.aligns and any(offered):
+                    tokens = list(sentence.tokens) or spaced(sentence.text).split()
+                    metadata = {"tok": " ".join(tokens)} | graph.metadata
+                    graph = penman.Tree(aligned(graph, tokens).node, metadata)
+                yield Parsed(described(graph, sentence.id, sentence.text), confidence)
+
+
+def _chosen(offered: Sequence[list[Parsed]]) -> Parsed:
+    candidates = [parsed for own in offered for parsed in own]
+    if len(candidates) == 1:
+        return candidates[0]
+    from fairseq_amr.scoring.consensus import most_agreed  # scipy is slow to import.
+
+    # Models have equal votes, as their confidences are on scales of their own.
+    weights = [parsed.confidence / (sum(p.confidence for p in own) or 1) for own in offered for parsed in own]
+    return candidates[most_agreed([parsed.graph for parsed in candidates], weights)]

@@ -27,7 +27,7 @@ def without_runaways(sources: Sequence[list[int]], attempt: Attempt, longest: in
         for index, (output, cut_off) in results:
             ids = output.ids[:-1]
             length = length_without_loop(ids) if cut_off else len(ids)
-            outputs[index] = Output([*ids[:length], EOS], output.score)
+            outputs[index] = output._replace(ids=[*ids[:length], EOS])
             if cut_off and length == len(ids) < longest:
                 pending.append(index)
     return [outputs[index] for index in range(len(sources))]

@@ -6,11 +6,11 @@ from typing import Any
 from fairseq_amr.errors import InputError
 
 
-def from_pretrained(loader: str, name: str, **options: bool) -> Any:
+def from_pretrained(loader: str, name: str, extra: str = "bert", **options: bool) -> Any:
     try:
         import transformers
     except ImportError as error:
-        raise InputError("BERT needs transformers; install the extra `bert`") from error
+        raise InputError(f"{extra.upper()} needs transformers; install the extra `{extra}`") from error
     try:
         return getattr(transformers, loader).from_pretrained(name, trust_remote_code=False, **options)
     except (OSError, ValueError) as error:

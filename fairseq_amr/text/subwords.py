@@ -11,9 +11,9 @@ from fairseq_amr.errors import InputError
 # The order of fairseq's Dictionary, so that a piece has one id in both.
 BOS, PAD, EOS, UNK = range(4)
 WORD_START = "▁"
+NEVER_IN_A_PIECE = re.compile(r"[\s\0-\x1f\ufeff▁]")
 
 _ENDS_A_LINE = re.compile("[\0\n\r]")
-_NEVER_IN_A_PIECE = re.compile(r"[\s\0-\x1f\ufeff▁]")
 
 
 class Subwords:
@@ -30,7 +30,7 @@ class Subwords:
         try:
             sentencepiece.SentencePieceTrainer.train(
                 # fairseq's dictionary and output are split at white space, so rare spaces go as bytes.
-                sentence_iterator=(" " + _NEVER_IN_A_PIECE.sub(" ", line) for line in lines),
+                sentence_iterator=(" " + NEVER_IN_A_PIECE.sub(" ", line) for line in lines),
                 model_writer=model,
                 model_type="bpe",
                 vocab_size=size,
@@ -53,11 +53,21 @@ class Subwords:
             raise InputError(f"cannot learn {size} subwords: {advice}") from error
         return cls(model.getvalue())
 
+    def piece_bytes(self) -> dict[int, bytes]:
+        """The UTF-8 that each id stands for, if it stands for text."""
+        texts = {}
+        for id, piece in enumerate(self.pieces[UNK + 1 :], UNK + 1):
+            is_byte = self._processor.is_byte(id)
+            texts[id] = bytes.fromhex(piece[3:5]) if is_byte else piece.replace(WORD_START, " ").encode()
+        return texts
+
     def encode(self, text: str) -> list[int]:
-        if not text:
-            return []
+        return self.encode_part(" " + text) if text else []
+
+    def encode_part(self, text: str) -> list[int]:
+        """Text that may start inside a word."""
         # SentencePiece would take its own marker for a space.
-        first, *others = (" " + text).split(WORD_START)
+        first, *others = text.split(WORD_START)
         ids: list[int] = self._processor.encode(first)
         for part in others:
             ids += self._literal_word_start + self._processor.encode(part)

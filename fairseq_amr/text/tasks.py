@@ -12,3 +12,4 @@ class Task:
     tag: str
     makes_graphs: bool
     length_ratio: float
+    reads_graphs: bool = False

@@ -8,8 +8,8 @@ from fairseq_amr.ucca.trees import OUT_OF_A_DISCONTINUOUS_UNIT, to_tree
 
 
 class Losses:
-    def __init__(self, format: str) -> None:
-        self._format = format
+    def __init__(self, format: str, lossless: bool = False) -> None:
+        self._format, self._lossless = format, lossless
         self._left_out: Counter[str] = Counter()
         self._moves: Counter[int] = Counter()
 
@@ -33,7 +33,7 @@ class Losses:
             )
 
     def _count_for_tree(self, graph: Graph) -> None:
-        to_tree(graph, self._moves)
+        to_tree(graph, self._moves, self._lossless)
         self._left_out["paragraph breaks"] += max(len({token.paragraph for token in graph.tokens}) - 1, 0)
         for unit in graph.units.values():
             self._left_out["remote edges"] += sum(edge.remote for edge in unit.edges)

@@ -13,8 +13,8 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.checks import MAX_TOKENS
 from fairseq_amr.ucca.graph import Edge, Graph, Token, Unit, looks_like_punctuation
 from fairseq_amr.ucca.remotes import Remote, attach
+from fairseq_amr.ucca.tree import ROOT, Tree
 from fairseq_amr.ucca.tree_format import bracketed, escaped, parse_trees, unescaped
-from fairseq_amr.ucca.trees import ROOT, Tree
 
 _REMOTE = re.compile(r"([0-9]{1,9}):(\S+):([0-9]{1,9})")
 

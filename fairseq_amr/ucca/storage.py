@@ -4,6 +4,7 @@ import itertools
 import os
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -63,14 +64,16 @@ def read_graphs(path: str | Path, format: str | None = None) -> Iterator[Graph]:
     return itertools.chain([first], graphs)
 
 
-def write_graphs(graphs: Iterable[Graph], format: str, path: str | Path | None) -> None:
+def write_graphs(
+    graphs: Iterable[Graph], format: str, path: str | Path | None, lossless: bool = False
+) -> None:
     """XML goes to a folder with a file for each graph, unless ``path`` is a file name or standard output."""
     if path and not Path(path).is_dir() and format_of(path) not in (None, format):
         raise InputError(f"the name shows another format than {format}; choose another name", path)
     if format == "xml" and path not in (None, STANDARD_STREAM) and not _names_xml_file(Path(path or "")):
         _write_folder(graphs, Path(path or ""))
         return
-    spell = {"xml": format_xml, "mrp": format_mrp, "tree": format_tree}[format]
+    spell = {"xml": format_xml, "mrp": format_mrp}.get(format) or partial(format_tree, lossless=lossless)
     with open_output(path) as output:
         for number, graph in enumerate(graphs):
             if number and format == "xml":

@@ -7,25 +7,29 @@ from dataclasses import replace
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.checks import MAX_DEPTH, check_size
 from fairseq_amr.ucca.graph import PUNCTUATION, Graph, Token, category_named
-from fairseq_amr.ucca.trees import ROOT, Tree, from_tree, to_tree
+from fairseq_amr.ucca.tree import ROOT, Tree
+from fairseq_amr.ucca.trees import from_tree, to_tree
 
 _LEXEME = re.compile(r"[()]|[^\s()]+")
 _FIELD = re.compile(r"#+\s*::(id|punctuation|status)(?:\s+|$)(.*)", re.IGNORECASE)
-_SUFFIXES = re.compile(r"(?:-remote|-ancestor){1,2}$", re.IGNORECASE)
+_SUFFIXES = re.compile(r"(?:-remote|-ancestor|-continued([0-9]{0,5})){1,2}$", re.IGNORECASE)
 _BRACKETS = {"(": "-LRB-", ")": "-RRB-"}
-_NEEDS_ESCAPE = re.compile(r"[()\s\ufeff\0]|-(?=[LR]RB|(?i:remote|ancestor))|\\(?=u[0-9A-F]{4})")
+_NEEDS_ESCAPE = re.compile(r"[()\s\ufeff\0]|-(?=[LR]RB|(?i:remote|ancestor|continued))|\\(?=u[0-9A-F]{4})")
 _ESCAPE = re.compile(r"-([LR])RB-|\\u(?!D[89A-F])([0-9A-F]{4})")
 
 
 def label_of(tree: Tree) -> str:
-    return escaped(tree.category) + "-remote" * tree.has_remote_parent + "-ancestor" * tree.was_moved
+    marks = "-remote" * tree.has_remote_parent + "-ancestor" * tree.was_moved
+    part = f"-continued{tree.continues if tree.continues > 1 else ''}" * bool(tree.continues)
+    return escaped(tree.category) + marks + part
 
 
 def labelled(label: str) -> Tree:
     """A childless tree: the inverse of ``label_of``."""
     suffixes = match[0].lower() if (match := _SUFFIXES.search(label, 1)) else ""
     category = category_named(unescaped(label[: len(label) - len(suffixes)]))
-    return Tree(category, has_remote_parent="remote" in suffixes, was_moved="ancestor" in suffixes)
+    continues = int(match[1] or 1) if match and "continued" in suffixes else 0
+    return Tree(category, [], "remote" in suffixes, "ancestor" in suffixes, continues)
 
 
 def bracketed(tree: Tree, words: Sequence[str]) -> str:
@@ -33,8 +37,8 @@ def bracketed(tree: Tree, words: Sequence[str]) -> str:
     return f"({' '.join([label_of(tree), *parts])})"
 
 
-def format_tree(graph: Graph) -> str:
-    root = to_tree(graph)
+def format_tree(graph: Graph, lossless: bool = False) -> str:
+    root = to_tree(graph, lossless=lossless)
     if any(tree is not root and tree.category.upper() == ROOT for tree in root.walk()):
         raise InputError(f"an edge has the category {ROOT}, which a tree keeps for its top", graph.where)
     lines = [f"# ::id {escaped(graph.id)}", *(["# ::status failed"] if graph.failed else [])]

@@ -7,39 +7,22 @@ and restoring moves it out again:
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.checks import MAX_DEPTH
 from fairseq_amr.ucca.graph import PUNCTUATION, Edge, Graph, Token, Unit
+from fairseq_amr.ucca.parts import first_parts, in_parts
+from fairseq_amr.ucca.tree import ROOT, Tree
 
-ROOT = "ROOT"
 # Every other move is counted under the number of levels that it goes down.
 OUT_OF_A_DISCONTINUOUS_UNIT = 0
 
 
-@dataclass(eq=False)
-class Tree:
-    """``children`` are trees and token positions, in the order of the text."""
-
-    category: str
-    children: list["Tree | int"] = field(default_factory=list)
-    has_remote_parent: bool = False
-    was_moved: bool = False
-
-    def walk(self) -> Iterator["Tree"]:
-        """Parents before their children, left to right."""
-        waiting = [self]
-        while waiting:
-            yield (tree := waiting.pop())
-            waiting += (child for child in reversed(tree.children) if isinstance(child, Tree))
-
-
-def to_tree(graph: Graph, moves: Counter[int] | None = None) -> Tree:
+def to_tree(graph: Graph, moves: Counter[int] | None = None, lossless: bool = False) -> Tree:
     """The primary edges with their first categories, less linkage units and units without tokens.
 
-    ``moves`` counts the moves that closed gaps, by their distance.
+    ``moves`` counts the moves that closed gaps, by their distance. A ``lossless`` tree needs none.
     """
     remote = {edge.child for _, edge in graph.edges() if edge.remote}
 
@@ -54,14 +37,16 @@ def to_tree(graph: Graph, moves: Counter[int] | None = None) -> Tree:
         if position not in gaps.parents:
             fault = f"token {position + 1} ({token.text!r}) is not under the root, so the graph has no tree"
             raise InputError(fault, graph.where)
+    if lossless:
+        return in_parts(root, graph.where)
     gaps.close(Counter() if moves is None else moves, graph.where)
     return root
 
 
-def learnable_tree(graph: Graph) -> Tree | None:
+def learnable_tree(graph: Graph, lossless: bool = False) -> Tree | None:
     """The graph's tree, if a parser can learn from it: it has tokens, and all are under its root."""
     try:
-        tree = to_tree(graph)
+        tree = to_tree(graph, lossless=lossless)
     except InputError:
         return None
     return tree if tree.children else None
@@ -70,18 +55,29 @@ def learnable_tree(graph: Graph) -> Tree | None:
 def from_tree(root: Tree, id: str, tokens: Sequence[Token]) -> Graph:
     """A graph of primary edges. A moved unit goes up one level, unless it is an only child."""
     ids = {tree: number for number, tree in enumerate(root.walk(), 1)}
-    parents = {child: tree for tree in ids for child in tree.children if isinstance(child, Tree)}
-    units = {ids[tree]: Unit(tokens=[c for c in tree.children if isinstance(c, int)]) for tree in ids}
-    remaining = {tree: len(tree.children) for tree in ids}
+    first = first_parts(root)
+    units = {ids[tree]: Unit() for tree in ids if first[tree] is tree}
+    parents: dict[Tree, Tree] = {}
+    remaining: Counter[Tree] = Counter()
+    for tree in ids:
+        for child in tree.children:
+            if isinstance(child, int):
+                units[ids[first[tree]]].tokens.append(child)
+            elif first[child] is child:
+                parents[child] = first[tree]
+            else:
+                continue
+            remaining[first[tree]] += 1
     for tree, parent in list(parents.items()):
         if tree.was_moved and parent is not root and remaining[parent] > 1:
             remaining[parent] -= 1
             parents[tree] = parents[parent]
     for tree, parent in parents.items():
         units[ids[parent]].edges.append(Edge(ids[tree], (tree.category,)))
-    for tree, number in ids.items():
-        units[number].edges.sort(key=lambda edge: edge.child)
-        units[number].is_punctuation = tree.category == PUNCTUATION and not units[number].edges
+    for tree in ids:
+        if unit := units.get(ids[tree]):
+            unit.edges.sort(key=lambda edge: edge.child)
+            unit.is_punctuation = tree.category == PUNCTUATION and not unit.edges
     return Graph(id, list(tokens), units, 1)
 
 

@@ -9,6 +9,7 @@ from fairseq_amr.manifest import read_json, write_json
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.remotes import remotes_of
 from fairseq_amr.ucca.spans import oracle
+from fairseq_amr.ucca.tree_format import labelled
 from fairseq_amr.ucca.trees import to_tree
 
 FEATURES = ("pos", "dep", "ent_type", "ent_iob")
@@ -41,9 +42,13 @@ class UccaVocabulary:
         self._tables = {name: Table(entries[name]) for name in names}
         self.words, self.characters, self.labels, self.remotes, *self.features = self._tables.values()
         self.languages = sorted(entries["languages"])
+        # Where no training graph has a gap, the two kinds of tree are the same.
+        self.is_lossless = any(
+            labelled(name).continues for chain in self.labels.entries for name in chain.split()
+        )
 
     @classmethod
-    def learn(cls, corpora: Mapping[str, Sequence[Graph]]) -> "UccaVocabulary":
+    def learn(cls, corpora: Mapping[str, Sequence[Graph]], lossless: bool = False) -> "UccaVocabulary":
         """``corpora`` holds each language's training graphs."""
         graphs = [graph for corpus in corpora.values() for graph in corpus]
         tokens = [token for graph in graphs for token in graph.tokens]
@@ -52,7 +57,9 @@ class UccaVocabulary:
                 "languages": [language for language, corpus in corpora.items() if corpus],
                 "words": _common(token.text for token in tokens),
                 "characters": _common(character for token in tokens for character in token.text),
-                "labels": (step.label for graph in graphs for step in oracle(to_tree(graph))),
+                "labels": (
+                    step.label for graph in graphs for step in oracle(to_tree(graph, lossless=lossless))
+                ),
                 "remotes": (remote.category for graph in graphs for remote in remotes_of(graph)),
                 **{name: _common(token.features.get(name, "") for token in tokens) for name in FEATURES},
             }

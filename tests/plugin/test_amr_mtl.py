@@ -86,3 +86,9 @@ def test_a_wrong_flag_gets_a_message(data, tmp_path, flags, message):
 def test_a_pretrained_model_of_another_architecture_gets_a_message(data, pretrained, tmp_path, flag, trained):
     result = train(data, "amr_mtl", tmp_path, "--finetune-from-model", pretrained.last, flag, 1, check=False)
     assert f"was trained with {flag} {trained}, not 1" in refusal(result)
+
+
+def test_generation_pays_no_heed_to_a_checkpoint_in_the_default_folder(data, mtl, tmp_path):
+    (tmp_path / "checkpoints").mkdir()
+    (tmp_path / "checkpoints/checkpoint_last.pt").write_text("of another run")
+    assert "D-0" in generate(data, "amr_mtl", mtl.last, "--beam", 1, cwd=tmp_path).stdout

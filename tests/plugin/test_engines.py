@@ -15,6 +15,7 @@ from fairseq.models.transformer import TransformerModel
 from fairseq_amr.api.loading import engine_for
 from fairseq_amr.corpora.data_folder import DataFolder
 from fairseq_amr.errors import InputError
+from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.plugin.data.dictionary import dictionary_of
 from fairseq_amr.plugin.models.network import architecture_of
 from fairseq_amr.plugin.models.transformer import amr_transformer_small
@@ -32,7 +33,7 @@ VARIANTS = [
 ]
 
 
-def random_model(data, folder, **settings):
+def random_model(data, folder, scheme="paper", **settings):
     torch.manual_seed(0)
     stored = DataFolder(data)
     args = Namespace(encoder_embed_dim=32, encoder_ffn_embed_dim=48, decoder_layers=2, **settings)
@@ -41,7 +42,7 @@ def random_model(data, folder, **settings):
     task = SimpleNamespace(source_dictionary=dictionary, target_dictionary=dictionary)
     network = TransformerModel.build_model(args, task).eval()
     weights = {name: p.data.add_(torch.randn_like(p) / 10) for name, p in network.named_parameters()}
-    model = AmrModel("paper", stored.vocabulary, [stored.graph_task()], architecture_of(vars(args)), {})
+    model = AmrModel(scheme, stored.vocabulary, [stored.graph_task()], architecture_of(vars(args)), {})
     model.save(folder, weights, int8=False)
     return model, network
 
@@ -59,7 +60,7 @@ def test_ctranslate2_gives_the_probabilities_of_fairseq(data, tmp_path, monkeypa
     # Without int8, only the order of the sums differs.
     monkeypatch.setattr("ctranslate2.get_supported_compute_types", lambda device: {"float32"})
     model, network = random_model(data, tmp_path, **settings)
-    translator = engine_for(tmp_path, model, "ctranslate2", 1, cpu=True)._translator
+    translator = engine_for(tmp_path, model, Decoding("ctranslate2", 1, cpu=True))._translator
     source, target, expected = scored_pair(model, network)
     (result,) = translator.score_batch([list(map(str, source))], [list(map(str, target[:-1]))])
     assert result.log_probs == pytest.approx(expected, abs=1e-4)
@@ -68,9 +69,10 @@ def test_ctranslate2_gives_the_probabilities_of_fairseq(data, tmp_path, monkeypa
 SCORING = """
 import json, pathlib, sys
 from fairseq_amr.api.loading import engine_for
+from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.runtime.model_folder import AmrModel
 folder = pathlib.Path(sys.argv[1])
-translator = engine_for(folder, AmrModel.load(folder), "ctranslate2", 1, cpu=True)._translator
+translator = engine_for(folder, AmrModel.load(folder), Decoding("ctranslate2", 1, cpu=True))._translator
 source, target = json.load(sys.stdin)
 print(translator.score_batch([list(map(str, source))], [list(map(str, target[:-1]))])[0].log_probs)
 """
@@ -86,10 +88,10 @@ def test_int8_does_not_overflow_on_a_cpu_without_vnni(data, tmp_path):
 
 def test_a_model_that_ctranslate2_cannot_express_goes_to_fairseq_and_says_so(data, tmp_path, caplog):
     model, _ = random_model(data, tmp_path, activation_fn="tanh")
-    assert type(engine_for(tmp_path, model, None, 1, cpu=True)).__name__ == "FairseqEngine"
+    assert type(engine_for(tmp_path, model, Decoding(None, 1, cpu=True))).__name__ == "FairseqEngine"
     assert "cannot run a model with this --activation-fn" in caplog.text
     with pytest.raises(InputError, match="use the engine fairseq"):
-        engine_for(tmp_path, model, "ctranslate2", 1, cpu=True)
+        engine_for(tmp_path, model, Decoding("ctranslate2", 1, cpu=True))
 
 
 @pytest.mark.parametrize(
@@ -100,7 +102,7 @@ def test_an_architecture_that_the_weights_do_not_fit_is_refused(data, tmp_path, 
     model, _ = random_model(data, tmp_path)
     model.architecture.update(change)
     with pytest.raises(InputError, match="architecture"):
-        engine_for(tmp_path, model, "ctranslate2", 1, cpu=True)
+        engine_for(tmp_path, model, Decoding("ctranslate2", 1, cpu=True))
 
 
 def test_both_engines_decode_alike(model, monkeypatch):
@@ -109,7 +111,7 @@ def test_both_engines_decode_alike(model, monkeypatch):
     sources = list(map(stored.vocabulary.encode_source, sentences))
 
     def decode(engine):
-        outputs = engine_for(model, stored, engine, 5, cpu=True)(sources)
+        outputs = engine_for(model, stored, Decoding(engine, 5, cpu=True))(sources)
         return [output.ids for output in outputs], [output.score for output in outputs]
 
     ids, scores = decode("fairseq")
@@ -118,7 +120,7 @@ def test_both_engines_decode_alike(model, monkeypatch):
     assert rounded_ids[:-1] == ids[:-1]
     monkeypatch.setattr("ctranslate2.get_supported_compute_types", lambda device: {"float32"})
     assert decode("ctranslate2") == (ids, pytest.approx(scores, abs=1e-4))
-    exact = engine_for(model, stored, "ctranslate2", 5, cpu=True)._translator.score_batch(
+    exact = engine_for(model, stored, Decoding("ctranslate2", 5, cpu=True))._translator.score_batch(
         [list(map(str, source)) for source in sources], [list(map(str, row[:-1])) for row in rounded_ids]
     )
     assert rounded_scores == pytest.approx([fmean(result.log_probs) for result in exact], abs=0.01)

@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairseq_amr.api.loading import engine_for
+from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.runtime.engine import Output
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.model_names import model_folder
@@ -44,8 +45,8 @@ def test_only_an_output_that_was_cut_off_without_a_loop_is_decoded_again():
 def test_the_engine_stops_a_model_that_never_ends(data, tmp_path):
     model, _ = random_model(data, tmp_path)
     source = model.vocabulary.encode_source("The boy wants the girl to believe him. " * 4)
-    (endless,) = engine_for(tmp_path, model, "fairseq", 1, cpu=True)([source])
-    (stopped,) = engine_for(tmp_path, model, "ctranslate2", 1, cpu=True)([source])
+    (endless,) = engine_for(tmp_path, model, Decoding("fairseq", 1, cpu=True))([source])
+    (stopped,) = engine_for(tmp_path, model, Decoding("ctranslate2", 1, cpu=True))([source])
     assert len(endless.ids) > 2 * len(source) > 4 * len(stopped.ids)
     assert stopped.ids[-1] == EOS
 
@@ -53,7 +54,7 @@ def test_the_engine_stops_a_model_that_never_ends(data, tmp_path):
 def test_a_graph_that_needs_more_than_the_first_share_is_whole(monkeypatch):
     folder = model_folder("amr-en")
     model = AmrModel.load(folder)
-    engine = engine_for(folder, model, "ctranslate2", 5, cpu=True)
+    engine = engine_for(folder, model, Decoding("ctranslate2", 5, cpu=True))
     source = model.vocabulary.encode_source("Anna and Peter gave the old teacher a red book in Berlin.")
     (expected,) = engine([source])
     monkeypatch.setattr("fairseq_amr.runtime.runaways._FIRST_SHARE", 0)

@@ -165,3 +165,26 @@ def test_a_changed_vector_is_refused_and_a_folder_without_checksums_opens(rich, 
     del manifest["vector_checksums"]
     (model / "model.json").write_text(json.dumps(manifest))
     assert cli(*command).returncode == 0
+
+
+def test_a_parser_of_lossless_trees_learns_units_with_gaps(tmp_path):
+    tree = "(ROOT (H (A (C {0})) (P came) (D {1}) (A-continued (E today))) (L and) (H-continued (D went)))"
+    words = [
+        (name, how)
+        for name in ("Anna", "Ben", "Cleo", "Dan", "Eva")
+        for how in ("fast", "late", "soon", "near")
+    ]
+    (tmp_path / "gold.trees").write_text("\n".join(tree.format(*pair) for pair in words))
+    preparation = "--task", f"en=ucca:{tmp_path}/gold.trees", "--discontinuity", "lossless"
+    trained = trained_ucca(tmp_path, preparation, "--max-epoch", 40)
+    assert logged(trained.result, "valid")[-1]["best_f1"] == 100
+    cli(
+        "parse",
+        "--model",
+        trained.model,
+        "-o",
+        tmp_path / "parsed",
+        stdin="Anna came fast today and went",
+    )
+    parsed = cli("convert", tmp_path / "parsed", "--to", "tree", "--discontinuity", "lossless").stdout
+    assert parsed.splitlines()[1] == tree.format("Anna", "fast")

@@ -11,8 +11,8 @@ from tests.support import CASES, cli, needs_corpora
 from tests.ucca.graphs import corpus, random_graph
 
 
-def through_tree(graph):
-    (restored,) = parse_trees(("tree", line) for line in format_tree(graph).splitlines())
+def through_tree(graph, lossless=False):
+    (restored,) = parse_trees(("tree", line) for line in format_tree(graph, lossless).splitlines())
     return restored
 
 
@@ -56,6 +56,38 @@ def test_any_graph_comes_back_valid_with_its_id_tokens_and_categories():
         assert (restored.id, restored.tokens) == (graph.id, graph.tokens)
         kept = [e for unit in graph.units.values() for e in unit.primary_edges if shape(graph, e.child)]
         assert Counter(e.category for _, e in restored.edges()) == Counter(e.category for e in kept)
+
+
+def test_convert_writes_a_unit_with_gaps_in_parts():
+    result = cli("convert", CASES / "ucca.mrp", "--to", "tree", "--discontinuity", "Lossless")
+    assert result.stdout.splitlines()[3] == "(ROOT (H (A Ben) (P gave) (A it) (P-continued up)))"
+    assert "moves" not in result.stderr
+
+
+def test_a_part_counts_back_to_its_unit_or_else_is_a_unit():
+    (graph,) = parse_trees([("", "(ROOT (A a) (A b) (A-CONTINUED2 c) (P-continued d))")])
+    assert shape(graph) == {("A", frozenset([0, 2])), ("A", frozenset([1])), ("P", frozenset([3]))}
+
+
+def test_the_lossless_tree_keeps_the_primary_edges_of_any_graph():
+    for seed in range(1000):
+        graph = random_graph(seed)
+        restored = check(through_tree(graph, lossless=True), lambda id: ("", ""))
+        assert (shape(restored), restored.tokens) == (shape(graph), graph.tokens)
+
+
+@needs_corpora
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["de-20k", "fr-20k", "en-20k", "en-wiki", "en-ewt"])
+def test_the_lossless_round_trip_is_exact_on_the_corpora(name):
+    total = Counts()
+    for graph in corpus(name):
+        restored = through_tree(graph, lossless=True)
+        assert shape(restored) == shape(graph), graph.id
+        total += ucca_counts(graph, restored)["primary"]
+    # The scorer first normalises both graphs, in a way that an implicit unit can change.
+    print(f"{name}: {total}")
+    assert round(100 * total.f1, 2) == 100
 
 
 @needs_corpora

@@ -10,7 +10,8 @@ from fairseq_amr.text import trees
 from fairseq_amr.text.trees import Constituent
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.parses import unparsed
-from fairseq_amr.ucca.trees import ROOT, Tree, from_tree, to_tree
+from fairseq_amr.ucca.tree import ROOT, Tree
+from fairseq_amr.ucca.trees import from_tree, to_tree
 
 
 def tree_graphs(examples: Iterable[Example], source: int) -> Iterator[Example]:

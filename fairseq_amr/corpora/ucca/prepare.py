@@ -34,6 +34,7 @@ class UccaSettings:
     """``vectors`` and ``features`` give a source for each language that has one."""
 
     t_as_d: bool
+    lossless: bool
     vectors: Mapping[str, str]
     max_vectors: int
     features: Mapping[str, str]
@@ -50,7 +51,10 @@ def prepare_ucca(
         training = {language: splits["train"] for language, splits in corpora.items()}
         if not any(training.values()):
             raise InputError("no training graph is left")
-        learnt = [UccaVocabulary.learn(training).save(folder), *_write_vectors(settings, folder)]
+        learnt = [
+            UccaVocabulary.learn(training, settings.lossless).save(folder),
+            *_write_vectors(settings, folder),
+        ]
         digest = hashlib.sha256("".join(map(sha256, learnt)).encode()).hexdigest()
         manifest.update(type="ucca", digest=digest, vectors=bool(settings.vectors), t_as_d=settings.t_as_d)
         manifest.update(sizes={}, dropped=dropped)
@@ -93,18 +97,18 @@ def _filter(corpora: dict[str, Splits], settings: UccaSettings) -> dict[str, Cou
     evaluated = (graph for splits in corpora.values() for graph in [*splits["dev"], *splits["test"]])
     barred = set() if settings.keep_overlap else set(map(_key, evaluated))
     for language, splits in corpora.items():
-        faults = [_fault(graph, barred, settings.max_length) for graph in splits["train"]]
+        faults = [_fault(graph, barred, settings) for graph in splits["train"]]
         dropped[language].update(filter(None, faults))
         splits["train"] = [graph for graph, fault in zip(splits["train"], faults, strict=True) if not fault]
     return dropped
 
 
-def _fault(graph: Graph, barred: set[str], max_length: int) -> str | None:
-    if len(graph.tokens) > max_length:
-        return f"longer than {max_length} tokens"
+def _fault(graph: Graph, barred: set[str], settings: UccaSettings) -> str | None:
+    if len(graph.tokens) > settings.max_length:
+        return f"longer than {settings.max_length} tokens"
     if _key(graph) in barred:
         return "with a dev or test sentence"
-    return None if learnable_tree(graph) else "without a unit over every token"
+    return None if learnable_tree(graph, settings.lossless) else "without a unit over every token"
 
 
 def _key(graph: Graph) -> str:

@@ -5,6 +5,8 @@ from argparse import Namespace
 from fairseq.models import register_model_architecture
 from fairseq.models.transformer import base_architecture
 
+PRETRAINED = "amr_pretrained"
+
 
 @register_model_architecture("transformer", "amr_transformer_base")
 def amr_transformer_base(args: Namespace) -> None:
@@ -26,6 +28,11 @@ def amr_transformer_small(args: Namespace) -> None:
         encoder_normalize_before=True,
         decoder_normalize_before=True,
     )
+
+
+@register_model_architecture("transformer", PRETRAINED)
+def amr_pretrained(args: Namespace) -> None:
+    """The task fills in the settings of the checkpoint that training starts from."""
 
 
 def _complete(args: Namespace, **defaults: object) -> None:

@@ -11,6 +11,7 @@ from fairseq.tasks import register_task
 from fairseq_amr.amr.restore import restore
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.device import best_device
+from fairseq_amr.parsing_options import MAX_BEAM
 from fairseq_amr.plugin.data.tagged import Part
 from fairseq_amr.plugin.decoding import Decoder
 from fairseq_amr.plugin.logs import Log, Sample, counts_log, log_f1
@@ -36,6 +37,8 @@ class AmrMtlTask(TaggedSeq2SeqTask):
             raise InputError("add --maximize-best-checkpoint-metric, or the worst Smatch would count as best")
         if min(cfg.mtl_beam, cfg.eval_smatch_beam) < 1:
             raise InputError("--mtl-beam and --eval-smatch-beam must be at least 1")
+        if cfg.mtl_beam > MAX_BEAM:
+            raise InputError(f"--mtl-beam can be at most {MAX_BEAM}")
         self.reports_smatch = cfg.eval_smatch or picks_by_smatch
         self._wiki = self.folder.wiki(task for task in self.chosen_tasks() if task.makes_graphs)
 
@@ -58,10 +61,9 @@ class AmrMtlTask(TaggedSeq2SeqTask):
             path, self.vocabulary, self.dictionary, self.cfg.mtl_beam, best_device(self.cfg.cpu)
         )
         if not teacher.text_tasks:
-            logger.warning("%s was pre-trained on graphs alone, so MTL is the same as vanilla", path)
-        sources = [part.sources[row] for part in gold for row in range(len(part.sizes))]
+            logger.warning("%s has no task besides graphs, so MTL is the same as vanilla", path)
         cache = Path(self.cfg.mtl_cache or Path(self.cfg.save_dir, "mtl-cache"))
-        return [*gold, *(teacher.part(task, sources, cache) for task in teacher.text_tasks)]
+        return [*gold, *(teacher.part(task, _inputs(task, gold), cache) for task in teacher.text_tasks)]
 
     @exit_on_bad_input()
     def load_dataset(self, split: str, combine: bool = False, task_cfg: Any = None, **kwargs: Any) -> None:
@@ -94,3 +96,9 @@ class AmrMtlTask(TaggedSeq2SeqTask):
             sequence = self.vocabulary.subwords.decode(output.ids)
             counts += quick_smatch(gold, restore(sequence, self.folder.scheme, self._wiki))
         return counts
+
+
+def _inputs(task: Task, gold: list[Part]) -> list[torch.Tensor]:
+    """The side of the gold pairs that ``task`` reads."""
+    sides = [(part.targets if task.reads_graphs else part.sources, len(part.sizes)) for part in gold]
+    return [rows[row] for rows, count in sides if rows is not None for row in range(count)]

@@ -1,11 +1,13 @@
 """What the tasks share."""
 
 from pathlib import Path
+from typing import Any
 
 from fairseq.data import Dictionary
 from fairseq.tasks import FairseqTask
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
 from fairseq_amr.plugin.tasks.config import FolderConfig
 
 _LAST = "checkpoint_last.pt"
@@ -36,6 +38,14 @@ class FolderTask(FairseqTask):
 
     def has_sharded_data(self, split: str) -> bool:
         return False
+
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        """fairseq passes ``from_checkpoint`` only if it sees that name, which a decorator would hide."""
+        with exit_on_bad_input():
+            return self.checked_model(cfg, from_checkpoint)
+
+    def checked_model(self, cfg: Any, from_checkpoint: bool) -> Any:
+        raise NotImplementedError
 
     def starting_checkpoint(self) -> Path | None:
         """fairseq-train does not show the task its checkpoint, and would take any of the same shape."""

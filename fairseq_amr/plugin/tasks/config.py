@@ -38,6 +38,7 @@ class TaggedSeq2SeqConfig(FolderConfig):
         0.0,
         "chance of replacing a word that stands in both a training sentence and its graph by a random one",
     )
+    well_formed: bool = option(False, "generate only graphs that need no repair")
     autocast_bf16: bool = option(False, "train in bfloat16 under torch.autocast, on a CPU or a GPU")
 
 

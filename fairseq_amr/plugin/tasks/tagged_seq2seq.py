@@ -14,7 +14,7 @@ import torch
 from fairseq.data import Dictionary, iterators
 from fairseq.logging import metrics
 from fairseq.sequence_generator import SequenceGenerator
-from fairseq.tasks import register_task
+from fairseq.tasks import FairseqTask, register_task
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from fairseq_amr.corpora.data_folder import DataFolder
@@ -26,15 +26,18 @@ from fairseq_amr.plugin.data.binary import read_rows
 from fairseq_amr.plugin.data.dictionary import PieceCodec, dictionaries_of
 from fairseq_amr.plugin.data.substitution import Substitution
 from fairseq_amr.plugin.data.tagged import Part, TaggedDataset
+from fairseq_amr.plugin.graph_search import constrain
 from fairseq_amr.plugin.logs import Log, Sample, total
 from fairseq_amr.plugin.models.initialization import load_only, parts_named
-from fairseq_amr.plugin.models.network import check_settings
+from fairseq_amr.plugin.models.network import architecture_of, check_settings
 from fairseq_amr.plugin.models.quick_dropout import use_quick_dropout
+from fairseq_amr.plugin.models.transformer import PRETRAINED
 from fairseq_amr.plugin.muon import mark_embeddings
-from fairseq_amr.plugin.starting_point import write_checkpoint
+from fairseq_amr.plugin.starting_point import checkpoint_of
 from fairseq_amr.plugin.tasks.base import FolderTask
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
 from fairseq_amr.plugin.tasks.config import TaggedSeq2SeqConfig
+from fairseq_amr.runtime.constraints import GraphConstraints
 from fairseq_amr.runtime.model_names import model_folder
 from fairseq_amr.runtime.shapes import check_shapes
 from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
@@ -96,12 +99,17 @@ class TaggedSeq2SeqTask(FolderTask):
         provenance.check_fits(self.folder, "the checkpoint")
         self.trained = list(provenance.tasks)
 
-    @exit_on_bad_input()
-    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+    def checked_model(self, cfg: Any, from_checkpoint: bool) -> Any:
         if hasattr(cfg, "bert_as") != bool(self.vocabulary.bert):
             raise InputError("--arch amr_bert_small and amr_bert_base go with data from `prepare --bert`")
         start_name = "" if from_checkpoint else self._name_starting_checkpoint()
-        model = super().build_model(cfg, from_checkpoint)
+        start = None if from_checkpoint else self.starting_checkpoint()
+        checkpoint = read_checkpoint(start) if start else None
+        if getattr(cfg, "arch", None) == PRETRAINED and not from_checkpoint:
+            if not checkpoint:
+                raise InputError(f"--arch {PRETRAINED} takes its sizes from --finetune-from-model; name one")
+            vars(cfg).update(architecture_of(checkpoint.model_settings) | architecture_of(vars(cfg)))
+        model = FairseqTask.build_model(self, cfg, from_checkpoint)
         mark_embeddings(model)
         use_quick_dropout(model)
         if self.cfg.initialize and not from_checkpoint:
@@ -110,8 +118,7 @@ class TaggedSeq2SeqTask(FolderTask):
                 raise InputError("--initialize needs --finetune-from-model")
             if not self.resumed_checkpoint():
                 load_only(parts, model)
-        if (start := self.starting_checkpoint()) and not from_checkpoint:
-            checkpoint = read_checkpoint(start)
+        if checkpoint:
             where = self.resumed_checkpoint() or start_name
             checkpoint.provenance.check_fits(self.folder, where)
             check_settings(checkpoint.model_settings, vars(cfg), where)
@@ -120,11 +127,10 @@ class TaggedSeq2SeqTask(FolderTask):
         return model
 
     def _name_starting_checkpoint(self) -> str | None:
-        """fairseq loads only checkpoints, so it is pointed to one made from an exported model."""
+        """fairseq loads only checkpoints, so it is pointed to that of a folder."""
         name = self.cfg.finetune_from_model
         if name and not name.endswith(".pt") and not Path(name).is_file():
-            path = Path(self.cfg.save_dir, "starting_point.pt")
-            write_checkpoint(model_folder(name), path)
+            path = checkpoint_of(model_folder(name), Path(self.cfg.save_dir))
             self.cfg._get_root().checkpoint.finetune_from_model = self.cfg.finetune_from_model = str(path)
         return name
 
@@ -233,10 +239,16 @@ class TaggedSeq2SeqTask(FolderTask):
     def build_bpe(self, args: Any) -> PieceCodec:
         return PieceCodec(self.vocabulary, self.dictionary)
 
+    @exit_on_bad_input()
     def get_interactive_tokens_and_lengths(
         self, lines: list[str], encode_fn: Callable[[str], str]
     ) -> tuple[list[torch.Tensor], list[int]]:
-        tokens = [torch.tensor(self.vocabulary.encode_source(line.removeprefix("\ufeff"))) for line in lines]
+        encode = (
+            self.vocabulary.encode_target
+            if self.target_task().reads_graphs
+            else self.vocabulary.encode_source
+        )
+        tokens = [torch.tensor(encode(line.removeprefix("\ufeff"))) for line in lines]
         return tokens, [len(row) for row in tokens]
 
     def build_dataset_for_inference(
@@ -259,8 +271,13 @@ class TaggedSeq2SeqTask(FolderTask):
             (generator.max_len_a, generator.max_len_b) == _FAIRSEQ_DEFAULT_LENGTH
         ):
             generator.max_len_a, generator.max_len_b = task.length_ratio, LENGTH_MARGIN
+        if self.cfg.well_formed:
+            if not task.makes_graphs:
+                raise InputError(f"--well-formed is for graphs, but task {task.name} holds text")
+            constrain(generator, GraphConstraints(self.vocabulary.subwords, self.folder.scheme))
         return generator
 
+    @exit_on_bad_input()
     def inference_step(
         self,
         generator: Any,

@@ -11,6 +11,7 @@ from fairseq.data import Dictionary
 from filelock import FileLock
 
 from fairseq_amr.files import sha256, staged
+from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.plugin.checkpoints import read_checkpoint
 from fairseq_amr.plugin.data.binary import binary_writer, read_rows
 from fairseq_amr.plugin.data.tagged import Part
@@ -66,8 +67,9 @@ class Teacher:
             logger.info("decoding with fairseq, as CTranslate2 cannot run a model with %s", fault)
             model = build_network(architecture, weights, self._vocabulary, self._path).to(self._device)
             return Decoder(model, self._dictionary, task, self._vocabulary.tag_id(task.tag), self._beam)
-        arrays, cpu = {name: w.float().numpy() for name, w in weights.items()}, self._device.type == "cpu"
-        engine = CTranslate2Engine(architecture, arrays, self._vocabulary, task, self._beam, cpu, self._path)
+        arrays = {name: weight.float().numpy() for name, weight in weights.items()}
+        decoding = Decoding(beam=self._beam, cpu=self._device.type == "cpu")
+        engine = CTranslate2Engine(architecture, arrays, self._vocabulary, task, decoding, self._path)
         return lambda sources: engine([source.tolist() for source in sources])
 
     def _decode(self, task: Task, sources: list[torch.Tensor], folder: Path) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 from fairseq.data import iterators
-from fairseq.tasks import register_task
+from fairseq.tasks import FairseqTask, register_task
 
 from fairseq_amr.corpora.ucca.data_folder import UccaDataFolder
 from fairseq_amr.corpora.ucca.features import FeatureSource
@@ -58,13 +58,12 @@ class UccaTask(FolderTask):
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         UccaProvenance.from_state(state_dict, "the checkpoint").check_fits(self.folder, "the checkpoint")
 
-    @exit_on_bad_input()
-    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+    def checked_model(self, cfg: Any, from_checkpoint: bool) -> Any:
         if getattr(cfg, "arch", None) != ucca_span.NAME:
             raise InputError(f"--task ucca needs --arch {ucca_span.NAME}")
         device = best_device(self.cfg.cpu)
         self.inputs = Inputs(Architecture.of(vars(cfg)), self.folder.vocabulary, self.folder.vectors, device)
-        model = super().build_model(cfg, from_checkpoint)
+        model = FairseqTask.build_model(self, cfg, from_checkpoint)
         if (start := self.starting_checkpoint()) and not from_checkpoint:
             checkpoint = read_checkpoint(start)
             checkpoint.ucca_provenance.check_fits(self.folder, start)

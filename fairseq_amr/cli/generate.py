@@ -1,0 +1,68 @@
+"""Write a sentence for each AMR graph, one per line and in order.
+
+The model must have learnt a task of `prepare --reverse`. A graph that is too long gives an empty line.
+"""
+
+import argparse
+import logging
+from typing import TYPE_CHECKING
+
+from fairseq_amr.cli.options import add_output, add_search
+from fairseq_amr.errors import InputError
+from fairseq_amr.files import STANDARD_STREAM, display_name, open_output
+
+if TYPE_CHECKING:
+    from fairseq_amr.amr.penman_io import Entry
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", nargs="?", default=STANDARD_STREAM, metavar="FILE", help="PENMAN (default: standard input)"
+    )
+    parser.add_argument(
+        "--model",
+        required=True,
+        metavar="NAME",
+        help="a folder written by `export`, or a Hugging Face OWNER/NAME",
+    )
+    parser.add_argument(
+        "--score", action="store_true", help="also report BLEU and chrF++ against the graphs' own sentences"
+    )
+    add_search(parser)
+    add_output(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from fairseq_amr.amr.penman_io import read_graphs
+    from fairseq_amr.api.loading import engine_for
+    from fairseq_amr.parsing_options import Decoding
+    from fairseq_amr.runtime.generation import sentences_of
+    from fairseq_amr.runtime.model_folder import AmrModel
+    from fairseq_amr.runtime.model_names import model_folder
+
+    folder = model_folder(args.model)
+    model = AmrModel.load(folder)
+    if not (task := next((task for task in model.tasks if task.reads_graphs), None)):
+        raise InputError("was not trained to write text from graphs; see `prepare --reverse`", args.model)
+    engine = engine_for(folder, model, Decoding(args.engine, args.beam, args.cpu), task)
+    entries = list(read_graphs(args.file)) if args.score else read_graphs(args.file)
+    references = [_reference(entry) for entry in entries] if args.score else []
+    if args.score and not references:
+        raise InputError("holds no graph to score", display_name(args.file))
+    written = []
+    with open_output(args.output) as output:
+        for sentence in sentences_of(entries, model, engine):
+            output.write(f"{sentence}\n")
+            written += [sentence] * args.score
+    if args.score:
+        from fairseq_amr.scoring.sentences import sentence_scores
+
+        logger.info("%s", "\n".join(sentence_scores(written, references)))
+
+
+def _reference(entry: "Entry") -> str:
+    if not entry.sentence:
+        raise InputError("--score needs each graph's sentence, after `# ::snt`", entry.where)
+    return entry.sentence

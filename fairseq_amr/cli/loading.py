@@ -1,0 +1,25 @@
+"""The models that the flags of ``add_decoding`` ask for."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fairseq_amr.api.loading import amr_parser, ucca_model
+from fairseq_amr.errors import InputError
+from fairseq_amr.parsing_options import Decoding
+from fairseq_amr.runtime.model_names import model_folder
+from fairseq_amr.runtime.parser import AmrParser
+
+if TYPE_CHECKING:
+    from fairseq_amr.runtime.ucca_model import UccaModel
+
+
+def load_amr(folder: Path, args: argparse.Namespace, aligns: bool = False) -> AmrParser:
+    decoding = Decoding(args.engine, args.beam, args.cpu, args.candidates, args.well_formed)
+    return amr_parser([folder, *map(model_folder, args.ensemble)], decoding, not args.no_copying, aligns)
+
+
+def load_ucca(folder: Path, args: argparse.Namespace) -> tuple["UccaModel", str]:
+    if args.well_formed or args.ensemble or args.candidates > 1:
+        raise InputError("this is a UCCA model; --well-formed, --ensemble and --candidates are for AMR")
+    return ucca_model(folder, args.language, args.cpu)

@@ -1,0 +1,55 @@
+"""Which subwords may come next, if the output is to be a well-formed graph within its length limit.
+
+Each hypothesis carries the ids of one way to finish it. A subword is allowed if such a plan exists after it
+and fits the room that is left. A plan's own first id is therefore always allowed, and no search gets stuck.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from fairseq_amr.amr.grammar import Prefix
+from fairseq_amr.errors import InputError
+from fairseq_amr.text.subwords import EOS, Subwords
+
+
+class Hypothesis(NamedTuple):
+    prefix: Prefix
+    plan: tuple[int, ...]
+
+
+class GraphConstraints:
+    """``room`` is always the most ids that may still be written, with the end of the sentence."""
+
+    def __init__(self, subwords: Subwords, scheme: str) -> None:
+        self._has_pointers = scheme == "pointer"
+        self._texts = subwords.piece_bytes()
+        self._ids = {text: id for id, text in self._texts.items()}
+        self._longest = max(map(len, self._ids))
+        self._spelled = lru_cache(maxsize=1 << 12)(self._spell)
+
+    def start(self, room: int) -> Hypothesis:
+        if not (hypothesis := self._planned(Prefix(self._has_pointers), room)):
+            raise InputError(f"no graph fits a length limit of {room - 1} subwords")
+        return hypothesis
+
+    def extended(self, hypothesis: Hypothesis, id: int, room: int) -> Hypothesis | None:
+        """None if ``id`` is not allowed."""
+        prefix = hypothesis.prefix.extended(self._texts[id]) if id in self._texts else None
+        if hypothesis.plan[:1] == (id,):
+            return Hypothesis(prefix or hypothesis.prefix, hypothesis.plan[1:])
+        return self._planned(prefix, room - 1) if prefix and hypothesis.plan else None
+
+    def _planned(self, prefix: Prefix, room: int) -> Hypothesis | None:
+        ending = prefix.ending(room)
+        if ending is None or len(plan := self._spelled(ending)) > room:
+            return None
+        return Hypothesis(prefix, plan)
+
+    def _spell(self, text: bytes) -> tuple[int, ...]:
+        """The longest subword each time. Every single byte is one."""
+        ids = []
+        while text:
+            length = next(n for n in range(min(len(text), self._longest), 0, -1) if text[:n] in self._ids)
+            ids.append(self._ids[text[:length]])
+            text = text[length:]
+        return *ids, EOS

@@ -1,0 +1,27 @@
+"""AMR graphs to sentences."""
+
+import logging
+from collections.abc import Iterable, Iterator
+
+from fairseq_amr.amr.linearize import linearize
+from fairseq_amr.amr.penman_io import Entry
+from fairseq_amr.runtime.engine import Engine
+from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.windows import windows
+
+logger = logging.getLogger(__name__)
+
+
+def sentences_of(entries: Iterable[Entry], model: AmrModel, engine: Engine) -> Iterator[str]:
+    """One for each graph, in order. That of an over-long graph is empty."""
+    vocabulary, limit = model.vocabulary, engine.max_source_length
+    for window in windows(entries):
+        sources = [vocabulary.encode_target(linearize(entry.tree, model.scheme)) for entry in window]
+        outputs = iter(engine([source for source in sources if len(source) <= limit]))
+        for entry, source in zip(window, sources, strict=True):
+            if len(source) <= limit:
+                yield " ".join(vocabulary.subwords.decode(next(outputs).ids).split())
+            else:
+                message = "%s: no sentence: the graph has %d subwords and the model takes %d"
+                logger.warning(message, entry.where, len(source), limit)
+                yield ""

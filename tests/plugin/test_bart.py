@@ -1,0 +1,180 @@
+import json
+import shutil
+from types import SimpleNamespace
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fairseq_amr.amr.linearize import linearize
+from fairseq_amr.amr.notation import SCHEMES
+from fairseq_amr.amr.penman_io import read_graphs
+from fairseq_amr.corpora.sources import open_source
+from fairseq_amr.plugin.checkpoints import read_checkpoint
+from fairseq_amr.plugin.models.network import build_network
+from fairseq_amr.runtime.bart_folder import bart_vocabulary
+from fairseq_amr.text.vocabulary import source_text
+from tests.nn.tiny_bert import save_tiny_bert
+from tests.plugin.commands import PLUGIN, generate
+from tests.support import MIRROR, SAMPLE, cli, executable, needs_corpora, refusal, run, trees
+
+transformers = pytest.importorskip("transformers")
+tokenizers = pytest.importorskip("tokenizers")
+
+ENTRIES = list(read_graphs(SAMPLE / "train.amr"))
+SENTENCES = [source_text(entry.sentence) for entry in ENTRIES]
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    """A real BART with random weights, and its import."""
+    folder = tmp_path_factory.mktemp("bart")
+    bpe = tokenizers.ByteLevelBPETokenizer(add_prefix_space=True)
+    specials = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    bpe.train_from_iterator(
+        [*SENTENCES, "Köln 東京\n\n"] * 2, 700, special_tokens=specials, show_progress=False
+    )
+    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 48}
+    sizes = {f"{side}_{name}": size for name, size in sizes.items() for side in ("encoder", "decoder")}
+    config = transformers.BartConfig(
+        vocab_size=bpe.get_vocab_size(), d_model=32, init_std=0.2, max_position_embeddings=128, **sizes
+    )
+    torch.manual_seed(0)
+    transformers.BartForConditionalGeneration(config).save_pretrained(folder / "hub")
+    bpe.save_model(str(folder / "hub"))
+    cli("import-bart", folder / "hub", "--corpus", "sample", "--tag", "De", "-o", folder / "imported")
+    return SimpleNamespace(
+        hub=folder / "hub", imported=folder / "imported", vocabulary=bart_vocabulary(folder / "imported")
+    )
+
+
+def assert_same_logits(name, imported):
+    vocabulary, checkpoint = bart_vocabulary(imported), read_checkpoint(imported / "checkpoint.pt")
+    ours = build_network(checkpoint.model_settings, checkpoint.weights, vocabulary, "ours")
+    theirs = transformers.BartForConditionalGeneration.from_pretrained(name).eval()
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    source, target = "The boy wants to read the book .", "The girl sleeps ."
+    own_ids = {piece.replace("▁", "Ġ"): id for id, piece in enumerate(vocabulary.subwords.pieces)}
+    shared = {
+        own_ids[token]: id
+        for token, id in tokenizer.get_vocab().items()
+        if token.isascii() or "Ġ" in token
+        if token in own_ids
+    }
+
+    def their_ids(text):
+        return tokenizer(f" {text}", add_special_tokens=False).input_ids
+
+    with torch.no_grad():
+        expected = theirs(
+            torch.tensor([[*their_ids(source), 2]]), decoder_input_ids=torch.tensor([[2, *their_ids(target)]])
+        ).logits
+        previous = [vocabulary.tag_id("amr"), *vocabulary.subwords.encode(target)]
+        found, _ = ours(torch.tensor([vocabulary.encode_source(source)]), None, torch.tensor([previous]))
+    assert len(shared) > 100
+    torch.testing.assert_close(
+        found[..., list(shared)], expected[..., list(shared.values())], atol=1e-3, rtol=0
+    )
+
+
+def test_the_logits_are_those_of_transformers(tiny):
+    assert_same_logits(tiny.hub, tiny.imported)
+
+
+def test_sentences_get_barts_own_subwords(tiny):
+    tokenizer, subwords = transformers.AutoTokenizer.from_pretrained(tiny.hub), tiny.vocabulary.subwords
+    for sentence in SENTENCES:
+        ours = [subwords.pieces[id].replace("▁", "Ġ") for id in subwords.encode(sentence)]
+        assert ours == tokenizer.tokenize(f" {sentence}")
+
+
+@given(text=st.text(st.characters(codec="utf-8", exclude_characters="\0\n\r") | st.sampled_from("▁ <>s/:")))
+def test_any_text_survives_the_subwords(tiny, text):
+    assert tiny.vocabulary.subwords.decode(tiny.vocabulary.subwords.encode(text)) == text
+
+
+def test_roles_pointers_senses_and_tags_are_single_subwords(tiny):
+    subwords = tiny.vocabulary.subwords
+    pieces = [subwords.pieces[id] for id in subwords.encode(":ARG1-of ( <p17> zig-04 :polarity")]
+    assert (pieces[:2], pieces[-2:]) == (["▁:ARG1-of▁(", "▁<p17>"], ["-04", "▁:polarity"])
+    assert tiny.vocabulary.tags == ("amr", "text", "de")
+
+
+def test_trimming_keeps_the_subwords_of_the_corpus_and_the_logits(tiny, tmp_path):
+    corpus = tmp_path / "few.tsv"
+    corpus.write_text("The boy wants to read the book.\tThe girl sleeps .\n")
+    size = 760
+    cli("import-bart", tiny.hub, "--corpus", corpus, "--vocab-size", size, "-o", tmp_path / "trimmed")
+    assert len(bart_vocabulary(tmp_path / "trimmed").subwords.pieces) == size
+    assert_same_logits(tiny.hub, tmp_path / "trimmed")
+
+
+def fine_tune(data, folder, *flags, **options):
+    settings = "--optimizer", "adam", "--lr", 1e-2, "--max-tokens", 400, "--no-epoch-checkpoints"
+    rarely = "--validate-interval", 1000, "--save-interval", 1000
+    command = executable("fairseq-train"), data, *PLUGIN, "--arch", "amr_pretrained", *settings, *rarely
+    return run(*command, "--save-dir", folder, *flags, **options)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "task"),
+    [("pointer", "amr_mtl"), pytest.param("paper", "tagged_seq2seq", marks=pytest.mark.slow)],
+)
+def test_it_trains_resumes_generates_exports_and_parses(tiny, tmp_path, scheme, task):
+    data, last = tmp_path / "data", tmp_path / "checkpoint_last.pt"
+    cli("prepare", "--task", "amr=sample", "--vocab-from", tiny.imported, "--scheme", scheme, "-o", data)
+    for updates in 100, 200:
+        flags = "--task", task, "--finetune-from-model", tiny.imported, "--max-update", updates
+        log = fine_tune(data, tmp_path, *flags).stdout
+    assert "@ 100 updates" in log
+    cli("export", last, "-o", tmp_path / "model")
+    assert json.loads((tmp_path / "model/model.json").read_text())["scheme"] == scheme
+    generated = trees(cli("restore", "-", "--data", data, stdin=generate(data, task, last).stdout).stdout)
+    flags = "--model", tmp_path / "model", "--engine", "ctranslate2", "--no-copying"
+    parsed = trees(cli("parse", data / "amr/test.amr", *flags).stdout)
+    same = [ours.node == theirs.node for ours, theirs in zip(parsed, generated, strict=True)]
+    assert sum(same) > len(same) / 2
+    assert len({linearize(tree, scheme) for tree in parsed if "status" not in tree.metadata}) > 3
+
+
+def test_the_architecture_needs_a_checkpoint(data, tmp_path):
+    result = fine_tune(data, tmp_path, "--task", "tagged_seq2seq", check=False)
+    assert "takes its sizes from --finetune-from-model" in refusal(result)
+
+
+def test_what_cannot_be_imported_is_refused(tiny, tmp_path):
+    from fairseq_amr.errors import InputError
+    from fairseq_amr.plugin.bart import import_bart
+
+    save_tiny_bert(tmp_path / "bert")
+    deeper = shutil.copytree(tiny.hub, tmp_path / "deeper")
+    config = json.loads((deeper / "config.json").read_text())
+    (deeper / "config.json").write_text(json.dumps(config | {"decoder_layers": 2}))
+    cases = [
+        (tmp_path / "bert", None, "not bart"),
+        (deeper, None, "lacks the weights"),
+        (tiny.hub, 9, "at least"),
+    ]
+    for name, size, message in cases:
+        with pytest.raises(InputError, match=message):
+            import_bart(str(name), [], ["amr"], size, tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.slow
+@needs_corpora
+def test_bart_base(tmp_path):
+    cli("import-bart", "facebook/bart-base", "-o", tmp_path / "bart")
+    assert_same_logits("facebook/bart-base", tmp_path / "bart")
+    subwords = bart_vocabulary(tmp_path / "bart").subwords
+    tokenizer = transformers.AutoTokenizer.from_pretrained("facebook/bart-base")
+    examples = list(open_source("little-prince", MIRROR))
+    for sentence in (source_text(example.sentence) for example in examples):
+        assert len(subwords.encode(sentence)) == len(tokenizer.tokenize(f" {sentence}")), sentence
+    for scheme in SCHEMES:
+        sequences = [linearize(example.target, scheme) for example in examples]
+        ours, theirs = (
+            sum(map(len, map(split, sequences))) for split in (subwords.encode, tokenizer.tokenize)
+        )
+        assert ours < 0.6 * theirs
