@@ -12,7 +12,7 @@ from fairseq_amr.runtime.engine import Engine
 from fairseq_amr.runtime.model_folder import AmrModel, model_digest
 from fairseq_amr.runtime.parser import AmrParser, Member
 from fairseq_amr.runtime.weights import read_weights
-from fairseq_amr.runtime.well_formed import WellFormedEngine
+from fairseq_amr.runtime.well_formed import ConstrainedEngine, WellFormedEngine
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.ucca.vocabulary import language_named
 
@@ -50,7 +50,7 @@ def engine_for(folder: Path, model: AmrModel, decoding: Decoding, task: Task | N
     """Without a ``task``, the engine writes graphs."""
     task = task or model.graph_task
 
-    def on_fairseq() -> Engine:
+    def on_fairseq() -> ConstrainedEngine:
         from fairseq_amr.plugin.engine import FairseqEngine
 
         return FairseqEngine(folder, model, task, decoding)

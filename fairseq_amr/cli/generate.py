@@ -30,6 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--score", action="store_true", help="also report BLEU and chrF++ against the graphs' own sentences"
     )
+    parser.add_argument(
+        "--task", default="", metavar="NAME", help="needed if the model has several, such as languages"
+    )
     add_search(parser)
     add_output(parser)
 
@@ -44,9 +47,7 @@ def run(args: argparse.Namespace) -> None:
 
     folder = model_folder(args.model)
     model = AmrModel.load(folder)
-    if not (task := next((task for task in model.tasks if task.reads_graphs), None)):
-        raise InputError("was not trained to write text from graphs; see `prepare --reverse`", args.model)
-    engine = engine_for(folder, model, Decoding(args.engine, args.beam, args.cpu), task)
+    engine = engine_for(folder, model, Decoding(args.engine, args.beam, args.cpu), model.text_task(args.task))
     entries = list(read_graphs(args.file)) if args.score else read_graphs(args.file)
     references = [_reference(entry) for entry in entries] if args.score else []
     if args.score and not references:

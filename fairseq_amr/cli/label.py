@@ -68,13 +68,14 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _labeller(args: argparse.Namespace) -> "Labeller":
-    from fairseq_amr.cli.loading import load_amr, load_ucca
+    from fairseq_amr.cli.loading import load_amr, load_ucca, refuse_amr_flags
     from fairseq_amr.runtime.labellers import graph_labeller, span_parser, tree_labeller
     from fairseq_amr.runtime.model_folder import is_ucca_model, model_digest
     from fairseq_amr.runtime.model_names import model_folder
     from fairseq_amr.text.stanza_pipeline import STANZA, StanzaParser
 
     if args.model.lower() == STANZA:
+        refuse_amr_flags(args, "a syntax parser")
         return tree_labeller(STANZA, StanzaParser(args.cpu))
     folder = model_folder(args.model)
     if is_ucca_model(folder):

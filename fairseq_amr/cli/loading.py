@@ -20,6 +20,10 @@ def load_amr(folder: Path, args: argparse.Namespace, aligns: bool = False) -> Am
 
 
 def load_ucca(folder: Path, args: argparse.Namespace) -> tuple["UccaModel", str]:
-    if args.well_formed or args.ensemble or args.candidates > 1:
-        raise InputError("this is a UCCA model; --well-formed, --ensemble and --candidates are for AMR")
+    refuse_amr_flags(args, "a UCCA model")
     return ucca_model(folder, args.language, args.cpu)
+
+
+def refuse_amr_flags(args: argparse.Namespace, model: str) -> None:
+    if args.well_formed or args.ensemble or args.candidates > 1:
+        raise InputError(f"this is {model}; --well-formed, --ensemble and --candidates are for AMR")

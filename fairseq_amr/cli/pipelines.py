@@ -94,7 +94,8 @@ class UccaPipeline:
 
     def write(self, graphs: Iterable[Graph], path: str | Path | None) -> None:
         format = storage.output_format(None if path is None else str(path))
-        storage.write_graphs(map(_fit_for_xml, graphs) if format == "xml" else graphs, format, path)
+        graphs = map(_fit_for_xml, graphs) if format == "xml" else graphs
+        storage.write_graphs(graphs, format, path, self._model.inputs.vocabulary.is_lossless)
 
 
 def _fit_for_xml(graph: Graph) -> Graph:

@@ -61,6 +61,7 @@ def _restore_ucca(lines: list[str], args: argparse.Namespace) -> None:
     from fairseq_amr.corpora.ucca.data_folder import UccaDataFolder
     from fairseq_amr.ucca import storage
     from fairseq_amr.ucca.parses import read_parse
+    from fairseq_amr.ucca.tree_format import has_parts
     from fairseq_amr.ucca.vocabulary import language_named
 
     name = display_name(args.file)
@@ -73,7 +74,8 @@ def _restore_ucca(lines: list[str], args: argparse.Namespace) -> None:
             if graph.words != sentence.words:
                 raise InputError(f"the tokens differ from those of {sentence.where}", graph.where)
             graphs[number] = replace(sentence, units=graph.units, root=graph.root)
-    storage.write_graphs(graphs, storage.output_format(args.output), args.output)
+    lossless = any(map(has_parts, lines))
+    storage.write_graphs(graphs, storage.output_format(args.output), args.output, lossless)
 
 
 def _check_count(found: int, expected: int, args: argparse.Namespace) -> None:

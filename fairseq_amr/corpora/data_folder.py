@@ -10,7 +10,7 @@ from fairseq_amr.manifest import FolderFormat
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
 
-DATA_FORMAT = FolderFormat("data", 1, "fairseq-amr prepare")
+DATA_FORMAT = FolderFormat("data", 2, "fairseq-amr prepare")
 
 
 def binary_prefix(folder: Path, task: str, split: str, side: str) -> Path:

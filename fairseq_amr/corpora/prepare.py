@@ -134,7 +134,8 @@ def _check_tags(tasks: list[Task], vocabulary: Vocabulary) -> None:
                 f"the vocabulary has no tag {task.tag}; use --tag {task.name}=TAG with one of {known}"
             )
         if task.tag == AMR_TAG and not task.makes_graphs:
-            raise InputError(f"the tag {AMR_TAG} is for graphs, but task {task.name} holds text")
+            fault = "writes text; give it another name or --tag" if task.reads_graphs else "holds text"
+            raise InputError(f"the tag {AMR_TAG} is for graphs, but task {task.name} {fault}")
 
 
 class _TaskWriter:

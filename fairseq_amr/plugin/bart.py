@@ -35,7 +35,8 @@ def import_bart(
         architecture = _architecture(from_pretrained("AutoConfig", name, extra="bart"), name)
         tokenizer = from_pretrained("AutoTokenizer", name, extra="bart").backend_tokenizer
         bart_subwords = BartSubwords(tokenizer.to_str(), name)
-        texts = list(_texts(examples))
+        # Only trimming needs more than the graphs.
+        texts = [(text, is_graph) for text, is_graph in _texts(examples) if is_graph or size]
         graphs = [text for text, is_graph in texts if is_graph]
         symbols = [
             *standard_symbols(),

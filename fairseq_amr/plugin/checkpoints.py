@@ -14,7 +14,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import check_version
 from fairseq_amr.text.tasks import Task
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _KEY = "fairseq_amr"
 _TASKS = {"amr": "tagged_seq2seq or amr_mtl", "ucca": "ucca"}
@@ -43,6 +43,10 @@ class Provenance:
                 "use the data folder that it was trained on, or prepare yours with --vocab-from that folder",
                 where,
             )
+        # An imported BART has no task yet, and its subwords serve both schemes.
+        if self.tasks and self.scheme != folder.scheme:
+            fault = f"was trained on the {self.scheme} scheme, and {folder.path} has {folder.scheme}"
+            raise InputError(f"{fault}; prepare it with --scheme {self.scheme}", where)
 
 
 @dataclass(frozen=True)

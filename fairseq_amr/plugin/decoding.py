@@ -37,6 +37,15 @@ class Decoder:
     def __call__(self, sources: Sequence[torch.Tensor]) -> list[Output]:
         return decode_by_length(sources, self._beam, self._length_ratio, self._decode)
 
+    def within(self, source: torch.Tensor, limit: int) -> Output:
+        """One output of at most ``limit`` ids, besides the end of the sentence."""
+        return decode_by_length(
+            [source],
+            self._beam,
+            self._length_ratio,
+            lambda batch, usual: self._decode(batch, min(usual, limit)),
+        )[0]
+
     def _decode(self, sources: list[torch.Tensor], limit: int) -> list[Output]:
         self._generator.max_len_b = limit
         tokens = data_utils.collate_tokens(sources, PAD).to(next(self._model.parameters()).device)

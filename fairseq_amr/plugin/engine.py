@@ -34,3 +34,6 @@ class FairseqEngine:
 
     def __call__(self, sources: Sequence[list[int]]) -> list[Output]:
         return self._decoder([torch.tensor(source) for source in sources])
+
+    def within(self, source: list[int], limit: int) -> Output:
+        return self._decoder.within(torch.tensor(source), limit)

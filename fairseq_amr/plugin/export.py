@@ -74,7 +74,7 @@ def _averaged(paths: Sequence[Path]) -> Checkpoint:
         other = read_checkpoint(path)
         if _identity(other) != _identity(first):
             raise InputError(
-                f"differs from {paths[0]} in size or vocabulary, so they cannot be averaged", path
+                f"differs from {paths[0]} in size, scheme or vocabulary, so they cannot be averaged", path
             )
         for name, tensor in other.weights.items():
             sums[name] += tensor
@@ -87,5 +87,6 @@ def _identity(checkpoint: Checkpoint) -> object:
     return (
         architecture_of(checkpoint.model_settings),
         checkpoint.provenance.vocabulary,
+        checkpoint.provenance.scheme,
         set(checkpoint.weights),
     )

@@ -14,7 +14,7 @@ from fairseq_amr.runtime.weights import WEIGHTS_FILE, write_weights
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
 
-MODEL_FORMAT = FolderFormat("model", 1, "fairseq-amr export")
+MODEL_FORMAT = FolderFormat("model", 2, "fairseq-amr export")
 
 
 def is_ucca_model(folder: Path) -> bool:
@@ -40,9 +40,22 @@ class AmrModel:
 
     @property
     def graph_task(self) -> Task:
-        """The first task with graphs, with room for the longest graphs of any task with its tag."""
         if not (first := next((task for task in self.tasks if task.makes_graphs), None)):
             raise InputError("this model writes text from graphs, and cannot parse; use `generate`")
+        return self._roomiest(first)
+
+    def text_task(self, name: str) -> Task:
+        """A task that writes text from graphs. No name is needed if all have one tag."""
+        tasks = [task for task in self.tasks if task.reads_graphs]
+        if not tasks:
+            raise InputError("this model was not trained to write text from graphs; see `prepare --reverse`")
+        named = [task for task in tasks if name.strip().lower() in ("", task.name)]
+        if len({task.tag for task in named}) != 1:
+            raise InputError(f"give --task with one of {', '.join(task.name for task in tasks)}")
+        return self._roomiest(named[0])
+
+    def _roomiest(self, first: Task) -> Task:
+        """Of the tasks with its tag, the one with the longest outputs."""
         return max((task for task in self.tasks if task.tag == first.tag), key=lambda t: t.length_ratio)
 
     @classmethod

@@ -45,12 +45,14 @@ class Member:
     def _source(self, sentence: Sentence) -> list[int] | None:
         if not sentence.text.strip():
             return None
-        source, limit = self.model.vocabulary.encode_source(sentence.text), self.engine.max_source_length
-        if len(source) > limit:
+        source = self.model.vocabulary.encode_source(sentence.text)
+        return source if len(source) <= self.engine.max_source_length else None
+
+    def warn_if_too_long(self, sentence: Sentence) -> None:
+        length, limit = len(self.model.vocabulary.encode_source(sentence.text)), self.engine.max_source_length
+        if length > limit and sentence.text.strip():
             message = "%s: not parsed: it has %d subwords and the model takes %d; split it into sentences"
-            logger.warning(message, sentence.where, len(source), limit)
-            return None
-        return source
+            logger.warning(message, sentence.where, length, limit)
 
     def _graph(self, output: Output, sentence: Sentence) -> Parsed | None:
         model = self.model
@@ -79,7 +81,9 @@ class AmrParser:
             offers = zip(*(member.candidates(window) for member in self.members), strict=True)
             for sentence, offered in zip(window, offers, strict=True):
                 graph, confidence = _chosen(offered) if any(offered) else (failed(), 0.0)
-                if self.aligns and any(offered):
+                if not any(offered):
+                    self.members[0].warn_if_too_long(sentence)
+                elif self.aligns:
                     tokens = list(sentence.tokens) or spaced(sentence.text).split()
                     metadata = {"tok": " ".join(tokens)} | graph.metadata
                     graph = penman.Tree(aligned(graph, tokens).node, metadata)

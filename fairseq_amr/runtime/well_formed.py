@@ -2,16 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import Protocol
 
 from fairseq_amr.amr.restore import restore
 from fairseq_amr.runtime.engine import Engine, Output
 from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.text.tasks import LENGTH_MARGIN
+
+
+class ConstrainedEngine(Engine, Protocol):
+    def within(self, source: list[int], limit: int) -> Output: ...
 
 
 class WellFormedEngine:
     """The constrained engine is slow to load, so it is loaded only once an output needs it."""
 
-    def __init__(self, model: AmrModel, fast: Engine, load_constrained: Callable[[], Engine]) -> None:
+    def __init__(
+        self, model: AmrModel, fast: Engine, load_constrained: Callable[[], ConstrainedEngine]
+    ) -> None:
         self._model, self._fast, self._constrained = model, fast, cache(load_constrained)
         self.beam, self.max_source_length = fast.beam, fast.max_source_length
 
@@ -20,9 +28,10 @@ class WellFormedEngine:
             output._replace(runners_up=tuple(filter(self._is_well_formed, output.runners_up)))
             for output in self._fast(sources)
         ]
-        if again := [index for index, output in enumerate(outputs) if not self._is_well_formed(output)]:
-            for index, output in zip(again, self._constrained()([sources[i] for i in again]), strict=True):
-                outputs[index] = output
+        for index, output in enumerate(outputs):
+            if not self._is_well_formed(output):
+                # With its whole limit, an output that was stopped in a loop would fill it with nonsense.
+                outputs[index] = self._constrained().within(sources[index], len(output.ids) + LENGTH_MARGIN)
         return outputs
 
     def _is_well_formed(self, output: Output) -> bool:

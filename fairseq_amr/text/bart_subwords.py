@@ -1,7 +1,6 @@
 """BART's byte-level BPE, rewritten as a SentencePiece model, so that its models are stored like any other.
 
-Both merge the pair of lowest rank first, so both split a word alike. The exception is a rare character, of
-which BART has subwords for some bytes together: here each byte stands alone.
+Both merge the pair of lowest rank first, so both split a word alike. docs/training.md gives the exceptions.
 """
 
 import json

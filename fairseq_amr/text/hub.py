@@ -13,7 +13,7 @@ def from_pretrained(loader: str, name: str, extra: str = "bert", **options: bool
         raise InputError(f"{extra.upper()} needs transformers; install the extra `{extra}`") from error
     try:
         return getattr(transformers, loader).from_pretrained(name, trust_remote_code=False, **options)
-    except (OSError, ValueError) as error:
+    except Exception as error:  # A damaged file can raise anything, down to a bare Exception.
         raise InputError(f"cannot be loaded as a Hugging Face model: {error}", name) from error
 
 

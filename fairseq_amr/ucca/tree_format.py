@@ -32,6 +32,11 @@ def labelled(label: str) -> Tree:
     return Tree(category, [], "remote" in suffixes, "ancestor" in suffixes, continues)
 
 
+def has_parts(text: str) -> bool:
+    """Whether a bracketed tree is a lossless one with a gap."""
+    return any(labelled(label).continues for label in re.findall(r"\(\s*([^\s()]+)", text))
+
+
 def bracketed(tree: Tree, words: Sequence[str]) -> str:
     parts = [bracketed(c, words) if isinstance(c, Tree) else escaped(words[c]) for c in tree.children]
     return f"({' '.join([label_of(tree), *parts])})"

@@ -63,13 +63,14 @@ fine_tune() {
         "${FINE_TUNING[@]}" "${@:3}"
 }
 
-# score SPLIT FLAG...  Decodes SPLIT with CHECKPOINT, and sets SCORES.
+# score SPLIT FLAG...  Decodes SPLIT with CHECKPOINT, and sets PARSES and SCORES.
 score() {
     stage "$TRAINED-generate-$1" fairseq-generate "$DATA" "${PLUGIN[@]}" --task amr_mtl \
         --path "$CHECKPOINT" --gen-subset "$1" "${GENERATION[@]}" --results-path '{out}'
     stage "$TRAINED-restore-$1" fairseq-amr restore "$STAGE/generate-$1.txt" --data "$DATA" --split "$1" \
         -o "{out}/$1.amr"
-    stage "$TRAINED-score-$1" fairseq-amr score "$DATA/amr/$1.amr" "$STAGE/$1.amr" "${@:2}" --json \
+    PARSES=$STAGE/$1.amr
+    stage "$TRAINED-score-$1" fairseq-amr score "$DATA/amr/$1.amr" "$PARSES" "${@:2}" --json \
         -o '{out}/scores.json'
     SCORES=$STAGE/scores.json
 }

@@ -114,4 +114,8 @@ evaluate_on_test() {
     record "$1" precision recall test
     score test --metrics smatch --official
     record "$1" official
+    local table
+    table=$(basename "$0" .sh)${RELEASE-}
+    link "$PARSES" "parses/$table-$1.amr"
+    link "$DATA/amr/test.amr" "parses/$table-gold.amr"
 }

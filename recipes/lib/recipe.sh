@@ -26,9 +26,14 @@ run_rows() {
 export_model() {
     stage "$1-export" fairseq-amr export "$CHECKPOINT" --data "$DATA" "${@:2}" -o '{out}/model'
     MODEL=$STAGE/model
+    link "$MODEL" "models/$1"
+}
+
+# link PATH FOLDER/NAME  Gives a stage's output a name in WORK that needs no checksum.
+link() {
     if $RUN_STAGES && ! $DRY_RUN; then
-        mkdir -p "$WORK/models"
-        ln -sfn "..${MODEL#"$WORK"}" "$WORK/models/$1"
+        mkdir -p "$WORK/${2%/*}"
+        ln -sfn "..${1#"$WORK"}" "$WORK/$2"
     fi
 }
 

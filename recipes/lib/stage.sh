@@ -33,17 +33,10 @@ stage() {
     fi
 }
 
-# Recipes may run side by side. The lock lasts while descriptor 9 is open; macOS has no flock command.
+# Recipes may run side by side. The lock lasts while descriptor 9 is open.
 run_once() {
-    if ! lock 'LOCK_EX | LOCK_NB' 2>/dev/null; then
-        echo "== $1: waiting for another run, which is in $STAGE" >&2
-        lock LOCK_EX
-    fi
+    python3 "$ROOT/recipes/lib/lock.py" 9 "== $1: waiting for another run, which is in $STAGE"
     [[ -e $STAGE/done ]] || run_stage "$@"
-}
-
-lock() {
-    python3 -c "from fcntl import *; flock(9, $1)"
 }
 
 run_stage() {

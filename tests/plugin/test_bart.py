@@ -129,6 +129,13 @@ def test_it_trains_resumes_generates_exports_and_parses(tiny, tmp_path, scheme, 
         log = fine_tune(data, tmp_path, *flags).stdout
     assert "@ 100 updates" in log
     cli("export", last, "-o", tmp_path / "model")
+    other = shutil.copytree(data, tmp_path / "other")
+    (other / "data.json").write_text(
+        json.dumps(json.loads((data / "data.json").read_text()) | {"scheme": min(set(SCHEMES) - {scheme})})
+    )
+    assert f"--scheme {scheme}" in refusal(
+        cli("export", last, "--data", other, "-o", tmp_path / "x", check=False)
+    )
     assert json.loads((tmp_path / "model/model.json").read_text())["scheme"] == scheme
     generated = trees(cli("restore", "-", "--data", data, stdin=generate(data, task, last).stdout).stdout)
     flags = "--model", tmp_path / "model", "--engine", "ctranslate2", "--no-copying"
@@ -151,7 +158,10 @@ def test_what_cannot_be_imported_is_refused(tiny, tmp_path):
     deeper = shutil.copytree(tiny.hub, tmp_path / "deeper")
     config = json.loads((deeper / "config.json").read_text())
     (deeper / "config.json").write_text(json.dumps(config | {"decoder_layers": 2}))
+    cut = shutil.copytree(tiny.hub, tmp_path / "cut")
+    (cut / "model.safetensors").write_bytes((cut / "model.safetensors").read_bytes()[:5000])
     cases = [
+        (cut, None, "cannot be loaded"),
         (tmp_path / "bert", None, "not bart"),
         (deeper, None, "lacks the weights"),
         (tiny.hub, 9, "at least"),

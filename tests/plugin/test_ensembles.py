@@ -59,3 +59,10 @@ def test_options_that_do_not_fit_are_refused():
         Parser("ucca-en", well_formed=True)
     with pytest.raises(TypeError, match="a list"):
         Parser(ensemble="amr-en")
+
+
+def test_a_sentence_too_long_for_one_model_is_parsed_by_the_others(data, tmp_path):
+    random_model(data, tmp_path, max_source_positions=3)
+    result = cli("parse", "--model", tmp_path, "--ensemble", "amr-en", stdin="The boy sleeps.")
+    assert "sleep-01" in result.stdout
+    assert "not parsed" not in result.stderr

@@ -8,7 +8,7 @@ import torch
 from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.corpora.data_folder import DataFolder
 from fairseq_amr.plugin.checkpoints import read_checkpoint
-from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.runtime.model_folder import AmrModel, model_digest
 from fairseq_amr.runtime.weights import WEIGHTS_FILE, read_weights
 from tests.plugin.commands import generate, logged, train
 from tests.support import CASES, SAMPLE, assert_valid, cli, refusal, trees
@@ -133,3 +133,19 @@ def test_a_model_folder_from_a_later_release_is_refused(model, tmp_path):
     path = shutil.copytree(model, tmp_path / "model") / "model.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 99}))
     assert "format version 99" in refusal(cli("parse", "--model", path.parent, check=False))
+
+
+def test_a_data_folder_and_a_checkpoint_of_version_1_export_the_same_model(data, mtl, model, tmp_path):
+    def as_version_1(entry):
+        entry["format_version"] = 1
+        for task in entry["tasks"]:
+            del task["reads_graphs"]
+        return entry
+
+    old = shutil.copytree(data, tmp_path / "data")
+    (old / "data.json").write_text(json.dumps(as_version_1(json.loads((old / "data.json").read_text()))))
+    state = torch.load(mtl.last, weights_only=False)
+    as_version_1(state["task_state"]["fairseq_amr"])
+    torch.save(state, tmp_path / "old.pt")
+    cli("export", tmp_path / "old.pt", "--data", old, "-o", tmp_path / "model")
+    assert model_digest(tmp_path / "model") == model_digest(model)

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 import torch
 
+from fairseq_amr import Parser
 from fairseq_amr.amr.notation import SCHEMES
 from fairseq_amr.amr.restore import restore
 from fairseq_amr.api.loading import engine_for
@@ -96,3 +97,10 @@ def test_parse_decodes_again_in_place_of_repairing(data, tmp_path):
     random_model(data, tmp_path)
     graphs = trees(cli("parse", "--model", tmp_path, "--well-formed", stdin="\n".join(SENTENCES)).stdout)
     assert [graph.metadata for graph in graphs] == [{"snt": sentence} for sentence in SENTENCES]
+
+
+def test_an_output_that_was_stopped_in_a_loop_stays_short():
+    text = "a , b , c , 1 , 2 , 3 ; " * 10
+    plain, constrained = (Parser(well_formed=flag).parse(text) for flag in (False, True))
+    assert (plain.repaired, constrained.repaired) == (True, False)
+    assert len(constrained.graph.triples) < 3 * len(plain.graph.triples)

@@ -199,3 +199,10 @@ def test_every_row_runs_at_smoke(work, name):
         measured(work, name).keys()
         == json.loads(script(name).with_suffix(".json").read_text())["rows"].keys()
     )
+
+
+@pytest.mark.slow
+def test_two_rows_can_be_compared_through_the_links_to_their_parses(work):
+    run(*smoke(work, "table2"), "--rows", "1,2")
+    files = (work / f"parses/table2-{name}.amr" for name in ("gold", 1, 2))
+    assert "smatch" in run("fairseq-amr", "compare", *files).stdout.lower()

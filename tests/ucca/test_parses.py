@@ -7,6 +7,7 @@ from fairseq_amr.ucca.remotes import Remote, attach, candidate_parents, unit_spa
 from fairseq_amr.ucca.spans import oracle, tree_of
 from fairseq_amr.ucca.tree_format import bracketed
 from fairseq_amr.ucca.trees import from_tree, to_tree
+from tests.support import cli
 from tests.ucca.graphs import random_graph
 
 LINE = "(ROOT (H (A-remote Anna) (P came)) (L and) (H (P ate)) (U .))"
@@ -54,3 +55,9 @@ def test_a_scene_stands_for_the_leaf_that_shares_its_span():
 def test_a_damaged_line_is_refused(line, message):
     with pytest.raises(InputError, match=message):
         read_parse(line, "1", "")
+
+
+def test_restore_writes_a_lossless_parse_as_a_lossless_tree(tmp_path):
+    tree = "(ROOT (H (A a) (P b) (A-continued c) (P-continued d)))"
+    cli("restore", "-", "-o", tmp_path / "out.trees", stdin=tree)
+    assert (tmp_path / "out.trees").read_text().splitlines()[1] == tree

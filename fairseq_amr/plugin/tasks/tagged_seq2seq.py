@@ -101,7 +101,9 @@ class TaggedSeq2SeqTask(FolderTask):
 
     def checked_model(self, cfg: Any, from_checkpoint: bool) -> Any:
         if hasattr(cfg, "bert_as") != bool(self.vocabulary.bert):
-            raise InputError("--arch amr_bert_small and amr_bert_base go with data from `prepare --bert`")
+            raise InputError(
+                "only --arch amr_bert_small and amr_bert_base go with data from `prepare --bert`"
+            )
         start_name = "" if from_checkpoint else self._name_starting_checkpoint()
         start = None if from_checkpoint else self.starting_checkpoint()
         checkpoint = read_checkpoint(start) if start else None
