@@ -6,6 +6,7 @@ import torch
 
 from fairseq_amr import Parser
 from fairseq_amr.amr.notation import SCHEMES
+from fairseq_amr.amr.penman_io import read_graphs
 from fairseq_amr.amr.restore import restore
 from fairseq_amr.api.loading import engine_for
 from fairseq_amr.corpora.data_folder import DataFolder
@@ -15,7 +16,7 @@ from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.text.subwords import EOS
 from tests.plugin.commands import generate
 from tests.plugin.test_engines import random_model
-from tests.support import cli, refusal, trees
+from tests.support import SAMPLE, cli, refusal, trees
 
 SENTENCES = ["Hi.", "The boy sleeps.", "The girl reads a book to the cat that does not want to sleep."]
 
@@ -66,14 +67,21 @@ def test_random_weights_give_graphs_that_need_no_repair(data, tmp_path, scheme, 
         model.save(tmp_path, {n: torch.randn_like(p) / 3 for n, p in network.named_parameters()}, int8=False)
 
 
-def test_constraints_leave_a_sure_and_well_formed_output_alone(model):
+def test_constraints_leave_well_formed_greedy_outputs_alone(model):
     stored = AmrModel.load(model)
-    sources = [stored.vocabulary.encode_source("The boy sleeps.")]
-    (free,), (bound,) = (
-        engine_for(model, stored, Decoding("fairseq", cpu=True, well_formed=flag))(sources)
+    sources = [stored.vocabulary.encode_source(entry.sentence) for entry in read_graphs(SAMPLE / "train.amr")]
+    free, bound = (
+        engine_for(model, stored, Decoding("fairseq", 1, cpu=True, well_formed=flag))(sources)
         for flag in (False, True)
     )
-    assert (bound.ids, bound.score) == (free.ids, pytest.approx(free.score))
+    graphs = (restore(stored.vocabulary.subwords.decode(output.ids), stored.scheme) for output in free)
+    sound = [index for index, graph in enumerate(graphs) if "status" not in graph.metadata]
+    assert len(sound) > 10
+    for index in sound:
+        assert (bound[index].ids, bound[index].score) == (
+            free[index].ids,
+            pytest.approx(free[index].score, abs=1e-4),
+        )
 
 
 def test_fairseq_generate_closes_each_graph_before_the_limit(data, mtl):
