@@ -16,6 +16,8 @@ OWN_OPTIONS=(gold gold-dev gold-test mt silver gpus precision)
 source "$(dirname "$0")/../lib/recipe.sh"
 # shellcheck source=recipes/lib/amr.sh
 source "$ROOT/recipes/lib/amr.sh"
+# shellcheck source=recipes/lib/amr_settings.sh
+source "$ROOT/recipes/lib/amr_settings.sh"
 parse_options "$@"
 
 turns=silver,mt

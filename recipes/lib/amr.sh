@@ -1,10 +1,23 @@
 # shellcheck shell=bash
 # The stages of the AMR recipes. Each leaves what later stages need in a variable.
 
-# shellcheck source=recipes/lib/amr_settings.sh
-source "$ROOT/recipes/lib/amr_settings.sh"
-
 declare -A CHECKSUM_OF=()
+
+# Sets GPUS.
+read_gpus() {
+    GPUS=${OPTION[gpus]:-1}
+    [[ -z ${OPTION[gpus]} || $SCALE == paper ]] || fail "--gpus applies only at --scale paper"
+    [[ $GPUS =~ ^[1-9][0-9]?$ ]] || fail "--gpus is a number from 1 to 99, not $GPUS"
+}
+
+# Adds IN_BFLOAT16 to TRAINING, if --precision asks for it.
+add_precision() {
+    case ${OPTION[precision],,} in
+    "" | fp32) ;;
+    bf16) TRAINING+=("${IN_BFLOAT16[@]}") ;;
+    *) fail "--precision is fp32 or bf16, not ${OPTION[precision]}" ;;
+    esac
+}
 
 # reads SOURCE...  Sets SOURCES to their checksum. A large corpus is read only once.
 reads() {

@@ -10,13 +10,9 @@ amr_settings() {
         --no-epoch-checkpoints --keep-interval-updates 1 --log-format simple)
     GENERATION=(--beam 5 --max-tokens 1000 --num-workers 0)
     IN_BFLOAT16=(--autocast-bf16)
-    [[ -z ${OPTION[gpus]} || $SCALE == paper ]] || fail "--gpus applies only at --scale paper"
+    read_gpus
     "${SCALE}_settings"
-    case ${OPTION[precision],,} in
-    "" | fp32) ;;
-    bf16) TRAINING+=("${IN_BFLOAT16[@]}") ;;
-    *) fail "--precision is fp32 or bf16, not ${OPTION[precision]}" ;;
-    esac
+    add_precision
 }
 
 smoke_settings() {
@@ -49,12 +45,10 @@ open_settings() {
 }
 
 paper_settings() {
-    local gpus=${OPTION[gpus]:-1}
-    [[ $gpus =~ ^[1-9][0-9]?$ ]] || fail "--gpus is a number from 1 to 99, not $gpus"
     SUBWORDS=(--vocab-size 20000)
     # 6.99e-4 is the peak of the paper's schedule: 2.0 / sqrt(512 x 16,000).
     TRAINING+=(--arch amr_transformer_base --optimizer adam --adam-betas '(0.9,0.998)' --dropout 0.1
-        --max-tokens $((8192 / gpus)) --distributed-world-size "$gpus"
+        --max-tokens $((8192 / GPUS)) --distributed-world-size "$GPUS"
         --lr 6.99e-4 --lr-scheduler inverse_sqrt --warmup-updates 16000 --max-update 300000
         --validate-interval 100000 --save-interval 100000 --save-interval-updates 5000)
     PRETRAINING=(--max-pairs 3900000) FINE_TUNING=() BASELINE=()

@@ -5,6 +5,8 @@
 source "$(dirname "${BASH_SOURCE[0]}")/recipe.sh"
 # shellcheck source=recipes/lib/amr.sh
 source "$ROOT/recipes/lib/amr.sh"
+# shellcheck source=recipes/lib/amr_settings.sh
+source "$ROOT/recipes/lib/amr_settings.sh"
 # shellcheck source=recipes/lib/amr_silver.sh
 source "$ROOT/recipes/lib/amr_silver.sh"
 

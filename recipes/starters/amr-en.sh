@@ -11,6 +11,8 @@ OWN_OPTIONS=(precision)
 source "$(dirname "$0")/../lib/recipe.sh"
 # shellcheck source=recipes/lib/amr.sh
 source "$ROOT/recipes/lib/amr.sh"
+# shellcheck source=recipes/lib/amr_settings.sh
+source "$ROOT/recipes/lib/amr_settings.sh"
 parse_options "$@"
 OPTION[gpus]=
 amr_settings

@@ -9,40 +9,24 @@ from hypothesis import strategies as st
 
 from fairseq_amr.amr.linearize import linearize
 from fairseq_amr.amr.notation import SCHEMES
-from fairseq_amr.amr.penman_io import read_graphs
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.plugin.checkpoints import read_checkpoint
 from fairseq_amr.plugin.models.network import build_network
 from fairseq_amr.runtime.bart_folder import bart_vocabulary
 from fairseq_amr.text.vocabulary import source_text
+from tests.nn.tiny_bart import SENTENCES, save_tiny_bart
 from tests.nn.tiny_bert import save_tiny_bert
 from tests.plugin.commands import PLUGIN, generate
-from tests.support import MIRROR, SAMPLE, cli, executable, needs_corpora, refusal, run, trees
+from tests.support import MIRROR, cli, executable, needs_corpora, refusal, run, trees
 
 transformers = pytest.importorskip("transformers")
-tokenizers = pytest.importorskip("tokenizers")
-
-ENTRIES = list(read_graphs(SAMPLE / "train.amr"))
-SENTENCES = [source_text(entry.sentence) for entry in ENTRIES]
 
 
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
-    """A real BART with random weights, and its import."""
+    """A tiny BART, and its import."""
     folder = tmp_path_factory.mktemp("bart")
-    bpe = tokenizers.ByteLevelBPETokenizer(add_prefix_space=True)
-    specials = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
-    bpe.train_from_iterator(
-        [*SENTENCES, "Köln 東京\n\n"] * 2, 700, special_tokens=specials, show_progress=False
-    )
-    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 48}
-    sizes = {f"{side}_{name}": size for name, size in sizes.items() for side in ("encoder", "decoder")}
-    config = transformers.BartConfig(
-        vocab_size=bpe.get_vocab_size(), d_model=32, init_std=0.2, max_position_embeddings=128, **sizes
-    )
-    torch.manual_seed(0)
-    transformers.BartForConditionalGeneration(config).save_pretrained(folder / "hub")
-    bpe.save_model(str(folder / "hub"))
+    save_tiny_bart(folder / "hub")
     cli("import-bart", folder / "hub", "--corpus", "sample", "--tag", "De", "-o", folder / "imported")
     return SimpleNamespace(
         hub=folder / "hub", imported=folder / "imported", vocabulary=bart_vocabulary(folder / "imported")
@@ -55,13 +39,10 @@ def assert_same_logits(name, imported):
     theirs = transformers.BartForConditionalGeneration.from_pretrained(name).eval()
     tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     source, target = "The boy wants to read the book .", "The girl sleeps ."
-    own_ids = {piece.replace("▁", "Ġ"): id for id, piece in enumerate(vocabulary.subwords.pieces)}
-    shared = {
-        own_ids[token]: id
-        for token, id in tokenizer.get_vocab().items()
-        if token.isascii() or "Ġ" in token
-        if token in own_ids
-    }
+    own_ids = {piece.replace("▁", " "): id for id, piece in enumerate(vocabulary.subwords.pieces)}
+    texts = {id: tokenizer.convert_tokens_to_string([token]) for token, id in tokenizer.get_vocab().items()}
+    # A token that is part of a character decodes to U+FFFD.
+    shared = {own_ids[text]: id for id, text in texts.items() if text in own_ids and "\ufffd" not in text}
 
     def their_ids(text):
         return tokenizer(f" {text}", add_special_tokens=False).input_ids

@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# Parsers that start from BART: on the gold graphs, on those with more corpora, and the two as an ensemble.
+# It leaves them in WORK/models/bart-gold and bart-more.
+#
+#   --bart NAME         default: facebook/bart-base; at paper scale, facebook/bart-large; at smoke, give a tiny one
+#   --gold SOURCE       gold graphs (default: little-prince; at paper scale, give an LDC release as ldc:FOLDER)
+#   --gold-dev, --gold-test SOURCE   their dev and test splits, if --gold has none
+#   --gpus N            at paper scale, the GPUs that share each batch (default: 1)
+#   --precision NAME    fp32 (the default), or bf16, which is faster on hardware that has it
+set -euo pipefail
+
+ALL_ROWS=(gold more ensemble)
+OWN_OPTIONS=(bart gold gold-dev gold-test gpus precision)
+# shellcheck source=recipes/lib/recipe.sh
+source "$(dirname "$0")/../lib/recipe.sh"
+# shellcheck source=recipes/lib/amr.sh
+source "$ROOT/recipes/lib/amr.sh"
+parse_options "$@"
+
+case $SCALE in
+smoke) defaults=("" sample) everyday=(sample) questions=sample biomedical=sample ;;
+open) defaults=(facebook/bart-base little-prince) everyday=(wiser scout) questions=qald9 biomedical=bio ;;
+paper) defaults=(facebook/bart-large "") everyday=(little-prince) questions=qald9 biomedical=bio ;;
+esac
+bart=${OPTION[bart]:-${defaults[0]}} gold=${OPTION[gold]:-${defaults[1]}}
+[[ -n $bart ]] || fail "--scale smoke needs --bart NAME, such as a folder with a tiny model"
+[[ -n $gold ]] || fail "--scale paper needs --gold ldc:FOLDER: AMR 2.0 or 3.0, from catalog.ldc.upenn.edu"
+use_gold "$gold"
+
+bart_settings() {
+    TRAINING=(--arch amr_pretrained --criterion label_smoothed_cross_entropy --label-smoothing 0.1
+        --optimizer amr_fused_adam --weight-decay 0.01 --clip-norm 1 --lr-scheduler polynomial_decay
+        --required-batch-size-multiple 1 --validate-interval 100000 --save-interval 100000
+        --no-epoch-checkpoints --keep-interval-updates 1 --log-format simple)
+    IN_BFLOAT16=(--autocast-bf16) TRIMMING=()
+    read_gpus
+    case $SCALE in
+    smoke)
+        TRAINING+=(--max-tokens 400 --lr 1e-2 --warmup-updates 10 --num-workers 0 --cpu)
+        UPDATES=100 VALIDATIONS=1
+        ;;
+    open)
+        TRAINING+=(--max-tokens 1024 --batch-size 8 --lr 1.5e-4 --warmup-updates 100 --dropout 0.1 --num-workers 0)
+        UPDATES=1280 VALIDATIONS=2 TRIMMING=(--vocab-size 16000)
+        ;;
+    paper)
+        # A batch must hold the longest graph, so several GPUs share out the steps between updates.
+        TRAINING+=(--max-tokens 1024 --update-freq $(((GPUS + 3) / GPUS)) --distributed-world-size "$GPUS"
+            --lr 5e-5 --warmup-updates 500 --dropout 0.25)
+        UPDATES=20000 VALIDATIONS=20
+        ;;
+    esac
+    add_precision
+}
+
+# tuned NAME TURNS UPDATES  Sets MODEL.
+tuned() {
+    train_on_gold "$1" --fine-tuning vanilla --finetune-from-model "$IMPORTED" --tasks "$2" \
+        --max-update "$3" --total-num-update "$3" --save-interval-updates $(($3 / VALIDATIONS))
+    export_model "$1"
+}
+
+# parsed ROW COLUMN TASK/SPLIT FLAG...  Parses with MODEL.
+parsed() {
+    stage "bart-$1-parse-$2" fairseq-amr parse --model "$MODEL" "${@:4}" "$DATA/$3.amr" -o '{out}/parsed.amr'
+    PARSES=$STAGE/parsed.amr
+    link "$PARSES" "parses/bart-$1-$2.amr"
+    link "$DATA/$3.amr" "parses/bart-reference-$2.amr"
+    scored "$1" "$2" "$3" --no-wiki
+}
+
+# scored ROW COLUMN TASK/SPLIT FLAG...
+scored() {
+    stage "bart-$1-score-$2" fairseq-amr score "$DATA/$3.amr" "$PARSES" --metrics smatch "${@:4}" --json \
+        -o '{out}/scores.json'
+    SCORES=$STAGE/scores.json record "$1" "$2"
+}
+
+run_row() {
+    local flags=()
+    [[ $1 == more ]] || tuned bart-gold amr "$UPDATES"
+    [[ $1 != ensemble ]] || flags=(--ensemble "$MODEL" --candidates 3)
+    [[ $1 == gold ]] || tuned bart-more amr,amr,amr,everyday,qald,bio $((2 * UPDATES))
+    parsed "$1" valid amr/valid "${flags[@]}"
+    parsed "$1" test amr/test "${flags[@]}"
+    scored "$1" official amr/test --official
+    parsed "$1" qald qald/test "${flags[@]}"
+    parsed "$1" bio bio/test "${flags[@]}"
+}
+
+bart_settings
+sources=("$gold" "${everyday[@]}" "$questions" "$biomedical")
+reads "${sources[@]}" "$bart"
+INPUTS=$SOURCES stage bart fairseq-amr import-bart "$bart" "${sources[@]/#/--corpus=}" "${TRIMMING[@]}" \
+    -o '{out}/bart'
+IMPORTED=$STAGE/bart
+
+corpora=(--task "qald=$questions" --task "bio=$biomedical")
+for source in "${everyday[@]}"; do corpora+=(--task "everyday=$source"); done
+prepare bart-data "${GOLD[@]}" "${corpora[@]}" --vocab-from "$IMPORTED" --scheme pointer
+run_rows
+write_table "$ROOT/recipes/amr/bart.json" "$DESCRIPTION; more ${sources[*]:1}; bart $bart"

@@ -1,0 +1,47 @@
+import json
+
+import pytest
+
+from tests.nn.tiny_bart import save_tiny_bart
+from tests.support import ROOT, cli, refusal, run
+
+RECIPE = ROOT / "recipes/amr/bart.sh"
+
+
+def commands(*arguments):
+    return run(RECIPE, "--dry-run", *arguments).stdout.splitlines()
+
+
+def trainings(*arguments):
+    return [line for line in commands(*arguments) if line.startswith("fairseq-train")]
+
+
+def test_each_scale_starts_from_its_own_bart():
+    assert "import-bart facebook/bart-base --corpus=little-prince " in commands()[0]
+    paper = "--scale", "paper", "--gold", "ldc:amr", "--gpus", 2
+    assert "import-bart facebook/bart-large --corpus=ldc:amr " in commands(*paper)[0]
+    assert ["--update-freq 2 --distributed-world-size 2" in line for line in trainings(*paper)] == [
+        True,
+        True,
+    ]
+    assert "catalog.ldc.upenn.edu" in refusal(run(RECIPE, "--scale", "paper", check=False))
+    assert "needs --bart" in refusal(run(RECIPE, "--scale", "smoke", check=False))
+
+
+def test_the_ensemble_trains_no_model_of_its_own():
+    gold, more, both = (trainings("--rows", row) for row in ("gold", "more", "ensemble"))
+    assert (len(gold), len(more), both) == (1, 1, gold + more)
+
+
+@pytest.mark.slow
+def test_every_row_runs_at_smoke_and_leaves_a_model(tmp_path):
+    work = tmp_path / "my work"
+    run(RECIPE, "--scale", "smoke", "--bart", save_tiny_bart(tmp_path / "tiny"), "--work", work)
+    rows = json.loads((work / "results/amr-bart.json").read_text())["rows"]
+    assert [row["measured"]["test"]["smatch"]["f1"] > 0.2 for row in rows] == [True] * 3
+    assert (
+        "::snt The boy sleeps."
+        in cli("parse", "--model", work / "models/bart-more", stdin="The boy sleeps.").stdout
+    )
+    files = (work / f"parses/bart-{row}-test.amr" for row in ("reference", "more", "ensemble"))
+    assert "smatch" in cli("compare", *files).stdout.lower()
