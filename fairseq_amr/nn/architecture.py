@@ -18,6 +18,8 @@ class Architecture:
     word_embeddings: str = option("random", "random, none, or the data's vectors: frozen or finetuned")
     token_features: bool = option(False, "read POS, dependency and entity features instead of characters")
     bert: str = option("", "add the frozen features of this Hugging Face encoder, by name or folder")
+    tuned_layers: int = option(0, "fine-tune this many of that encoder's top layers, and read the last")
+    tuning_rate: float = option(0.02, "their learning rate, as a share of --lr")
     language_embedding: bool = option(False, "add an embedding of the sentence's language")
     word_dim: int = option(300, "width of random word embeddings")
     character_dim: int = option(50, "width of character embeddings, and of each direction of their LSTM")
@@ -36,9 +38,15 @@ class Architecture:
     def __post_init__(self) -> None:
         if self.word_embeddings not in WORD_EMBEDDINGS:
             raise InputError(f"--word-embeddings must be one of {', '.join(WORD_EMBEDDINGS)}")
+        if not isinstance(self.tuned_layers, int) or self.tuned_layers < 0:
+            raise InputError("--tuned-layers must be 0 or more")
+        if self.tuned_layers and not self.bert:
+            raise InputError("--tuned-layers needs --bert NAME")
+        if not 0 < self.tuning_rate <= 1:
+            raise InputError("--tuning-rate must be above 0 and at most 1")
         for name, value in vars(self).items():
             most = _MAX_LAYERS if name == "lstm_layers" else _MAX_SIZE
-            if name.endswith(("_dim", "_layers")) and not (isinstance(value, int) and 1 <= value <= most):
+            if name.endswith(("_dim", "lstm_layers")) and not (isinstance(value, int) and 1 <= value <= most):
                 raise InputError(f"--{name.replace('_', '-')} must be from 1 to {most}")
             if name.endswith("_dropout") and not 0 <= value < 1:
                 raise InputError(f"--{name.replace('_', '-')} must be at least 0 and below 1")

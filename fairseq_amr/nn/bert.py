@@ -16,10 +16,12 @@ _POSITIONS_PER_BATCH = 4096
 
 
 class Bert:
+    layers = LAYERS
+
     def __init__(self, name: str, device: torch.device) -> None:
-        self.name = name
+        self.name = self.identity = name
         self.device = device
-        config = from_pretrained("AutoConfig", name)
+        self.config = config = from_pretrained("AutoConfig", name)
         if config.num_hidden_layers < LAYERS or config.is_encoder_decoder:
             raise InputError(f"--bert needs an encoder such as BERT, with at least {LAYERS} layers", name)
         self.width: int = config.hidden_size
@@ -32,10 +34,18 @@ class Bert:
         states = self.subword_states([ids for ids, _ in subwords])
         return [own[firsts] for own, (_, firsts) in zip(states, subwords, strict=True)]
 
+    def row_count(self, words: Sequence[str]) -> int:
+        """The length of what a call gives for this sentence."""
+        return len(words)
+
     def subword_states(self, sentences: Sequence[Sequence[int]]) -> list[torch.Tensor]:
+        return [states[1:-1] for states in self.framed_states(sentences)]
+
+    def framed_states(self, sentences: Sequence[Sequence[int]]) -> list[torch.Tensor]:
+        """With those of the special token at each end."""
         windows = [(n, start) for n, ids in enumerate(sentences) for start in self._starts(len(ids))]
         windows.sort(key=lambda window: -len(sentences[window[0]]))
-        states = [torch.empty(len(ids), LAYERS, self.width, dtype=torch.half) for ids in sentences]
+        states = [torch.zeros(len(ids) + 2, self.layers, self.width, dtype=torch.half) for ids in sentences]
         done = 0
         while done < len(windows):
             longest = min(len(sentences[windows[done][0]]), self._window)
@@ -43,8 +53,8 @@ class Bert:
             rows = [sentences[number][start : start + self._window] for number, start in batch]
             for (number, start), row, encoded in zip(batch, rows, self._encode(rows), strict=True):
                 # A later window replaces an earlier one only where it has enough context on the left.
-                skip = self._window // 4 if start else 0
-                states[number][start + skip : start + len(row)] = encoded[skip : len(row)]
+                skip, end = self._window // 4 + 1 if start else 0, len(row) + 2
+                states[number][start + skip : start + end] = encoded[skip:end]
             done += len(batch)
         return states
 
@@ -69,9 +79,11 @@ class Bert:
         framed = [torch.tensor([first, *row, last]) for row in rows]
         ids = torch.nn.utils.rnn.pad_sequence(framed, True, self._tokenizer.pad_token_id)
         mask = torch.arange(ids.size(1)) < torch.tensor([[len(row)] for row in framed])
-        model = self._model.to(self.device)
-        output = model(ids.to(self.device), mask.to(self.device), output_hidden_states=True)
-        return torch.stack(output.hidden_states[-LAYERS:], dim=2)[:, 1:].half().cpu()
+        return self._states(ids.to(self.device), mask.to(self.device)).half().cpu()
+
+    def _states(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        output = self._model.to(self.device)(ids, mask, output_hidden_states=True)
+        return torch.stack(output.hidden_states[-LAYERS:], dim=2)
 
     @cached_property
     def _tokenizer(self) -> Any:

@@ -9,6 +9,7 @@ from fairseq_amr.nn.bert import LAYERS
 from fairseq_amr.nn.dropout import Dropout
 from fairseq_amr.nn.inputs import Batch, Inputs
 from fairseq_amr.nn.lstm import BiLstm
+from fairseq_amr.nn.tuned_bert import SplitBert, TunedLayers
 from fairseq_amr.ucca.vocabulary import FEATURES
 
 _FEATURE_DIMS = {"pos": 50, "dep": 50, "ent_type": 25, "ent_iob": 25}
@@ -90,7 +91,7 @@ class Embedder(nn.Module):
         return self.dropout(framed)
 
 
-def _parts(inputs: Inputs) -> Iterator[tuple[str, _Words | _Spelling | _Lookup | _BertMix]]:
+def _parts(inputs: Inputs) -> Iterator[tuple[str, _Words | _Spelling | _Lookup | _BertMix | TunedLayers]]:
     architecture, vocabulary = inputs.architecture, inputs.vocabulary
     if architecture.word_embeddings != "none":
         yield "words", _Words(inputs)
@@ -99,7 +100,9 @@ def _parts(inputs: Inputs) -> Iterator[tuple[str, _Words | _Spelling | _Lookup |
             yield name, _Lookup(name, len(table), _FEATURE_DIMS[name])
     else:
         yield "spelling", _Spelling(len(vocabulary.characters), architecture.character_dim)
-    if inputs.bert:
+    if isinstance(inputs.bert, SplitBert):
+        yield "bert", TunedLayers(inputs.bert, architecture.tuning_rate)
+    elif inputs.bert:
         yield "bert", _BertMix(inputs.bert.width)
     if architecture.language_embedding:
         yield "languages", _Lookup("languages", len(vocabulary.languages), _LANGUAGE_DIM)

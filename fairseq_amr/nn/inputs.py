@@ -8,6 +8,7 @@ from torch import Tensor
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.bert import Bert
+from fairseq_amr.nn.tuned_bert import SplitBert
 from fairseq_amr.text.vectors import Vectors
 from fairseq_amr.text.words import as_seen, plain_marks
 from fairseq_amr.ucca.graph import Graph, Token
@@ -34,7 +35,7 @@ class Inputs:
         self.architecture = architecture
         self.vocabulary = vocabulary
         self.vectors = load_vectors() if architecture.reads_vectors else {}
-        self.bert = Bert(architecture.bert, device) if architecture.bert else None
+        self.bert = _bert(architecture, device)
 
     def check(self, graph: Graph, language: str) -> None:
         if len(graph.tokens) > MAX_TOKENS:
@@ -62,7 +63,9 @@ class Inputs:
         if self.vectors:
             rows = (self.vectors[name].of(words) for name, words in zip(languages, sentences, strict=True))
             batch["vectors"] = torch.nn.utils.rnn.pad_sequence([torch.from_numpy(row) for row in rows], True)
-        if self.bert:
+        if isinstance(self.bert, SplitBert):
+            batch |= self.bert.batch([graph.words for graph in graphs], bert)
+        elif self.bert:
             batch["bert"] = torch.nn.utils.rnn.pad_sequence(list(bert or self.bert(sentences)), True)
         return batch
 
@@ -89,6 +92,12 @@ class Inputs:
             "characters": padded(list(map(self.vocabulary.characters.id, word)) for word in spelt),
             "word_lengths": torch.tensor([len(word) for word in spelt]),
         }
+
+
+def _bert(architecture: Architecture, device: torch.device) -> Bert | None:
+    if architecture.tuned_layers:
+        return SplitBert(architecture.bert, device, architecture.tuned_layers)
+    return Bert(architecture.bert, device) if architecture.bert else None
 
 
 def padded(rows: Iterable[list[int]]) -> Tensor:

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The UCCA recipes' corpora and flags at each scale.
 
-OWN_OPTIONS=(en de fr wiki-dev wiki-test en-20k en-vectors de-vectors fr-vectors bert)
+OWN_OPTIONS=(en de fr wiki-dev wiki-test en-20k en-vectors de-vectors fr-vectors bert tuned-layers)
 declare -A CORPUS=([en]=en-wiki [de]=de-20k [fr]=fr-20k)
 declare -A SPACY_MODEL=([en]=en_core_web_md [de]=de_core_news_md [fr]=fr_core_news_md)
 
@@ -21,8 +21,8 @@ ucca_settings() {
         WITH_BERT=(--force-anneal 13 --max-epoch 22)
     else
         TRAINING+=(--batch-size 10 --lr 1e-3 --max-epoch 100 --patience 10 --token-features --distributed-world-size 1)
-        for name in "${OWN_OPTIONS[@]}"; do
-            [[ -n ${OPTION[$name]-} || $name == bert ]] ||
+        for name in "${OWN_OPTIONS[@]:0:9}"; do
+            [[ -n ${OPTION[$name]-} ]] ||
                 fail "--scale paper needs --$name, from the SemEval-2019 Task 1 release (docs/reproducing.md)"
         done
     fi
@@ -34,4 +34,8 @@ ucca_settings() {
     done
     for name in "${OWN_OPTIONS[@]:3:6}"; do DESCRIPTION+=${OPTION[$name]:+$name ${OPTION[$name]}; }; done
     DESCRIPTION+="bert $BERT"
+    [[ -n ${OPTION[tuned-layers]-} ]] || return 0
+    [[ ${OPTION[tuned-layers]} =~ ^[0-9]+$ ]] || fail "--tuned-layers is a whole number, not ${OPTION[tuned-layers]}"
+    WITH_BERT+=(--tuned-layers "${OPTION[tuned-layers]}")
+    DESCRIPTION+=", with its top ${OPTION[tuned-layers]} layers fine-tuned"
 }

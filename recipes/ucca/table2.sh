@@ -5,6 +5,7 @@
 #   --wiki-dev, --wiki-test, --en-20k PATH      the English graphs to score
 #   --en-vectors, --de-vectors, --fr-vectors FILE   word vectors (default: spaCy's, which needs micromamba)
 #   --bert NAME                                 default: google-bert/bert-base-multilingual-cased
+#   --tuned-layers N                            not in the paper: fine-tunes that encoder's top N layers
 set -euo pipefail
 
 ALL_ROWS=({en,de}-{random,frozen,finetuned,bert,finetuned-bert} fr-{random,finetuned,bert})

@@ -167,6 +167,19 @@ def test_a_changed_vector_is_refused_and_a_folder_without_checksums_opens(rich, 
     assert cli(*command).returncode == 0
 
 
+def test_a_fine_tuned_encoder_learns_and_its_export_scores_as_in_training(tmp_path):
+    save_tiny_bert(tmp_path / "bert")
+    flags = "--bert", tmp_path / "bert", "--tuned-layers", 2, "--word-embeddings", "none", "--max-epoch", 10
+    trained = trained_ucca(tmp_path, ["--task", "en=sample-ucca-en"], *flags)
+    weights = read_weights(trained.model)
+    assert all(weights[f"embedder.parts.bert.offsets.{n}.output_dense_weight"].any() for n in (0, 1))
+    gold = trained.data / "en/valid.mrp"
+    parsed = cli("parse", "--model", trained.model, gold).stdout
+    score = json.loads(cli("score", gold, "-", "--json", stdin=parsed).stdout)["average"]["f1"]
+    assert 100 * score == pytest.approx(logged(trained.result, "valid")[-1]["f1"], abs=0.01)
+    assert score > 0.5
+
+
 def test_a_parser_of_lossless_trees_learns_units_with_gaps(tmp_path):
     tree = "(ROOT (H (A (C {0})) (P came) (D {1}) (A-continued (E today))) (L and) (H-continued (D went)))"
     words = [

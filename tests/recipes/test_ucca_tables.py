@@ -39,6 +39,12 @@ def test_only_english_without_bert_is_tagged_at_open():
     assert ["--features" in line for line in lines if line.startswith("fairseq-amr parse")] == [True, False]
 
 
+def test_fine_tuning_changes_only_the_models_with_bert():
+    changed = trainings(3, "--tuned-layers", 4) - trainings(3)
+    assert ["--bert" in line and "--tuned-layers 4" in line for line in changed] == [True] * 3
+    assert "whole number" in refusal(recipe(3, "--tuned-layers", "top", check=False))
+
+
 def test_paper_scale_asks_for_the_release_and_carries_the_papers_settings():
     assert "needs --en" in refusal(recipe(2, "--scale", "paper", check=False))
     commands = trainings(2, "--scale", "paper", *(f"--{name}={name}.given" for name in OPTIONS))
