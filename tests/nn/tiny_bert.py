@@ -4,7 +4,7 @@ import pytest
 import torch
 
 
-def save_tiny_bert(folder, positions=20, spread=0.02):
+def save_tiny_bert(folder, positions=20, spread=0.02, seed=0):
     """A real BERT with random weights, whose subwords are letters."""
     transformers = pytest.importorskip("transformers")
     letters = [*string.ascii_letters, "."]
@@ -16,7 +16,7 @@ def save_tiny_bert(folder, positions=20, spread=0.02):
     config = transformers.BertConfig(
         vocab_size=len(symbols), max_position_embeddings=positions, initializer_range=spread, **sizes
     )
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     model = transformers.BertModel(config).eval()
     model.save_pretrained(folder)
     return model, symbols

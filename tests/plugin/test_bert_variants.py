@@ -47,7 +47,7 @@ def test_the_output_depends_on_bert_unless_only_its_subwords_are_used(bert_data,
     checkpoint, sentences = read_checkpoint(tmp_path / "checkpoint_last.pt"), ["Anna visits Quito.", "Go."]
     before = logits(checkpoint, bert_data, sentences)
     torch.testing.assert_close(logits(checkpoint, bert_data, sentences[1:]), before[1:], atol=2e-3, rtol=0)
-    save_tiny_bert(bert_data.with_name("bert"))
+    save_tiny_bert(bert_data.with_name("bert"), seed=1 + ["none", *USES].index(use))
     assert torch.equal(logits(checkpoint, bert_data, sentences), before) == (use == "none")
 
 
