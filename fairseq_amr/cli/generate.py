@@ -5,11 +5,13 @@ The model must have learnt a task of `prepare --reverse`. A graph that is too lo
 
 import argparse
 import logging
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from fairseq_amr.cli.options import add_output, add_search
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import STANDARD_STREAM, display_name, open_output
+from fairseq_amr.parsing_options import Decoding
 
 if TYPE_CHECKING:
     from fairseq_amr.amr.penman_io import Entry
@@ -40,7 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from fairseq_amr.amr.penman_io import read_graphs
     from fairseq_amr.api.loading import engine_for
-    from fairseq_amr.parsing_options import Decoding
     from fairseq_amr.runtime.generation import sentences_of
     from fairseq_amr.runtime.model_folder import AmrModel
     from fairseq_amr.runtime.model_names import model_folder
@@ -48,15 +49,17 @@ def run(args: argparse.Namespace) -> None:
     folder = model_folder(args.model)
     model = AmrModel.load(folder)
     engine = engine_for(folder, model, Decoding(args.engine, args.beam, args.cpu), model.text_task(args.task))
-    entries = list(read_graphs(args.file)) if args.score else read_graphs(args.file)
-    references = [_reference(entry) for entry in entries] if args.score else []
-    if args.score and not references:
-        raise InputError("holds no graph to score", display_name(args.file))
+    entries: Iterable[Entry] = read_graphs(args.file)
+    if args.score:
+        entries = list(entries)
+        if not (references := [_reference(entry) for entry in entries]):
+            raise InputError("holds no graph to score", display_name(args.file))
     written = []
     with open_output(args.output) as output:
         for sentence in sentences_of(entries, model, engine):
             output.write(f"{sentence}\n")
-            written += [sentence] * args.score
+            if args.score:
+                written.append(sentence)
     if args.score:
         from fairseq_amr.scoring.sentences import sentence_scores
 
