@@ -33,10 +33,8 @@ def main() -> None:
         "seed": args.seed,
         "rows": collect(layout, trained, scores),
     }
-    if args.keep and (page := args.keep / f"{layout['name']}.md").exists():
-        keep_rows(page, layout, results)
-    elif args.keep:
-        print(f"no rows kept, as there is no {page}", file=sys.stderr)
+    if args.keep:
+        keep_rows(args.keep, args.layout, results)
     if "axes" in layout:
         from fairseq_amr.report.plot import write_plot
 

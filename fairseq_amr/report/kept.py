@@ -1,36 +1,74 @@
-"""Rows from a table that an earlier run wrote, perhaps on another machine."""
+"""Rows from tables that earlier runs wrote, perhaps on another machine."""
 
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import read_lines
+from fairseq_amr.manifest import read_json
 from fairseq_amr.report.table import NOT_RUN, header, settings
 
 _CELL = re.compile(r"\d+\.\d( \(\d+\.\d to \d+\.\d\))?")
 
 
-def keep_rows(page: Path, layout: dict[str, Any], results: dict[str, Any]) -> None:
-    """Give each row of ``results`` that was not run the page's cells, commit and signatures."""
+class _OtherSettingsError(InputError):
+    pass
+
+
+def keep_rows(folder: Path, layout_path: Path, results: dict[str, Any]) -> None:
+    """Give each row of ``results`` that was not run the cells, commit and signatures that the folder has."""
+    layout = read_json(layout_path)
+    missing = {row["name"]: row for row in results["rows"] if row["measured"] == NOT_RUN}
+    found = _shared_rows(folder, layout_path, results) if "shares" in layout else {}
+    if (page := folder / f"{layout['name']}.md").exists():
+        found |= _measured_rows(page, layout, results, set(missing))
+    elif not found:
+        print(f"no rows kept, as there is no {page}", file=sys.stderr)
+    for name, row in missing.items():
+        row |= found.get(name, {})
+
+
+def _shared_rows(folder: Path, layout_path: Path, results: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """The rows whose models are those of another table, which lacks one of this table's corpora."""
+    shares = read_json(layout_path)["shares"]
+    other = read_json(layout_path.with_name(shares["layout"]))
+    if not (page := folder / f"{other['name']}.md").exists():
+        return {}
+    data = [part for part in results["data"].split("; ") if not part.startswith(f"{shares['own_corpus']} ")]
+    try:
+        found = _measured_rows(page, other, results | {"data": "; ".join(data)}, set(shares["rows"].values()))
+    except _OtherSettingsError as error:
+        print(f"no rows kept from {error}", file=sys.stderr)
+        return {}
+    return {name: found[theirs] for name, theirs in shares["rows"].items() if theirs in found}
+
+
+def _measured_rows(
+    page: Path, layout: dict[str, Any], results: dict[str, Any], wanted: set[str]
+) -> dict[str, dict[str, Any]]:
     table, listed = _read(page)
     for name, value in settings(results).items():
         if (theirs := listed.get(name, ["missing"])) != [value]:
-            raise InputError(f"its {name.lower()} is {' and '.join(theirs)}, and this run's is {value}", page)
+            message = f"its {name.lower()} is {' and '.join(theirs)}, and this run's is {value}"
+            raise _OtherSettingsError(message, page)
     columns = layout["columns"]
     if not table or table[0][1] != header(layout):
         raise InputError(f"its columns are not {', '.join(header(layout))}", page)
-    rows = {row["label"]: row for row in results["rows"]}
+    names = {row["label"]: name for name, row in layout["rows"].items()}
     signatures = [(title, span) for title in columns.values() for span in listed.get(title, [])]
+    found = {}
     for where, (label, *cells) in table[2:]:
-        if label not in rows:
+        if label not in names:
             raise InputError(f"the table has no row {label!r}", where)
-        if set(cells[: len(columns)]) == {NOT_RUN} or rows[label]["measured"] != NOT_RUN:
+        if set(cells[: len(columns)]) == {NOT_RUN} or names[label] not in wanted:
             continue
         if len(cells) + 1 != len(table[0][1]) or not all(map(_CELL.fullmatch, cells[: len(columns)])):
             raise InputError("this row does not hold a score for each column", where)
-        rows[label]["kept"] = {"cells": dict(zip(columns, cells, strict=False)), "signatures": signatures}
-        rows[label]["commit"] = cells[len(columns)]
+        kept = {"cells": dict(zip(columns, cells, strict=False)), "signatures": signatures}
+        found[names[label]] = {"kept": kept, "commit": cells[len(columns)]}
+    return found
 
 
 def _read(page: Path) -> tuple[list[tuple[str, list[str]]], dict[str, list[str]]]:

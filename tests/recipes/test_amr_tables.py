@@ -65,6 +65,13 @@ def test_the_tables_share_their_models():
     }
 
 
+@pytest.mark.parametrize("name", ["table6", "table7"])
+def test_a_row_that_may_be_kept_from_table_2_has_the_same_models(name):
+    shares = json.loads(script(name).with_suffix(".json").read_text())["shares"]
+    for own, theirs in shares["rows"].items():
+        assert trainings(name, "--rows", own) == trainings("table2", "--rows", theirs)
+
+
 @pytest.mark.parametrize("scale", [["open"], ["paper", "--gold", "ldc:amr", "--wmt", "wmt"]])
 def test_every_row_has_the_schedule_of_the_baseline(scale):
     rows = [line for line in trainings("table2", "--scale", *scale) if "--task amr_mtl" in line]

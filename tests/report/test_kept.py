@@ -5,20 +5,19 @@ import pytest
 
 from tests.support import ROOT, refusal, run
 
-LAYOUT = ROOT / "recipes/amr/figure5.json"
 
-
-def written(folder, row, f1, *flags, **options):
+def written(folder, row, f1, *flags, table="figure5", **options):
     """The recipes' command, with one row that was run."""
     folder.mkdir(exist_ok=True)
     (folder / "done").write_text(f"1 commit-{row}")
     score = {"f1": f1, "interval": [f1 - 0.1, f1 + 0.1], "signature": f"scorer:{row}|wiki:no"}
+    score |= {"precision": f1, "recall": f1}
+    layout = ROOT / f"recipes/amr/{table}.json"
+    columns = json.loads(layout.read_text())["columns"]
     (folder / "scores.json").write_text(json.dumps({"smatch": score}))
-    scores = [
-        word for name in ("test", "official") for word in ("--scores", row, name, folder / "scores.json")
-    ]
+    scores = [word for name in columns for word in ("--scores", row, name, folder / "scores.json")]
     shared = "--data", "gold `a`  b", "--scale", "open", "--seed", 1, "--trained", row, folder, *scores
-    return run(sys.executable, "-m", "fairseq_amr.report", LAYOUT, *shared, *flags, "-o", folder, **options)
+    return run(sys.executable, "-m", "fairseq_amr.report", layout, *shared, *flags, "-o", folder, **options)
 
 
 @pytest.fixture
@@ -41,6 +40,16 @@ def test_a_row_that_was_run_again_replaces_the_earlier_one(earlier, tmp_path):
     page = written(tmp_path / "later", "syntax-20", 0.7, "--keep", earlier.parent).stdout
     assert "| SynPar, 20% | 70.0" in page
     assert "40.0" not in page
+
+
+@pytest.mark.parametrize(("gold", "kept"), [("gold `a`  b", True), ("gold `a`  b; dev other", False)])
+def test_a_row_comes_from_table_2_if_only_the_tables_own_corpus_differs(tmp_path, gold, kept):
+    written(tmp_path / "earlier", "3", 0.4, table="table2")
+    flags = "--keep", tmp_path / "earlier", "--data", f"{gold}; mt-fr french"
+    result = written(tmp_path / "later", "4", 0.5, *flags, table="table7")
+    assert "| 1. German, vanilla | not run" in result.stdout
+    assert ("| 2. German, MTL | 40.0 (30.0 to 50.0) | 40.0 |" in result.stdout) == kept
+    assert ("amr-table2.md: its data is" in result.stderr) != kept
 
 
 @pytest.mark.parametrize(
