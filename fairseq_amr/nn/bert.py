@@ -17,6 +17,7 @@ _POSITIONS_PER_BATCH = 4096
 
 class Bert:
     layers = LAYERS
+    _word_subwords = slice(None)
 
     def __init__(self, name: str, device: torch.device) -> None:
         self.name = self.identity = name
@@ -70,7 +71,7 @@ class Bert:
         options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
         for pieces in self._tokenizer(spaced, **options)["input_ids"] if words else []:
             firsts.append(len(ids))
-            ids += pieces or [self._tokenizer.unk_token_id]
+            ids += pieces[self._word_subwords] or [self._tokenizer.unk_token_id]
         return ids, firsts
 
     @torch.no_grad()

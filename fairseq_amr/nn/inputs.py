@@ -52,7 +52,7 @@ class Inputs:
     ) -> Batch:
         """``bert`` takes features that were computed earlier."""
         vocabulary = self.vocabulary
-        sentences = [list(map(self._as_learnt, graph.tokens)) for graph in graphs]
+        sentences = list(map(self.words, graphs))
         batch = {
             "lengths": torch.tensor([len(words) for words in sentences]),
             "words": padded([vocabulary.words.id(word) for word in words] for words in sentences),
@@ -64,10 +64,14 @@ class Inputs:
             rows = (self.vectors[name].of(words) for name, words in zip(languages, sentences, strict=True))
             batch["vectors"] = torch.nn.utils.rnn.pad_sequence([torch.from_numpy(row) for row in rows], True)
         if isinstance(self.bert, SplitBert):
-            batch |= self.bert.batch([graph.words for graph in graphs], bert)
+            batch |= self.bert.batch(sentences, bert)
         elif self.bert:
             batch["bert"] = torch.nn.utils.rnn.pad_sequence(list(bert or self.bert(sentences)), True)
         return batch
+
+    def words(self, graph: Graph) -> list[str]:
+        """As every input reads them."""
+        return list(map(self._as_learnt, graph.tokens))
 
     def _as_learnt(self, token: Token) -> str:
         """A curled mark is straightened even if it is known, as a corpus may hold a few of them as words."""

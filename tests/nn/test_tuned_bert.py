@@ -1,10 +1,15 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import torch
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.bert import Bert
+from fairseq_amr.nn.inputs import Inputs
 from fairseq_amr.nn.tuned_bert import SplitBert, TunedLayers
+from fairseq_amr.ucca.parses import read_parse, unparsed
+from fairseq_amr.ucca.vocabulary import UccaVocabulary
 from tests.nn.tiny_bert import save_tiny_bert
 from tests.support import needs_corpora
 
@@ -31,6 +36,34 @@ def test_a_sentence_past_the_encoders_length_has_a_state_for_each_word(tmp_path)
     assert len(states) == split.row_count(words) == 92
     assert states.flatten(1).any(1).all()
     assert TunedLayers(split, 0.02)(split.batch([words], [states])).shape == (1, 30, 16)
+
+
+def test_one_huge_word_does_not_lengthen_a_batch(tmp_path):
+    save_tiny_bert(tmp_path)
+    split, words = SplitBert(str(tmp_path), CPU, 2), ["a.b" * 500, "c"]
+    batch = split.batch([words, ["c"]], None)
+    assert batch["bert"].size(1) == split.row_count(words) == 16 + 1 + 2
+    assert batch["bert_firsts"][0].tolist() == [1, 17]
+
+
+@pytest.mark.parametrize("tuned", [0, 2])
+def test_the_encoder_reads_a_word_processors_mark_as_the_plain_one(tmp_path, tuned):
+    save_tiny_bert(tmp_path)
+    plain = read_parse("(ROOT (H (P Go)) (U ...))", "1", "")
+    architecture = Architecture(bert=str(tmp_path), tuned_layers=tuned)
+    inputs = Inputs(architecture, UccaVocabulary.learn({"en": [plain] * 2}), dict, CPU)
+    assert inputs([unparsed(["Go", "…"], "2", "")], ["en"])["bert"].equal(inputs([plain], ["en"])["bert"])
+
+
+def test_threads_can_share_the_layers(tmp_path):
+    save_tiny_bert(tmp_path, spread=0.5)
+    split = SplitBert(str(tmp_path), CPU, 2)
+    layers, batch = TunedLayers(split, 0.1).eval(), split.batch([list("abcdef")], None)
+    for offset in layers.parameters():
+        torch.nn.init.ones_(offset).requires_grad_(False)
+    alone = layers(batch)
+    with ThreadPoolExecutor(4) as pool:
+        assert all(output.equal(alone) for output in pool.map(layers, [batch] * 200))
 
 
 def test_a_step_of_adam_moves_the_layers_by_the_rate_times_its_own(tmp_path):

@@ -78,7 +78,7 @@ class GoldDataset(UccaDataset):
         super().__init__(graphs, languages, shuffle)
         self._inputs = inputs
         self._targets = [Target.of(graph, inputs.vocabulary) for graph in graphs]
-        self._bert = BertCache(inputs.bert, [graph.words for graph in graphs], cache) if inputs.bert else None
+        self._bert = BertCache(inputs.bert, list(map(inputs.words, graphs)), cache) if inputs.bert else None
 
     def collater(self, rows: list[int]) -> Sample:
         if sample := super().collater(rows):
