@@ -55,13 +55,10 @@ class Parser:
             ensemble=[other.resolve() for other in others],
             candidates=candidates,
         )
-        if self._is_ucca and (engine or align):
-            raise InputError("this is a UCCA model, and engine and align are for AMR", model)
-        if self._is_ucca and (well_formed or others or candidates > 1):
-            raise InputError(
-                "this is a UCCA model, and well_formed, ensemble and candidates are for AMR", model
-            )
         if self._is_ucca:
+            if engine or align or well_formed or others or candidates > 1:
+                fault = "engine, align, well_formed, ensemble and candidates are for AMR"
+                raise InputError(f"this is a UCCA model, and {fault}", model)
             self._ucca, self._language = ucca_model(folder, language or "", cpu)
         elif language:
             raise InputError("this is an AMR model, and language is for UCCA", model)

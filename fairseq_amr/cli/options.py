@@ -8,11 +8,12 @@ from fairseq_amr.amr.notation import SCHEMES
 from fairseq_amr.parsing_options import DEFAULT_BEAM, ENGINES, MAX_BEAM
 
 NAME = re.compile("[a-z][a-z0-9_-]{0,39}")
+NAME_RULE = "a letter followed by letters, digits, - or _"
 
 
 def tag(text: str) -> str:
     if not NAME.fullmatch(name := text.strip().lower()):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a letter followed by letters, digits, - or _")
+        raise argparse.ArgumentTypeError(f"{text!r} is not {NAME_RULE}")
     return name
 
 

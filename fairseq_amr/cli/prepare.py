@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fairseq_amr.cli.options import NAME, add_discontinuity, add_mirror, add_scheme, positive_int
+from fairseq_amr.cli.options import NAME, NAME_RULE, add_discontinuity, add_mirror, add_scheme, positive_int
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.graph import Graph
@@ -189,7 +189,7 @@ def _settings(args: argparse.Namespace) -> "Settings":
     tags = {name: tag.lower() for name, tag in args.tag}
     for tag in tags.values():
         if not NAME.fullmatch(tag):
-            raise InputError(f"the tag {tag!r} is not a letter followed by letters, digits, - or _")
+            raise InputError(f"the tag {tag!r} is not {NAME_RULE}")
     return Settings(
         scheme=earlier.scheme if earlier else args.scheme or "paper",
         tags=tags,
@@ -209,9 +209,7 @@ def _settings(args: argparse.Namespace) -> "Settings":
 def _named(text: str) -> tuple[str, str]:
     name, _, value = (part.strip() for part in text.partition("="))
     if not NAME.fullmatch(name.lower()) or not value:
-        raise argparse.ArgumentTypeError(
-            f"{text!r} is not NAME=VALUE, where NAME is a letter followed by letters, digits, - or _"
-        )
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE, where NAME is {NAME_RULE}")
     return name.lower(), value
 
 
