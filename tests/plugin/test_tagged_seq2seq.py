@@ -27,10 +27,13 @@ def test_a_task_named_twice_gets_two_turns(data, tmp_path):
     assert turns(train(data, "tagged_seq2seq", tmp_path, *flags)) == [["amr"], ["de"], ["amr"]] * 10
 
 
-def test_each_task_trains_on_its_own_fraction(data, tmp_path):
+def test_each_task_trains_on_its_own_fraction_and_only_some_validate(data, tmp_path):
     flags = "--max-pairs", 100, "--fractions", "DE=0.2, syntax=.5", "--max-update", 1
-    result = train(data, "tagged_seq2seq", tmp_path, *flags)
+    result = train(data, "tagged_seq2seq", tmp_path, *flags, "--valid-tasks", "DE")
     assert "train: 100 pairs of amr, 20 pairs of de, 50 pairs of syntax" in result.stdout
+    (scores,) = logged(result, "valid")
+    assert [key for key in scores if key.startswith("loss_")] == ["loss_de"]
+    assert scores["loss"] == scores["loss_de"]
 
 
 @pytest.mark.slow

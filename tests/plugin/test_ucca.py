@@ -178,6 +178,8 @@ def test_a_fine_tuned_encoder_learns_and_its_export_scores_as_in_training(tmp_pa
     score = json.loads(cli("score", gold, "-", "--json", stdin=parsed).stdout)["average"]["f1"]
     assert 100 * score == pytest.approx(logged(trained.result, "valid")[-1]["f1"], abs=0.01)
     assert score > 0.5
+    resumed = train_ucca(trained.data, tmp_path, *flags, "--tuning-rate", 0.1, check=False)
+    assert "was trained with --tuning-rate 0.02, not 0.1" in refusal(resumed)
 
 
 def test_a_parser_of_lossless_trees_learns_units_with_gaps(tmp_path):

@@ -33,8 +33,8 @@ class AmrMtlTask(TaggedSeq2SeqTask):
     def __init__(self, cfg: AmrMtlConfig, **kwargs: Any) -> None:
         super().__init__(cfg)
         picks_by_smatch = cfg.best_checkpoint_metric == "smatch"
-        if picks_by_smatch and not cfg.maximize_best_checkpoint_metric:
-            raise InputError("add --maximize-best-checkpoint-metric, or the worst Smatch would count as best")
+        if picks_by_smatch:
+            self.check_maximized("Smatch")
         if min(cfg.mtl_beam, cfg.eval_smatch_beam) < 1:
             raise InputError("--mtl-beam and --eval-smatch-beam must be at least 1")
         if cfg.mtl_beam > MAX_BEAM:
@@ -68,9 +68,8 @@ class AmrMtlTask(TaggedSeq2SeqTask):
     @exit_on_bad_input()
     def load_dataset(self, split: str, combine: bool = False, task_cfg: Any = None, **kwargs: Any) -> None:
         super().load_dataset(split, combine, task_cfg, **kwargs)
-        dataset = self.datasets[split]
-        if self.reports_smatch and not dataset.for_training and "epoch" in kwargs:
-            for part in dataset.parts:
+        if self.reports_smatch and self.purpose(split, task_cfg, kwargs) == "validate":
+            for part in self.datasets[split].parts:
                 if part.task.makes_graphs:
                     part.graphs = [entry.tree for entry in self.folder.gold(part.task, split)]
 

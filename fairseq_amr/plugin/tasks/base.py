@@ -1,7 +1,7 @@
 """What the tasks share."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from fairseq.data import Dictionary
 from fairseq.tasks import FairseqTask
@@ -35,6 +35,20 @@ class FolderTask(FairseqTask):
     @property
     def target_dictionary(self) -> Dictionary:
         return self.dictionary
+
+    def check_maximized(self, score: str) -> None:
+        if not self.cfg.maximize_best_checkpoint_metric:
+            raise InputError(
+                f"add --maximize-best-checkpoint-metric, or the worst {score} would count as best"
+            )
+
+    def purpose(
+        self, split: str, task_cfg: Any, options: dict[str, Any]
+    ) -> Literal["generate", "train", "validate"]:
+        """Of fairseq's commands, only fairseq-generate gives no epoch, and only fairseq-train no task_cfg."""
+        if "epoch" not in options:
+            return "generate"
+        return "train" if split == self.cfg.train_subset and task_cfg is None else "validate"
 
     def has_sharded_data(self, split: str) -> bool:
         return False

@@ -28,6 +28,7 @@ class FolderConfig(FairseqDataclass):
 @dataclass
 class TaggedSeq2SeqConfig(FolderConfig):
     tasks: str = option("", "tasks to train on, with commas between; name one twice to give it two turns")
+    valid_tasks: str = option("", "tasks to validate on, with commas between (default: those of --tasks)")
     target_task: str = option("", "the task to generate for; needed if there are several")
     fractions: str = option("", "the share of each task's pairs to train on, as in mt=0.2,silver=0.5")
     max_pairs: int = option(0, "train on at most this many random pairs of each task, before --fractions")

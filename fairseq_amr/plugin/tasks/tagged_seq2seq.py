@@ -61,7 +61,7 @@ class TaggedSeq2SeqTask(FolderTask):
         if cfg.substitute_words and self.vocabulary.bert:
             raise InputError("--substitute-words needs the same subwords on both sides, so not BERT's")
         self._source_dictionary, self.dictionary = dictionaries_of(self.vocabulary)
-        self.turns = Counter(self.folder.task(name) for name in cfg.tasks.split(",") if name.strip())
+        self.turns, self._validated = self._named(cfg.tasks), list(self._named(cfg.valid_tasks))
         self.trained: list[Task] = []
         self._starting_ratios: dict[str, float] = {}
 
@@ -69,13 +69,19 @@ class TaggedSeq2SeqTask(FolderTask):
     def source_dictionary(self) -> Dictionary:
         return self._source_dictionary
 
+    def _named(self, names: str) -> Counter[Task]:
+        return Counter(self.folder.task(name) for name in names.split(",") if name.strip())
+
     def default_tasks(self) -> list[Task]:
         tasks = self.folder.tasks.values()
         return [task for task in tasks if self.folder.has(task, self.cfg.train_subset)] or list(tasks)
 
     def chosen_tasks(self) -> Counter[Task]:
-        """Each task to train or validate on, with its number of turns."""
+        """Each task to train on, with its number of turns."""
         return self.turns or Counter(self.default_tasks())
+
+    def validated_tasks(self) -> list[Task]:
+        return self._validated or list(self.chosen_tasks())
 
     def target_task(self) -> Task:
         """The task to generate for. It may be one that only the checkpoint knows."""
@@ -138,16 +144,16 @@ class TaggedSeq2SeqTask(FolderTask):
 
     @exit_on_bad_input()
     def load_dataset(self, split: str, combine: bool = False, task_cfg: Any = None, **kwargs: Any) -> None:
-        # Of fairseq's commands, only fairseq-generate gives no epoch, and only fairseq-train no task_cfg.
-        if "epoch" not in kwargs:
+        purpose = self.purpose(split, task_cfg, kwargs)
+        if purpose == "generate":
             dataset = TaggedDataset([self.part(self.folder.task(self.target_task().name), split)])
-        elif split == self.cfg.train_subset and task_cfg is None:
+        elif purpose == "train":
             if self.cfg.best_checkpoint_metric == "smatch" and not self.reports_smatch:
                 raise InputError("--best-checkpoint-metric smatch needs --task amr_mtl")
             dataset = TaggedDataset(self.training_parts(split), for_training=True)
             self.trained = [self._no_shorter_than_before(part.task) for part in dataset.parts]
         else:
-            tasks = list(self.chosen_tasks())
+            tasks = self.validated_tasks()
             present = [task for task in tasks if self.folder.has(task, split)]
             dataset = TaggedDataset([self.part(task, split) for task in present or tasks])
         logger.info(
@@ -218,7 +224,7 @@ class TaggedSeq2SeqTask(FolderTask):
 
     def valid_step(self, sample: Sample, model: Any, criterion: Any) -> tuple[torch.Tensor, int, Log]:
         loss, size, log = super().valid_step(sample, model, criterion)
-        return loss, size, log | self._task_log(sample, log, list(self.chosen_tasks()))
+        return loss, size, log | self._task_log(sample, log, self.validated_tasks())
 
     @staticmethod
     def _task_log(sample: Sample, log: Log, tasks: Sequence[Task]) -> Log:

@@ -30,6 +30,7 @@ from fairseq_amr.plugin.tasks.config import UccaConfig
 from fairseq_amr.runtime.shapes import check_shapes
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca import ucca_counts
+from fairseq_amr.text.hub import lasting_name
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.parses import unparsed
 from fairseq_amr.ucca.vocabulary import language_named
@@ -46,8 +47,8 @@ class UccaTask(FolderTask):
     @exit_on_bad_input()
     def __init__(self, cfg: UccaConfig, **kwargs: Any) -> None:
         super().__init__(cfg)
-        if cfg.best_checkpoint_metric in _METRICS and not cfg.maximize_best_checkpoint_metric:
-            raise InputError("add --maximize-best-checkpoint-metric, or the worst F1 would count as best")
+        if cfg.best_checkpoint_metric in _METRICS:
+            self.check_maximized("F1")
         self.folder = UccaDataFolder(self.data_path)
         self.dictionary = OpenDictionary()
 
@@ -68,6 +69,7 @@ class UccaTask(FolderTask):
             checkpoint = read_checkpoint(start)
             checkpoint.ucca_provenance.check_fits(self.folder, start)
             check_shapes(checkpoint.weights, model, start)
+            _check_encoder(Architecture.of(checkpoint.model_settings), self.inputs.architecture, start)
         return model
 
     @exit_on_bad_input()
@@ -78,8 +80,8 @@ class UccaTask(FolderTask):
 
     @exit_on_bad_input()
     def load_dataset(self, split: str, combine: bool = False, task_cfg: Any = None, **kwargs: Any) -> None:
-        # Of fairseq's commands, only fairseq-generate gives no epoch, and only fairseq-train no task_cfg.
-        generates, trains = "epoch" not in kwargs, split == self.cfg.train_subset and task_cfg is None
+        purpose = self.purpose(split, task_cfg, kwargs)
+        generates, trains = purpose == "generate", purpose == "train"
         names = self.folder.languages(split)
         if generates or (self.cfg.language and not trains):
             names = [language_named(self.cfg.language, names)]
@@ -179,3 +181,15 @@ class UccaTask(FolderTask):
     @cached_property
     def _features(self) -> FeatureSource:
         return FeatureSource(self.cfg.features, self._typed_language)
+
+
+def _check_encoder(trained: Architecture, asked: Architecture, where: Path) -> None:
+    """A checkpoint holds neither the encoder nor the rate that its offsets count at."""
+    if trained.tuned_layers and trained.tuning_rate != asked.tuning_rate:
+        fault = f"was trained with --tuning-rate {trained.tuning_rate}, not {asked.tuning_rate}"
+        raise InputError(f"{fault}; to change the pace, change --lr", where)
+    if lasting_name(trained.bert) != lasting_name(asked.bert):
+        # Only a warning, as a folder may have moved.
+        logger.warning(
+            "%s was trained with --bert %s; %s must be the same encoder", where, trained.bert, asked.bert
+        )
