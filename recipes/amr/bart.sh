@@ -40,13 +40,14 @@ bart_settings() {
         UPDATES=100 VALIDATIONS=1
         ;;
     open)
-        TRAINING+=(--max-tokens 1024 --batch-size 8 --lr 1.5e-4 --warmup-updates 100 --dropout 0.1 --num-workers 0)
+        TRAINING+=(--max-tokens 1024 --batch-size 8 --lr 1.5e-4 --warmup-updates 100 --num-workers 0
+            --dropout 0.1 --attention-dropout 0.1 --activation-dropout 0.1)
         UPDATES=1280 VALIDATIONS=2 TRIMMING=(--vocab-size 16000)
         ;;
     paper)
         # A batch must hold the longest graph, so several GPUs share out the steps between updates.
         TRAINING+=(--max-tokens 1024 --update-freq $(((GPUS + 3) / GPUS)) --distributed-world-size "$GPUS"
-            --lr 5e-5 --warmup-updates 500 --dropout 0.25)
+            --lr 5e-5 --warmup-updates 500 --dropout 0.25 --attention-dropout 0.1 --activation-dropout 0.1)
         UPDATES=20000 VALIDATIONS=20
         ;;
     esac
@@ -55,7 +56,7 @@ bart_settings() {
 
 # tuned NAME TURNS UPDATES  Sets MODEL.
 tuned() {
-    train_on_gold "$1" --fine-tuning vanilla --finetune-from-model "$IMPORTED" --tasks "$2" \
+    train_on_gold "$1" --fine-tuning vanilla --finetune-from-model "$IMPORTED" --tasks "$2" --valid-tasks amr \
         --max-update "$3" --total-num-update "$3" --save-interval-updates $(($3 / VALIDATIONS))
     export_model "$1"
 }
