@@ -9,7 +9,7 @@ import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -67,6 +67,11 @@ def check_replaceable(folder: Path) -> None:
         raise InputError("this is a file; name a folder to write", folder)
     if folder.resolve() == Path.cwd():
         raise InputError("the current folder cannot be replaced; name a folder inside it", folder)
+
+
+def check_holds_only(folder: Path, ours: Container[str]) -> None:
+    if others := [name for name in listing(folder) if name not in ours]:
+        raise InputError(f"writing here would delete {others[0]}; name a new or empty folder", folder)
 
 
 def check_not_folder(path: Path) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import check_replaceable, listing, staged
+from fairseq_amr.files import check_holds_only, check_replaceable, listing, staged
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,7 @@ class FolderFormat:
         if (folder / self.file_name).is_file():
             with self.reading(folder) as manifest:
                 ours = {self.file_name, *manifest["files"]}
-        if others := [name for name in listing(folder) if name not in ours]:
-            raise InputError(f"writing here would delete {others[0]}; name a new or empty folder", folder)
+        check_holds_only(folder, ours)
 
 
 def check_version(found: int, newest: int, where: object) -> None:

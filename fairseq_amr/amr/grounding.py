@@ -1,6 +1,5 @@
 """A graph whose concepts and constants know their mentions in the sentence."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -9,10 +8,10 @@ from penman.types import Node
 
 from fairseq_amr.amr.mentions import Mention, Sentence, unquoted
 from fairseq_amr.amr.numerals import value_of
+from fairseq_amr.amr.penman_io import unaligned
 from fairseq_amr.amr.placement import Label, place
 from fairseq_amr.amr.word_forms import NEGATIONS
 
-_MARK = re.compile(r"~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*$")
 _LEADING_ROLES = (":ARG0", ":op1", ":mod", ":quant", ":degree", ":polarity", ":poss")
 
 
@@ -65,13 +64,13 @@ def _item(node: Node, role: str) -> Item:
     variable, branches = node
     item = Item("", role=role, variable=variable)
     for edge, target in branches:
-        edge = _MARK.sub("", edge)
+        edge = unaligned(edge)
         if isinstance(target, tuple):
             item.children.append(_item(target, edge))
         elif edge == "/":
-            item.text = _MARK.sub("", target)
+            item.text = unaligned(target)
         else:
-            item.children.append(Item(_MARK.sub("", target), role=edge))
+            item.children.append(Item(unaligned(target), role=edge))
     return item
 
 

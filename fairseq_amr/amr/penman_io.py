@@ -163,12 +163,12 @@ class _Block:
                 raise InputError(f"role {role} of {variable} has no value", self._start)
             if role.lower() in (":", ":instance"):
                 raise InputError(f"{role!r} on {variable} is not a role", self._start)
-            target = self._checked(target, defined) if isinstance(target, tuple) else _unaligned(target)
-            checked.append((_unaligned(role), target))
+            target = self._checked(target, defined) if isinstance(target, tuple) else unaligned(target)
+            checked.append((unaligned(role), target))
         return variable, checked
 
 
-def _unaligned(label: str) -> str:
+def unaligned(label: str) -> str:
     return _ALIGNMENT.sub("", label)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from fairseq_amr.amr.penman_io import Entry, read_graphs
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name
+from fairseq_amr.text.words import sentence_key
 
 logger = logging.getLogger(__name__)
 
@@ -82,7 +83,7 @@ def _warn_of_sentences(gold: Sequence[Entry], predicted: Sequence[Entry]) -> Non
         if not (ours.id and theirs.id)
         and ours.sentence
         and theirs.sentence
-        and _letters(ours.sentence) != _letters(theirs.sentence)
+        and sentence_key(ours.sentence) != sentence_key(theirs.sentence)
     ]
     if differing:
         logger.warning(
@@ -91,7 +92,3 @@ def _warn_of_sentences(gold: Sequence[Entry], predicted: Sequence[Entry]) -> Non
             len(differing),
             len(predicted),
         )
-
-
-def _letters(sentence: str) -> str:
-    return "".join(filter(str.isalnum, sentence.casefold()))

@@ -19,12 +19,7 @@ Items = Mapping[Hashable, set[str]]
 
 def ucca_counts(gold: Graph, predicted: Graph, by_category: bool = True) -> dict[str, Counts]:
     """Counts for each metric, and for each category in ``gold``. The tokens must be the same."""
-    forms = NormalForm(gold), NormalForm(predicted)
-    functions = [function_units(form) for form in forms]
-    for words in functions[0].keys() & functions[1].keys():
-        for form, found in zip(forms, functions, strict=True):
-            form.lift(found[words])
-    ours, theirs = map(ScoredEdges, forms)
+    ours, theirs, _ = scored_edges(gold, predicted)
     counts = {}
     for prefix, labelled in ("", True), ("unlabeled_", False):
         primary = counts[f"{prefix}primary"] = _count(ours.primary, theirs.primary, labelled)
@@ -32,6 +27,17 @@ def ucca_counts(gold: Graph, predicted: Graph, by_category: bool = True) -> dict
         counts[f"{prefix}average"] = primary + remote
     counts["remote_strict"] = _count(ours.remote_with_parent, theirs.remote_with_parent)
     return counts | _category_counts(ours, theirs) if by_category else counts
+
+
+def scored_edges(gold: Graph, predicted: Graph) -> tuple["ScoredEdges", "ScoredEdges", int]:
+    """Those of each graph, and the function words that both have, which are moved to the root."""
+    forms = NormalForm(gold), NormalForm(predicted)
+    functions, lifted = [_function_units(form) for form in forms], 0
+    for words in functions[0].keys() & functions[1].keys():
+        lifted |= words
+        for form, found in zip(forms, functions, strict=True):
+            form.lift(found[words])
+    return ScoredEdges(forms[0]), ScoredEdges(forms[1]), lifted
 
 
 def _category_counts(ours: "ScoredEdges", theirs: "ScoredEdges") -> dict[str, Counts]:
@@ -80,7 +86,7 @@ def _yields(form: NormalForm) -> dict[Node, int]:
     return yields
 
 
-def function_units(form: NormalForm) -> dict[int, Node]:
+def _function_units(form: NormalForm) -> dict[int, Node]:
     units = [unit for _, unit in sorted(form.units.items()) if unit.primary and unit.primary.category == "F"]
     yields = _yields(form) if units else {}
     return {yields[unit]: unit for unit in units}

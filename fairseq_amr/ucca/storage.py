@@ -11,10 +11,10 @@ from urllib.parse import quote
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import (
     STANDARD_STREAM,
+    check_holds_only,
     check_replaceable,
     display_name,
     is_stream,
-    listing,
     open_input,
     open_output,
     read_lines,
@@ -127,9 +127,7 @@ def _write_folder(graphs: Iterable[Graph], folder: Path) -> None:
             if file.exists():
                 raise InputError(f"the id {graph.id!r} occurs twice, and each needs a file", graph.where)
             file.write_text(format_xml(graph), encoding="utf-8", newline="\n")
-        written = {file.name for file in draft.iterdir()}
-        if others := [name for name in listing(folder) if name not in written]:
-            raise InputError(f"writing here would delete {others[0]}; name a new or empty folder", folder)
+        check_holds_only(folder, {file.name for file in draft.iterdir()})
 
 
 def _file_name(graph: Graph) -> str:

@@ -1,18 +1,17 @@
 """Labels as they are shown, and their sizes. No font is opened, so every machine gives the same picture."""
 
-import re
 import unicodedata
+
+from fairseq_amr.ucca.xml_writer import NOT_IN_XML
 
 FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 LABEL_SIZE = 14
 SMALL_SIZE = 12
 MAX_LABEL_CHARACTERS = 40
 
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
 
 def printable(text: str) -> str:
-    return _NOT_XML.sub("\ufffd", text)
+    return NOT_IN_XML.sub("\ufffd", text)
 
 
 def shortened(label: str) -> str:

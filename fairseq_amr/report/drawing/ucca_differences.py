@@ -3,21 +3,13 @@
 from functools import cache
 
 from fairseq_amr.report.drawing.ucca import Arc
-from fairseq_amr.scoring.ucca import Items, ScoredEdges, function_units
-from fairseq_amr.scoring.ucca_normal_form import NormalForm
+from fairseq_amr.scoring.ucca import Items, ScoredEdges, scored_edges
 from fairseq_amr.ucca.graph import PUNCTUATION, Graph
 
 
 def ucca_differences(gold: Graph, predicted: Graph) -> tuple[set[Arc], set[Arc]]:
     """The scorer rewrites both graphs, so its items are traced back to the edges by the words below them."""
-    forms = NormalForm(gold), NormalForm(predicted)
-    functions = [function_units(form) for form in forms]
-    lifted = 0
-    for words in functions[0].keys() & functions[1].keys():
-        lifted |= words
-        for form, found in zip(forms, functions, strict=True):
-            form.lift(found[words])
-    ours, theirs = map(ScoredEdges, forms)
+    ours, theirs, lifted = scored_edges(gold, predicted)
     return _unmatched(gold, ours, theirs, lifted), _unmatched(predicted, theirs, ours, lifted)
 
 
