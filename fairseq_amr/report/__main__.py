@@ -34,7 +34,7 @@ def main() -> None:
         "rows": collect(layout, trained, scores),
     }
     if args.keep:
-        keep_rows(args.keep, args.layout, results)
+        keep_rows(args.keep, layout, args.layout.parent, results)
     if "axes" in layout:
         from fairseq_amr.report.plot import write_plot
 

@@ -17,11 +17,10 @@ class _OtherSettingsError(InputError):
     pass
 
 
-def keep_rows(folder: Path, layout_path: Path, results: dict[str, Any]) -> None:
+def keep_rows(folder: Path, layout: dict[str, Any], layout_folder: Path, results: dict[str, Any]) -> None:
     """Give each row of ``results`` that was not run the cells, commit and signatures that the folder has."""
-    layout = read_json(layout_path)
     missing = {row["name"]: row for row in results["rows"] if row["measured"] == NOT_RUN}
-    found = _shared_rows(folder, layout_path, results) if "shares" in layout else {}
+    found = _shared_rows(folder, layout["shares"], layout_folder, results) if "shares" in layout else {}
     if (page := folder / f"{layout['name']}.md").exists():
         found |= _measured_rows(page, layout, results, set(missing))
     elif not found:
@@ -30,10 +29,11 @@ def keep_rows(folder: Path, layout_path: Path, results: dict[str, Any]) -> None:
         row |= found.get(name, {})
 
 
-def _shared_rows(folder: Path, layout_path: Path, results: dict[str, Any]) -> dict[str, dict[str, Any]]:
+def _shared_rows(
+    folder: Path, shares: dict[str, Any], layout_folder: Path, results: dict[str, Any]
+) -> dict[str, dict[str, Any]]:
     """The rows whose models are those of another table, which lacks one of this table's corpora."""
-    shares = read_json(layout_path)["shares"]
-    other = read_json(layout_path.with_name(shares["layout"]))
+    other = read_json(layout_folder / shares["layout"])
     if not (page := folder / f"{other['name']}.md").exists():
         return {}
     data = [part for part in results["data"].split("; ") if not part.startswith(f"{shares['own_corpus']} ")]
