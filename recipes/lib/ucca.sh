@@ -82,7 +82,7 @@ english_set() {
 train_ucca() {
     local language=$1 input=$2 flags=()
     TAGS=
-    if [[ $SCALE == open && $language == en && $input != *bert ]]; then
+    if [[ $SCALE == open && $language == en ]]; then
         tag_english
         flags=(--token-features)
     fi

@@ -3,7 +3,7 @@
 
 OWN_OPTIONS=(en de fr wiki-dev wiki-test en-20k en-vectors de-vectors fr-vectors bert tuned-layers)
 declare -A CORPUS=([en]=en-wiki [de]=de-20k [fr]=fr-20k)
-declare -A SPACY_MODEL=([en]=en_core_web_md [de]=de_core_news_md [fr]=fr_core_news_md)
+declare -A SPACY_MODEL=([en]=en_core_web_lg [de]=de_core_news_md [fr]=fr_core_news_md)
 
 ucca_settings() {
     local language name

@@ -31,12 +31,12 @@ def test_table_3_trains_no_model_that_table_2_lacks():
     assert trainings(3) < trainings(2)
 
 
-def test_only_english_without_bert_is_tagged_at_open():
+def test_only_english_is_tagged_at_open():
     tagged = [line for line in trainings(2) if "--token-features" in line]
-    assert len(tagged) == 3
-    assert all("--language en" in line and "--bert" not in line for line in tagged)
+    assert len(tagged) == 5
+    assert all("--language en" in line for line in tagged)
     lines = recipe(3, "--dry-run", "--rows", "en-20k-closed,en-20k-open").stdout.splitlines()
-    assert ["--features" in line for line in lines if line.startswith("fairseq-amr parse")] == [True, False]
+    assert ["--features" in line for line in lines if line.startswith("fairseq-amr parse")] == [True, True]
 
 
 def test_fine_tuning_changes_only_the_models_with_bert():
