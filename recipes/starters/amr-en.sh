@@ -2,11 +2,12 @@
 # The starter model amr-en: pre-training, silver graphs from a first parser, more pre-training, and MTL.
 # It leaves the model in WORK/models/amr-en.
 #
+#   --teacher FOLDER    an exported AMR model that labels in the first parser's place, such as bart.sh's bart-more
 #   --precision NAME    fp32 (the default), or bf16, which is faster on hardware that has it
 set -euo pipefail
 
 ALL_ROWS=(dev test)
-OWN_OPTIONS=(precision)
+OWN_OPTIONS=(teacher precision)
 # shellcheck source=recipes/lib/recipe.sh
 source "$(dirname "$0")/../lib/recipe.sh"
 # shellcheck source=recipes/lib/amr.sh
@@ -16,6 +17,8 @@ source "$ROOT/recipes/lib/amr_settings.sh"
 parse_options "$@"
 OPTION[gpus]=
 amr_settings
+teacher=${OPTION[teacher]} weights=
+[[ -z $teacher || -d $teacher ]] || fail "--teacher takes the folder of an exported model; $teacher is none"
 
 case $SCALE in
 smoke)
@@ -59,9 +62,14 @@ run_row() {
 prepare first-data "${corpora[@]}" "${SUBWORDS[@]}"
 pretrain first-pretraining silver,silver,silver,silver,silver,mt,mt,amr,bio "${first[@]}"
 pretrained=$STAGE/checkpoint_last.pt CHECKPOINT=$pretrained
-tune first-parser vanilla amr,amr,amr,amr,amr,qald,silver,silver
-export_model first-parser
-stage silver-graphs fairseq-amr label "$mt" --model "$MODEL" --sample "$sentences" --beam 4 -o '{out}/labels'
+if [[ -n $teacher ]]; then
+    MODEL=$teacher weights=$(source_checksum "$teacher")
+else
+    tune first-parser vanilla amr,amr,amr,amr,amr,qald,silver,silver
+    export_model first-parser
+fi
+INPUTS=$weights stage silver-graphs fairseq-amr label "$mt" --model "$MODEL" --sample "$sentences" --beam 4 \
+    -o '{out}/labels'
 stage vetted-graphs python3 "$ROOT/recipes/lib/vetted_graphs.py" "$STAGE/labels" '{out}/vetted.amr' \
     "${everyday[@]}" "$questions" "$biomedical" "$silver"
 
@@ -72,5 +80,5 @@ CHECKPOINT=$STAGE/checkpoint_last.pt
 tune amr-en mtl amr,amr,amr,amr,amr,qald,bio,bio
 export_model amr-en --int8
 run_rows
-write_table "$ROOT/recipes/starters/amr-en.json" \
-    "gold ${everyday[*]} $questions $biomedical; translation $mt; silver $silver${OPTION[precision]:+; trained in ${OPTION[precision]}}"
+description="gold ${everyday[*]} $questions $biomedical; translation $mt; silver $silver${teacher:+; teacher $teacher}"
+write_table "$ROOT/recipes/starters/amr-en.json" "$description${OPTION[precision]:+; trained in ${OPTION[precision]}}"

@@ -1,8 +1,33 @@
 import json
+import re
 
 import pytest
 
-from tests.support import ROOT, cli, run
+from tests.support import ROOT, cli, refusal, run
+
+AMR_RECIPE = ROOT / "recipes/starters/amr-en.sh"
+
+
+def test_a_teacher_takes_the_first_parsers_place_and_new_weights_label_afresh(tmp_path):
+    def stages(*arguments):
+        commands = run(AMR_RECIPE, "--dry-run", *arguments).stdout
+        return dict(re.findall(r"stages/([a-z-]+)-([0-9a-f]{8})", commands))
+
+    (tmp_path / "weights").write_text("old")
+    alone, taught = stages(), stages("--teacher", tmp_path)
+    assert alone.keys() - taught.keys() == {"first-parser", "first-parser-export"}
+    assert alone["first-pretraining"] == taught["first-pretraining"]
+    (tmp_path / "weights").write_text("new")
+    assert stages("--teacher", tmp_path)["silver-graphs"] != taught["silver-graphs"]
+    assert "exported model" in refusal(run(AMR_RECIPE, "--teacher", tmp_path / "absent", check=False))
+
+
+@pytest.mark.slow
+def test_a_teachers_graphs_reach_the_student_at_smoke(tmp_path):
+    run(AMR_RECIPE, "--scale", "smoke", "--work", tmp_path, "--teacher", ROOT / "fairseq_amr/starters/amr-en")
+    (vetted,) = tmp_path.glob("stages/vetted-graphs-*/vetted.amr")
+    assert vetted.read_text().count("# ::snt") > 10
+    assert "/ sleep-01" in cli("parse", "--model", tmp_path / "models/amr-en", stdin="The boy sleeps.").stdout
 
 
 @pytest.mark.slow
