@@ -18,7 +18,12 @@ parse_options "$@"
 OPTION[gpus]=
 amr_settings
 teacher=${OPTION[teacher]} weights=
-[[ -z $teacher || -d $teacher ]] || fail "--teacher takes the folder of an exported model; $teacher is none"
+if [[ -n $teacher ]]; then
+    grep -qsE '"type": *"amr"' "$teacher/model.json" ||
+        fail "--teacher takes the folder of an exported AMR model; $teacher is none"
+    # To label, a bare amr-en would be the bundled model.
+    [[ $teacher == */* ]] || teacher=./$teacher
+fi
 
 case $SCALE in
 smoke)

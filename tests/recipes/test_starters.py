@@ -1,11 +1,13 @@
 import json
 import re
+import shutil
 
 import pytest
 
 from tests.support import ROOT, cli, refusal, run
 
 AMR_RECIPE = ROOT / "recipes/starters/amr-en.sh"
+STARTERS = ROOT / "fairseq_amr/starters"
 
 
 def test_a_teacher_takes_the_first_parsers_place_and_new_weights_label_afresh(tmp_path):
@@ -13,18 +15,29 @@ def test_a_teacher_takes_the_first_parsers_place_and_new_weights_label_afresh(tm
         commands = run(AMR_RECIPE, "--dry-run", *arguments).stdout
         return dict(re.findall(r"stages/([a-z-]+)-([0-9a-f]{8})", commands))
 
+    shutil.copy(STARTERS / "amr-en/model.json", tmp_path)
     (tmp_path / "weights").write_text("old")
     alone, taught = stages(), stages("--teacher", tmp_path)
     assert alone.keys() - taught.keys() == {"first-parser", "first-parser-export"}
     assert alone["first-pretraining"] == taught["first-pretraining"]
     (tmp_path / "weights").write_text("new")
     assert stages("--teacher", tmp_path)["silver-graphs"] != taught["silver-graphs"]
-    assert "exported model" in refusal(run(AMR_RECIPE, "--teacher", tmp_path / "absent", check=False))
+
+
+@pytest.mark.parametrize("name", ["absent", ".", "ucca-en"])
+def test_a_teacher_that_is_no_amr_model_is_refused_before_any_stage(name):
+    result = run(AMR_RECIPE, "--dry-run", "--teacher", STARTERS / name, check=False)
+    assert "exported AMR model" in refusal(result)
+    assert not result.stdout
+
+
+def test_a_teacher_with_a_starters_name_is_the_folder():
+    assert "--model ./amr-en " in run(AMR_RECIPE, "--dry-run", "--teacher", "amr-en", cwd=STARTERS).stdout
 
 
 @pytest.mark.slow
 def test_a_teachers_graphs_reach_the_student_at_smoke(tmp_path):
-    run(AMR_RECIPE, "--scale", "smoke", "--work", tmp_path, "--teacher", ROOT / "fairseq_amr/starters/amr-en")
+    run(AMR_RECIPE, "--scale", "smoke", "--work", tmp_path, "--teacher", STARTERS / "amr-en")
     (vetted,) = tmp_path.glob("stages/vetted-graphs-*/vetted.amr")
     assert vetted.read_text().count("# ::snt") > 10
     assert "/ sleep-01" in cli("parse", "--model", tmp_path / "models/amr-en", stdin="The boy sleeps.").stdout
