@@ -17,7 +17,7 @@ source "$ROOT/recipes/lib/amr_settings.sh"
 parse_options "$@"
 OPTION[gpus]=
 amr_settings
-teacher=${OPTION[teacher]} weights=
+teacher=${OPTION[teacher]}
 if [[ -n $teacher ]]; then
     grep -qsE '"type": *"amr"' "$teacher/model.json" ||
         fail "--teacher takes the folder of an exported AMR model; $teacher is none"
@@ -68,13 +68,13 @@ prepare first-data "${corpora[@]}" "${SUBWORDS[@]}"
 pretrain first-pretraining silver,silver,silver,silver,silver,mt,mt,amr,bio "${first[@]}"
 pretrained=$STAGE/checkpoint_last.pt CHECKPOINT=$pretrained
 if [[ -n $teacher ]]; then
-    MODEL=$teacher weights=$(source_checksum "$teacher")
+    MODEL=$teacher
 else
     tune first-parser vanilla amr,amr,amr,amr,amr,qald,silver,silver
     export_model first-parser
 fi
-INPUTS=$weights stage silver-graphs fairseq-amr label "$mt" --model "$MODEL" --sample "$sentences" --beam 4 \
-    -o '{out}/labels'
+INPUTS=${teacher:+$(source_checksum "$teacher")} stage silver-graphs fairseq-amr label "$mt" --model "$MODEL" \
+    --sample "$sentences" --beam 4 -o '{out}/labels'
 stage vetted-graphs python3 "$ROOT/recipes/lib/vetted_graphs.py" "$STAGE/labels" '{out}/vetted.amr' \
     "${everyday[@]}" "$questions" "$biomedical" "$silver"
 

@@ -26,8 +26,8 @@ run_row() {
 
 stage reviews python3 "$ROOT/recipes/lib/without_quantifiers.py" "$reviews" '{out}/en'
 corpora+=(--task "reviews=ucca:$STAGE/en")
-# These are the commonest words and the principal components that fit the model's 10 MB.
 SPACY_MODEL[en]=en_core_web_md
+# These are the commonest words and the principal components that fit the model's 10 MB.
 vectors en 70000 160
 stage ucca-data fairseq-amr prepare "${corpora[@]}" --vectors "en=$VECTORS" --vectors "reviews=$VECTORS" --t-as-d \
     -o '{out}/data'
