@@ -1,6 +1,7 @@
 """A Hugging Face BART as a checkpoint of fairseq's own Transformer."""
 
 import logging
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -53,13 +54,27 @@ def import_bart(
         rows = [bart_subwords.bart_ids(piece) for piece in pieces]
         if max(map(max, rows)) >= len(table):
             raise InputError("its tokeniser has more subwords than its model", name)
-        weights["encoder.embed_tokens.weight"] = torch.stack([table[ids].mean(0) for ids in rows])
+        weights["encoder.embed_tokens.weight"] = _embeddings(table, rows)
 
         network = build_network(architecture, weights, vocabulary, name)
         provenance = Provenance(vocabulary.digest, SCHEMES[0], [])
         save_checkpoint(network, architecture, provenance, output, folder / CHECKPOINT_FILE)
         manifest.update(source=name, vocabulary=vocabulary.save(folder))
     logger.info("%s subwords, with the tags %s", f"{len(subwords.pieces):,}", ", ".join(tags))
+
+
+def _embeddings(table: torch.Tensor, rows: Sequence[list[int]]) -> torch.Tensor:
+    """A subword of BART's keeps its row. A new one sums its parts, and lies about as far out as they.
+
+    Their mean would be short, and symbols that differ in one part, as pointers do, would start almost alike.
+    """
+    centre = table.mean(0)
+    return torch.stack(
+        [
+            table[ids[0]] if len(ids) == 1 else centre + (table[ids] - centre).sum(0) / math.sqrt(len(ids))
+            for ids in rows
+        ]
+    )
 
 
 def _texts(examples: Iterable[Example]) -> Iterator[tuple[str, bool]]:
