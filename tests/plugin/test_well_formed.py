@@ -1,4 +1,5 @@
 import random
+import re
 from dataclasses import replace
 
 import pytest
@@ -13,6 +14,7 @@ from fairseq_amr.corpora.data_folder import DataFolder
 from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.runtime.constraints import GraphConstraints
 from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.runtime.model_names import model_folder
 from fairseq_amr.text.subwords import EOS
 from tests.plugin.commands import generate
 from tests.plugin.test_engines import random_model
@@ -67,16 +69,24 @@ def test_random_weights_give_graphs_that_need_no_repair(data, tmp_path, scheme, 
         model.save(tmp_path, {n: torch.randn_like(p) / 3 for n, p in network.named_parameters()}, int8=False)
 
 
-def test_constraints_leave_well_formed_greedy_outputs_alone(model):
+def test_constraints_leave_well_formed_greedy_outputs_alone():
+    # How many graphs a model trained by the tests gets right depends on the build of torch.
+    model = model_folder("amr-en")
     stored = AmrModel.load(model)
     sources = [stored.vocabulary.encode_source(entry.sentence) for entry in read_graphs(SAMPLE / "train.amr")]
     free, bound = (
         engine_for(model, stored, Decoding("fairseq", 1, cpu=True, well_formed=flag))(sources)
         for flag in (False, True)
     )
-    graphs = (restore(stored.vocabulary.subwords.decode(output.ids), stored.scheme) for output in free)
-    sound = [index for index, graph in enumerate(graphs) if "status" not in graph.metadata]
-    assert len(sound) > 10
+    sequences = [stored.vocabulary.subwords.decode(output.ids) for output in free]
+    graphs = [restore(sequence, stored.scheme) for sequence in sequences]
+    # restore also reads "(boy" without repair, which the mask refuses.
+    sound = [
+        index
+        for index, graph in enumerate(graphs)
+        if "status" not in graph.metadata and not re.search(r"[()]\S|\S[()]", sequences[index])
+    ]
+    assert len(sound) > 50
     for index in sound:
         assert (bound[index].ids, bound[index].score) == (
             free[index].ids,
