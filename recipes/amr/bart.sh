@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Parsers that start from BART: on the gold graphs, on those with more corpora, and the two as an ensemble.
+# Parsers that start from BART: tuned on the gold graphs, then with more corpora, and the two as an ensemble.
 # It leaves them in WORK/models/bart-gold and bart-more.
 #
 #   --bart NAME         default: facebook/bart-base; at paper scale, facebook/bart-large; at smoke, give a tiny one
@@ -17,15 +17,19 @@ source "$(dirname "$0")/../lib/recipe.sh"
 source "$ROOT/recipes/lib/amr.sh"
 parse_options "$@"
 
+questions=qald9 biomedical=bio silver=bamboo
 case $SCALE in
-smoke) defaults=("" sample) everyday=(sample) questions=sample biomedical=sample ;;
-open) defaults=(facebook/bart-base little-prince) everyday=(wiser scout) questions=qald9 biomedical=bio ;;
-paper) defaults=(facebook/bart-large "") everyday=(little-prince) questions=qald9 biomedical=bio ;;
+smoke) defaults=("" sample) everyday=(sample) questions=sample biomedical=sample silver=sample ;;
+open) defaults=(facebook/bart-base little-prince) everyday=(wiser scout) ;;
+paper) defaults=(facebook/bart-large "") everyday=(little-prince) ;;
 esac
 bart=${OPTION[bart]:-${defaults[0]}} gold=${OPTION[gold]:-${defaults[1]}}
 [[ -n $bart ]] || fail "--scale smoke needs --bart NAME, such as a folder with a tiny model"
 [[ -n $gold ]] || fail "--scale paper needs --gold ldc:FOLDER: AMR 2.0 or 3.0, from catalog.ldc.upenn.edu"
 use_gold "$gold"
+
+# A batch of Bio costs about three of the others.
+MORE_TURNS=amr,silver,everyday,amr,silver,qald,amr,silver,everyday,bio
 
 bart_settings() {
     TRAINING=(--arch amr_pretrained --criterion label_smoothed_cross_entropy --label-smoothing 0.1
@@ -54,10 +58,10 @@ bart_settings() {
     add_precision
 }
 
-# tuned NAME TURNS UPDATES  Sets MODEL.
+# tuned NAME START TURNS  Sets MODEL.
 tuned() {
-    train_on_gold "$1" --fine-tuning vanilla --finetune-from-model "$IMPORTED" --tasks "$2" --valid-tasks amr \
-        --max-update "$3" --total-num-update "$3" --save-interval-updates $(($3 / VALIDATIONS))
+    train_on_gold "$1" --fine-tuning vanilla --finetune-from-model "$2" --tasks "$3" --valid-tasks amr \
+        --max-update "$UPDATES" --total-num-update "$UPDATES" --save-interval-updates $((UPDATES / VALIDATIONS))
     export_model "$1"
 }
 
@@ -79,9 +83,9 @@ scored() {
 
 run_row() {
     local flags=()
-    [[ $1 == more ]] || tuned bart-gold amr "$UPDATES"
+    tuned bart-gold "$IMPORTED" amr
     [[ $1 != ensemble ]] || flags=(--ensemble "$MODEL" --candidates 3)
-    [[ $1 == gold ]] || tuned bart-more amr,amr,amr,everyday,qald,bio $((2 * UPDATES))
+    [[ $1 == gold ]] || tuned bart-more "$CHECKPOINT" "$MORE_TURNS"
     parsed "$1" valid amr/valid "${flags[@]}"
     parsed "$1" test amr/test "${flags[@]}"
     scored "$1" official amr/test --official
@@ -96,8 +100,8 @@ INPUTS=$SOURCES stage bart fairseq-amr import-bart "$bart" "${sources[@]/#/--cor
     -o '{out}/bart'
 IMPORTED=$STAGE/bart
 
-corpora=(--task "qald=$questions" --task "bio=$biomedical")
+corpora=(--task "qald=$questions" --task "bio=$biomedical" --task "silver=$silver")
 for source in "${everyday[@]}"; do corpora+=(--task "everyday=$source"); done
 prepare bart-data "${GOLD[@]}" "${corpora[@]}" --vocab-from "$IMPORTED" --scheme pointer
 run_rows
-write_table "$ROOT/recipes/amr/bart.json" "$DESCRIPTION; more ${sources[*]:1}; bart $bart"
+write_table "$ROOT/recipes/amr/bart.json" "$DESCRIPTION; more ${sources[*]:1}; silver $silver; bart $bart"

@@ -28,9 +28,10 @@ def test_each_scale_starts_from_its_own_bart():
     assert "needs --bart" in refusal(run(RECIPE, "--scale", "smoke", check=False))
 
 
-def test_the_ensemble_trains_no_model_of_its_own():
+def test_more_corpora_go_on_from_the_gold_model_and_the_ensemble_trains_none_of_its_own():
     gold, more, both = (trainings("--rows", row) for row in ("gold", "more", "ensemble"))
-    assert (len(gold), len(more), both) == (1, 1, gold + more)
+    assert (len(gold), more[:-1], both) == (1, gold, more)
+    assert f"--finetune-from-model {gold[0].split()[-1]}/checkpoint_best.pt " in more[-1]
 
 
 @pytest.mark.slow
