@@ -78,7 +78,7 @@ def prepare(
         if settings.bert:
             pairs = (pair for spool in spools for pair in spool.training_pairs(barred, Counter()))
             bert = BertSubwords.of(settings.bert, (source_text(pair.sentence) for pair in pairs))
-            vocabulary = replace(vocabulary, bert=bert)
+            vocabulary = replace(vocabulary, bert=bert, opens_sources=False)
         manifest.update(scheme=settings.scheme, vocabulary=vocabulary.save(folder))
         manifest.update(tasks=[], sizes={}, dropped={})
         for spool, task in zip(spools, tasks, strict=True):
@@ -183,7 +183,9 @@ class _TaskWriter:
 
     def _encoded(self, sentence: str, sequence: str) -> tuple[list[int], list[int]]:
         if self._task.reads_graphs:
-            return self._vocabulary.encode_target(sequence), self._vocabulary.encode_target(sentence.strip())
+            return self._vocabulary.encode_graph_source(sequence), self._vocabulary.encode_target(
+                sentence.strip()
+            )
         return self._vocabulary.encode_source(sentence), self._vocabulary.encode_target(sequence)
 
     def _write_split(self, split: str, rows: Iterable[tuple[list[int], list[int]]], total: int) -> None:

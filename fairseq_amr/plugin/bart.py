@@ -45,7 +45,7 @@ def import_bart(
             *common_frames(graphs),
         ]
         subwords = bart_subwords.extended(symbols, size, (text for text, _ in texts))
-        vocabulary = Vocabulary(subwords, tags)
+        vocabulary = Vocabulary(subwords, tags, opens_sources=True)
 
         weights = _weights(name)
         table = weights["encoder.embed_tokens.weight"]

@@ -16,7 +16,7 @@ def sentences_of(entries: Iterable[Entry], model: AmrModel, engine: Engine) -> I
     """One for each graph, in order. That of an over-long graph is empty."""
     vocabulary, limit = model.vocabulary, engine.max_source_length
     for window in windows(entries):
-        sources = [vocabulary.encode_target(linearize(entry.tree, model.scheme)) for entry in window]
+        sources = [vocabulary.encode_graph_source(linearize(entry.tree, model.scheme)) for entry in window]
         outputs = iter(engine([source for source in sources if len(source) <= limit]))
         for entry, source in zip(window, sources, strict=True):
             if len(source) <= limit:

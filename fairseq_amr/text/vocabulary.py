@@ -10,7 +10,7 @@ from typing import Any
 from fairseq_amr.errors import InputError
 from fairseq_amr.text import bert_subwords
 from fairseq_amr.text.bert_subwords import BertSubwords
-from fairseq_amr.text.subwords import EOS, UNK, Subwords
+from fairseq_amr.text.subwords import BOS, EOS, UNK, Subwords
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.words import as_seen, plain_marks, spaced
 
@@ -21,6 +21,7 @@ _TOKENIZERS = {
     "source": {"type": "sentencepiece", "file": _MODEL_FILE, "words": "spaced"},
     "target": {"type": "sentencepiece", "file": _MODEL_FILE, "words": "unchanged"},
 }
+_OPENED_SOURCE = _TOKENIZERS["source"] | {"first": "<s>"}
 
 
 def source_text(sentence: str) -> str:
@@ -32,21 +33,25 @@ class Vocabulary:
     """Tags take the ids after the last piece, so no text can be encoded as one.
 
     Both sides have the same subwords, unless the source has those of ``bert``.
+    ``opens_sources`` puts ``<s>`` first, for BART, whose encoder keeps little of what stands there.
     """
 
     subwords: Subwords
     tags: Sequence[str]
     bert: BertSubwords | None = None
+    opens_sources: bool = False
 
     @classmethod
     def load(cls, folder: Path, entry: dict[str, Any]) -> "Vocabulary":
         source, target = (entry["tokenizers"][side] for side in _TOKENIZERS)
         bert = BertSubwords.load(folder, source) if source["type"] == bert_subwords.TYPE else None
-        if target != _TOKENIZERS["target"] or not (bert or source == _TOKENIZERS["source"]):
+        if target != _TOKENIZERS["target"] or not (bert or source in (_TOKENIZERS["source"], _OPENED_SOURCE)):
             raise InputError("names a tokeniser that this release lacks; upgrade", folder)
         path = folder / _MODEL_FILE
         try:
-            vocabulary = cls(Subwords(path.read_bytes()), tuple(entry["tags"]), bert)
+            vocabulary = cls(
+                Subwords(path.read_bytes()), tuple(entry["tags"]), bert, source == _OPENED_SOURCE
+            )
         except (OSError, RuntimeError) as error:
             raise InputError("is missing or damaged", path) from error
         if vocabulary.digest != entry["digest"]:
@@ -59,7 +64,8 @@ class Vocabulary:
         # The counts are dummies: fairseq's format wants one for each symbol.
         lines = "".join(f"{symbol} 1\n" for symbol in self.symbols)
         (folder / "dict.txt").write_text(lines, encoding="utf-8")
-        tokenizers = _TOKENIZERS | ({"source": self.bert.save(folder)} if self.bert else {})
+        own = _OPENED_SOURCE if self.opens_sources else _TOKENIZERS["source"]
+        tokenizers = _TOKENIZERS | {"source": self.bert.save(folder) if self.bert else own}
         return {"tokenizers": tokenizers, "tags": list(self.tags), "digest": self.digest}
 
     @property
@@ -69,7 +75,7 @@ class Vocabulary:
 
     @property
     def digest(self) -> str:
-        source = [self.bert.digest] if self.bert else []
+        source = [self.bert.digest] if self.bert else ["<s>"] * self.opens_sources
         return hashlib.sha256("\n".join([*self.symbols, *source]).encode()).hexdigest()
 
     @property
@@ -88,7 +94,13 @@ class Vocabulary:
         return len(self.subwords.pieces) + self.tags.index(tag)
 
     def encode_source(self, sentence: str) -> list[int]:
-        return [*(self.bert or self.subwords).encode(source_text(sentence)), EOS]
+        return self.as_source([*(self.bert or self.subwords).encode(source_text(sentence)), EOS])
+
+    def encode_graph_source(self, sequence: str) -> list[int]:
+        return self.as_source(self.encode_target(sequence))
+
+    def as_source(self, ids: list[int]) -> list[int]:
+        return [BOS, *ids] if self.opens_sources else ids
 
     def encode_target(self, sequence: str) -> list[int]:
         return [*self.subwords.encode(sequence), EOS]

@@ -28,7 +28,6 @@ bart=${OPTION[bart]:-${defaults[0]}} gold=${OPTION[gold]:-${defaults[1]}}
 [[ -n $gold ]] || fail "--scale paper needs --gold ldc:FOLDER: AMR 2.0 or 3.0, from catalog.ldc.upenn.edu"
 use_gold "$gold"
 
-# A batch of Bio costs about three of the others.
 MORE_TURNS=amr,silver,everyday,amr,silver,qald,amr,silver,everyday,bio
 
 bart_settings() {
@@ -44,7 +43,7 @@ bart_settings() {
         UPDATES=100 VALIDATIONS=1
         ;;
     open)
-        TRAINING+=(--max-tokens 1024 --batch-size 8 --lr 1.5e-4 --warmup-updates 100 --num-workers 0
+        TRAINING+=(--max-tokens 288 --lr 1.5e-4 --warmup-updates 100 --num-workers 0
             --dropout 0.1 --attention-dropout 0.1 --activation-dropout 0.1)
         UPDATES=1280 VALIDATIONS=2 TRIMMING=(--vocab-size 16000)
         ;;

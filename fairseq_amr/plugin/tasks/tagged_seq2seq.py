@@ -252,7 +252,7 @@ class TaggedSeq2SeqTask(FolderTask):
         self, lines: list[str], encode_fn: Callable[[str], str]
     ) -> tuple[list[torch.Tensor], list[int]]:
         encode = (
-            self.vocabulary.encode_target
+            self.vocabulary.encode_graph_source
             if self.target_task().reads_graphs
             else self.vocabulary.encode_source
         )
