@@ -1,9 +1,11 @@
 import json
 import shutil
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 import torch
+from fairseq.data.indexed_dataset import MMapIndexedDataset
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,7 +15,8 @@ from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.plugin.checkpoints import read_checkpoint
 from fairseq_amr.plugin.models.network import build_network
 from fairseq_amr.runtime.bart_folder import bart_vocabulary
-from fairseq_amr.text.vocabulary import source_text
+from fairseq_amr.text.subwords import BOS
+from fairseq_amr.text.vocabulary import Vocabulary, source_text
 from tests.nn.tiny_bart import SENTENCES, save_tiny_bart
 from tests.nn.tiny_bert import save_tiny_bert
 from tests.plugin.commands import PLUGIN, generate
@@ -49,7 +52,8 @@ def assert_same_logits(name, imported):
 
     with torch.no_grad():
         expected = theirs(
-            torch.tensor([[*their_ids(source), 2]]), decoder_input_ids=torch.tensor([[2, *their_ids(target)]])
+            torch.tensor([[0, *their_ids(source), 2]]),
+            decoder_input_ids=torch.tensor([[2, *their_ids(target)]]),
         ).logits
         previous = [vocabulary.tag_id("amr"), *vocabulary.subwords.encode(target)]
         found, _ = ours(torch.tensor([vocabulary.encode_source(source)]), None, torch.tensor([previous]))
@@ -68,6 +72,28 @@ def test_sentences_get_barts_own_subwords(tiny):
     for sentence in SENTENCES:
         ours = [subwords.pieces[id].replace("▁", "Ġ") for id in subwords.encode(sentence)]
         assert ours == tokenizer.tokenize(f" {sentence}")
+
+
+def test_sentences_and_graphs_are_read_after_barts_start_token(tiny, tmp_path):
+    tasks = "--task", "amr=sample", "--task", "text=sample", "--reverse", "text"
+    cli("prepare", *tasks, "--vocab-from", tiny.imported, "-o", tmp_path)
+    for task in "amr", "text":
+        sources, targets = (
+            MMapIndexedDataset(str(tmp_path / task / f"train.{side}")) for side in ("source", "target")
+        )
+        assert {int(row[0]) for row in sources} == {BOS}
+        assert not any(BOS in row for row in targets)
+
+
+def test_a_vocabulary_saved_without_the_start_token_stays_without(tiny, tmp_path):
+    entry = replace(tiny.vocabulary, opens_sources=False).save(tmp_path)
+    assert entry["tokenizers"]["source"] == {
+        "type": "sentencepiece",
+        "file": "subwords.model",
+        "words": "spaced",
+    }
+    assert entry["digest"] != tiny.vocabulary.digest
+    assert Vocabulary.load(tmp_path, entry).encode_source("Go.") == tiny.vocabulary.encode_source("Go.")[1:]
 
 
 @given(text=st.text(st.characters(codec="utf-8", exclude_characters="\0\n\r") | st.sampled_from("▁ <>s/:")))

@@ -63,7 +63,15 @@ class AmrMtlTask(TaggedSeq2SeqTask):
         if not teacher.text_tasks:
             logger.warning("%s has no task besides graphs, so MTL is the same as vanilla", path)
         cache = Path(self.cfg.mtl_cache or Path(self.cfg.save_dir, "mtl-cache"))
-        return [*gold, *(teacher.part(task, _inputs(task, gold), cache) for task in teacher.text_tasks)]
+        return [*gold, *(teacher.part(task, self._inputs(task, gold), cache) for task in teacher.text_tasks)]
+
+    def _inputs(self, task: Task, gold: list[Part]) -> list[torch.Tensor]:
+        """The side of the gold pairs that ``task`` reads."""
+        sides = [(part.targets if task.reads_graphs else part.sources, len(part.sizes)) for part in gold]
+        inputs = [rows[row] for rows, count in sides if rows is not None for row in range(count)]
+        if task.reads_graphs:
+            return [torch.tensor(self.vocabulary.as_source(graph.tolist())) for graph in inputs]
+        return inputs
 
     @exit_on_bad_input()
     def load_dataset(self, split: str, combine: bool = False, task_cfg: Any = None, **kwargs: Any) -> None:
@@ -95,9 +103,3 @@ class AmrMtlTask(TaggedSeq2SeqTask):
             sequence = self.vocabulary.subwords.decode(output.ids)
             counts += quick_smatch(gold, restore(sequence, self.folder.scheme, self._wiki))
         return counts
-
-
-def _inputs(task: Task, gold: list[Part]) -> list[torch.Tensor]:
-    """The side of the gold pairs that ``task`` reads."""
-    sides = [(part.targets if task.reads_graphs else part.sources, len(part.sizes)) for part in gold]
-    return [rows[row] for rows, count in sides if rows is not None for row in range(count)]
