@@ -45,7 +45,7 @@ bart_settings() {
     open)
         TRAINING+=(--max-tokens 288 --lr 1.5e-4 --warmup-updates 100 --num-workers 0
             --dropout 0.1 --attention-dropout 0.1 --activation-dropout 0.1)
-        UPDATES=1280 VALIDATIONS=2 TRIMMING=(--vocab-size 16000)
+        UPDATES=2560 VALIDATIONS=2 TRIMMING=(--vocab-size 16000)
         ;;
     paper)
         # A batch must hold the longest graph, so several GPUs share out the steps between updates.
