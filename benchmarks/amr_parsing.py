@@ -5,17 +5,14 @@ with --no-copying so that the scores compare.
 """
 
 import argparse
-import json
 import re
 import shlex
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from measuring import REPEATS, USER_DIR, Measured, Work, measure, measure_command, quickest, report
-
-from fairseq_amr import Parser
-from fairseq_amr.amr.penman_io import read_graphs
+from amr_work import parsing, smatch
+from measuring import REPEATS, USER_DIR, Measured, measure, measure_command, quickest, report
 
 _BATCH_SIZES = 8, 32, 128, 512
 _NO_LEARNING = shlex.split(
@@ -23,17 +20,6 @@ _NO_LEARNING = shlex.split(
     "--max-tokens 500 --max-update 1 --num-workers 0 --disable-validation"
 )
 _SENTENCE = "The girl reads a book.\n"
-
-
-def ours(model: Path, gold: Path, output: Path) -> Work:
-    parser = Parser(model, copying=False)
-    sentences = [entry.sentence for entry in read_graphs(gold)]
-
-    def work() -> Path:
-        output.write_text("".join(f"{parse}\n\n" for parse in parser.parse_many(sentences)), "utf-8")
-        return output
-
-    return work
 
 
 def generated(checkpoint: Path, data: Path, batch_size: int) -> Measured:
@@ -51,15 +37,6 @@ def generated(checkpoint: Path, data: Path, batch_size: int) -> Measured:
 
 def compare_throughput(checkpoint: Path, model: Path, data: Path, source: str) -> None:
     gold = data / "amr/test.amr"
-
-    def smatch(predicted: Path) -> str:
-        # Scoring here would raise this process's peak memory, which later commands inherit.
-        scores = predicted.with_suffix(".json")
-        measure_command(
-            "fairseq-amr", "score", gold, predicted, "--metrics", "smatch", "--json", "-o", scores
-        )
-        return f"Smatch {100 * json.loads(scores.read_text())['smatch']['f1']:.2f}"
-
     runs: dict[int, Measured] = {}
     for tried in _BATCH_SIZES:
         runs[tried] = generated(checkpoint, data, tried)
@@ -71,9 +48,9 @@ def compare_throughput(checkpoint: Path, model: Path, data: Path, source: str) -
     baselines = {f"fairseq-generate, batches of {size}": quickest([runs[size], *again])}
     report(
         f"The test split of {source}",
-        measure(ours, model, gold, data.with_name("ours.amr")),
+        measure(parsing, model, {"copying": False}, gold, data.with_name("ours.amr")),
         baselines,
-        smatch,
+        lambda predicted: smatch(gold, predicted),
     )
 
 

@@ -35,19 +35,23 @@ def use_one_core() -> None:
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
 
-def measure(start: Callable[..., Work], *arguments: object, processor: bool = False) -> Measured:
-    """``start(*arguments)`` imports and loads, untimed, and returns the work. The best of three runs counts.
+def measure(
+    start: Callable[..., Work], *arguments: object, processor: bool = False, repeats: int = REPEATS
+) -> Measured:
+    """``start(*arguments)`` imports and loads, untimed, and returns the work. Its quickest run counts.
 
     For work on one thread, ``processor`` time is the clock's less what other programs took.
     """
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(_measure_here, start, arguments, processor).result()
+        return process.submit(_measure_here, start, arguments, processor, repeats).result()
 
 
-def _measure_here(start: Callable[..., Work], arguments: tuple[object, ...], processor: bool) -> Measured:
+def _measure_here(
+    start: Callable[..., Work], arguments: tuple[object, ...], processor: bool, repeats: int
+) -> Measured:
     clock = time.process_time if processor else time.perf_counter
     work, seconds = start(*arguments), []
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         began = clock()
         result = work()
         seconds.append(clock() - began)
