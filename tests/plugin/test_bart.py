@@ -118,7 +118,7 @@ def test_trimming_keeps_the_subwords_of_the_corpus_and_the_logits(tiny, tmp_path
 
 
 def fine_tune(data, folder, *flags, **options):
-    settings = "--optimizer", "adam", "--lr", 1e-2, "--max-tokens", 400, "--no-epoch-checkpoints"
+    settings = "--optimizer", "adam", "--lr", 4e-3, "--max-tokens", 400, "--no-epoch-checkpoints"
     rarely = "--validate-interval", 1000, "--save-interval", 1000
     command = executable("fairseq-train"), data, *PLUGIN, "--arch", "amr_pretrained", *settings, *rarely
     return run(*command, "--save-dir", folder, *flags, **options)
@@ -131,7 +131,7 @@ def fine_tune(data, folder, *flags, **options):
 def test_it_trains_resumes_generates_exports_and_parses(tiny, tmp_path, scheme, task):
     data, last = tmp_path / "data", tmp_path / "checkpoint_last.pt"
     cli("prepare", "--task", "amr=sample", "--vocab-from", tiny.imported, "--scheme", scheme, "-o", data)
-    for updates in 100, 200:
+    for updates in 100, 400:
         flags = "--task", task, "--finetune-from-model", tiny.imported, "--max-update", updates
         log = fine_tune(data, tmp_path, *flags).stdout
     assert "@ 100 updates" in log
