@@ -1,23 +1,22 @@
 """An encoder whose top layers are fine-tuned. Those below stay frozen, so their output can be cached."""
 
-import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.bert import Bert
+from fairseq_amr.nn.dropout import Dropout
 
 # Their layers need nothing but states and a mask, as positions enter with the embeddings.
 _KINDS = "bert", "roberta", "xlm-roberta"
 # A batch is padded to its longest row, so one long address must not set the size of all.
 _MAX_WORD_SUBWORDS = 16
-# functional_call swaps a layer's weights in place, so two threads at once would restore each other's.
-_SWAPPING = threading.Lock()
 
 
 class SplitBert(Bert):
@@ -81,26 +80,48 @@ class TunedLayers(nn.Module):
             nn.ParameterDict({_key(name): torch.zeros(own.shape) for name, own in layer.named_parameters()})
             for layer in bert.top
         )
+        self.dropout = Dropout(bert.config.hidden_dropout_prob)
 
     def forward(self, batch: dict[str, Tensor]) -> Tensor:
-        dtype = next(self.parameters()).dtype
-        states = batch["bert"].to(dtype)
-        padding = torch.arange(states.size(1), device=states.device) >= batch["bert_lengths"][:, None]
-        mask = padding[:, None, None].to(dtype) * torch.finfo(dtype).min
-        with _SWAPPING:
-            states = self._encode(states, mask)
-        return states.take_along_dim(batch["bert_firsts"][:, :, None], dim=1)
+        padded, lengths = batch["bert"], batch["bert_lengths"]
+        present = torch.arange(padded.size(1), device=padded.device) < lengths[:, None]
+        states = padded[present].to(next(self.parameters()).dtype)
+        for layer, offsets in zip(self._bert.top.to(states.device), self.offsets, strict=True):
+            states = self._encode(states, present, layer, offsets)
+        starts = lengths.cumsum(0) - lengths
+        return functional.embedding(starts[:, None] + batch["bert_firsts"], states)
 
-    def _encode(self, states: Tensor, mask: Tensor) -> Tensor:
-        top = self._bert.top.to(states.device).train(self.training)
-        for layer, offsets in zip(top, self.offsets, strict=True):
-            weights = {
-                name: own.to(states.dtype).add(offsets.get_parameter(_key(name)), alpha=self._rate)
-                for name, own in layer.named_parameters()
-            }
-            output = torch.func.functional_call(layer, weights, (states, mask))
-            states = output[0] if isinstance(output, tuple) else output  # A tuple before transformers 5.
-        return states
+    def _encode(self, states: Tensor, present: Tensor, layer: Any, offsets: nn.Module) -> Tensor:
+        """BERT's layer, on a row for each subword. On a CPU, padding would take much of the time."""
+
+        def weights(module: str) -> Iterator[Tensor]:
+            for name in f"{module}.weight", f"{module}.bias":
+                offset = offsets.get_parameter(_key(name))
+                yield layer.get_parameter(name).to(offset.dtype).add(offset, alpha=self._rate)
+
+        def linear(module: str, inputs: Tensor) -> Tensor:
+            return functional.linear(inputs, *weights(module))
+
+        def residual(module: str, inputs: Tensor, earlier: Tensor) -> Tensor:
+            summed = earlier + self.dropout(linear(f"{module}.dense", inputs))
+            weight, bias = weights(f"{module}.LayerNorm")
+            return functional.layer_norm(summed, [self.width], weight, bias, config.layer_norm_eps)
+
+        config = self._bert.config
+        roles = (linear(f"attention.self.{role}", states) for role in ("query", "key", "value"))
+        states = residual("attention.output", _attend(roles, present, config.num_attention_heads), states)
+        inner = layer.intermediate.intermediate_act_fn(linear("intermediate.dense", states))
+        return residual("output", inner, states)
+
+
+def _attend(roles: Iterable[Tensor], present: Tensor, heads: int) -> Tensor:
+    """Each subword attends to those of its own sentence, which ``present`` marks."""
+    rows = present.flatten().cumsum(0).view_as(present) - 1
+    query, key, value = (
+        functional.embedding(rows, role).unflatten(2, (heads, -1)).transpose(1, 2) for role in roles
+    )
+    attended = functional.scaled_dot_product_attention(query, key, value, present[:, None, None])
+    return attended.transpose(1, 2).flatten(2)[present]
 
 
 def _key(name: str) -> str:
