@@ -1,12 +1,17 @@
 """What the tasks share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Literal
 
+import torch
 from fairseq.data import Dictionary
 from fairseq.tasks import FairseqTask
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.logs import Log, Sample
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
 from fairseq_amr.plugin.tasks.config import FolderConfig
 
@@ -61,6 +66,20 @@ class FolderTask(FairseqTask):
     def checked_model(self, cfg: Any, from_checkpoint: bool) -> Any:
         raise NotImplementedError
 
+    def train_step(
+        self,
+        sample: Sample,
+        model: Any,
+        criterion: Any,
+        optimizer: Any,
+        update_num: int,
+        ignore_grad: bool = False,
+    ) -> tuple[torch.Tensor, int, Log]:
+        # The backward pass must run outside autocast, so only the criterion is wrapped.
+        if self.cfg.autocast_bf16:
+            criterion = _in_bfloat16(next(model.parameters()).device.type)(criterion)
+        return super().train_step(sample, model, criterion, optimizer, update_num, ignore_grad)
+
     def starting_checkpoint(self) -> Path | None:
         """fairseq-train does not show the task its checkpoint, and would take any of the same shape."""
         start = self.resumed_checkpoint() or self.cfg.finetune_from_model
@@ -69,3 +88,11 @@ class FolderTask(FairseqTask):
     def resumed_checkpoint(self) -> Path | None:
         last = Path(self.cfg.save_dir if self.cfg.restore_file == _LAST else "", self.cfg.restore_file)
         return last if last.exists() else None
+
+
+@contextmanager
+def _in_bfloat16(device: str) -> Iterator[None]:
+    # On a CPU, the fused attention kernel's backward pass is several times slower than the plain one.
+    attention = sdpa_kernel(SDPBackend.MATH) if device == "cpu" else nullcontext()
+    with torch.autocast(device, torch.bfloat16), attention:
+        yield

@@ -15,6 +15,7 @@ FineTuning: Any = ChoiceEnum(["mtl", "vanilla"])
 class FolderConfig(FairseqDataclass):
     # fairseq builds flags from these annotations, and cannot read `str | None`.
     data: Optional[str] = option(None, "a folder written by fairseq-amr prepare")  # noqa: UP045
+    autocast_bf16: bool = option(False, "train in bfloat16 under torch.autocast, on a CPU or a GPU")
     train_subset: str = II("dataset.train_subset")
     save_dir: str = II("checkpoint.save_dir")
     restore_file: str = II("checkpoint.restore_file")
@@ -40,7 +41,6 @@ class TaggedSeq2SeqConfig(FolderConfig):
         "chance of replacing a word that stands in both a training sentence and its graph by a random one",
     )
     well_formed: bool = option(False, "generate only graphs that need no repair")
-    autocast_bf16: bool = option(False, "train in bfloat16 under torch.autocast, on a CPU or a GPU")
 
 
 @dataclass
@@ -58,6 +58,7 @@ class AmrMtlConfig(TaggedSeq2SeqConfig):
 
 @dataclass
 class UccaConfig(FolderConfig):
+    tasks: str = option("", "languages to train on, with commas between; name one twice to read it twice")
     language: str = option("", "the language to generate for, needed if there are several; or to validate on")
     bert_cache: str = option("", "where to keep BERT's features (default: bert-cache in --save-dir)")
     features: str = option("", "for fairseq-interactive: a CoNLL-U file with the tokens' features, or stanza")

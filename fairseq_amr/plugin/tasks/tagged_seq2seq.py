@@ -3,8 +3,7 @@
 import logging
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,6 @@ from fairseq.data import Dictionary, iterators
 from fairseq.logging import metrics
 from fairseq.sequence_generator import SequenceGenerator
 from fairseq.tasks import FairseqTask, register_task
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from fairseq_amr.corpora.data_folder import DataFolder
 from fairseq_amr.errors import InputError
@@ -216,9 +214,6 @@ class TaggedSeq2SeqTask(FolderTask):
         update_num: int,
         ignore_grad: bool = False,
     ) -> tuple[torch.Tensor, int, Log]:
-        # The backward pass must run outside autocast, so only the criterion is wrapped.
-        if self.cfg.autocast_bf16:
-            criterion = _in_bfloat16(sample["target"].device.type)(criterion)
         loss, size, log = super().train_step(sample, model, criterion, optimizer, update_num, ignore_grad)
         return loss, size, log | self._task_log(sample, log, self.trained)
 
@@ -297,11 +292,3 @@ class TaggedSeq2SeqTask(FolderTask):
         tag_id = self.vocabulary.tag_id(self.target_task().tag)
         with torch.no_grad():
             return generator.generate(models, sample, prefix_tokens=prefix_tokens, bos_token=tag_id)
-
-
-@contextmanager
-def _in_bfloat16(device: str) -> Iterator[None]:
-    # On a CPU, the fused attention kernel's backward pass is several times slower than the plain one.
-    attention = sdpa_kernel(SDPBackend.MATH) if device == "cpu" else nullcontext()
-    with torch.autocast(device, torch.bfloat16), attention:
-        yield

@@ -1,6 +1,7 @@
 """UCCA parsing as constituent parsing, in one language or several (Jiang et al. 2019)."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -85,15 +86,16 @@ class UccaTask(FolderTask):
         names = self.folder.languages(split)
         if generates or (self.cfg.language and not trains):
             names = [language_named(self.cfg.language, names)]
+        elif trains and self.cfg.tasks:
+            names = _trained_languages(self.cfg.tasks, names)
         graphs, languages = [], []
         for language in names:
             for graph in self.folder.graphs(language, split):
                 self.inputs.check(graph, language)
                 graphs.append(graph)
                 languages.append(language)
-        logger.info(
-            "%s: %s", split, ", ".join(f"{languages.count(name):,} graphs of {name}" for name in names)
-        )
+        counts = (f"{count:,} graphs of {name}" for name, count in Counter(languages).items())
+        logger.info("%s: %s", split, ", ".join(counts))
         if generates:
             self.datasets[split] = SourceDataset(graphs, names[0], self.dictionary)
         else:
@@ -181,6 +183,13 @@ class UccaTask(FolderTask):
     @cached_property
     def _features(self) -> FeatureSource:
         return FeatureSource(self.cfg.features, self._typed_language)
+
+
+def _trained_languages(flag: str, known: list[str]) -> list[str]:
+    names = flag.lower().replace(",", " ").split()
+    if not names or not set(names) <= set(known):
+        raise InputError(f"--tasks takes languages with training graphs ({', '.join(known)}), not {flag!r}")
+    return names
 
 
 def _check_encoder(trained: Architecture, asked: Architecture, where: Path) -> None:
