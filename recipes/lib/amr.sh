@@ -10,15 +10,6 @@ read_gpus() {
     [[ $GPUS =~ ^[1-9][0-9]?$ ]] || fail "--gpus is a number from 1 to 99, not $GPUS"
 }
 
-# Adds IN_BFLOAT16 to TRAINING, if --precision asks for it.
-add_precision() {
-    case ${OPTION[precision],,} in
-    "" | fp32) ;;
-    bf16) TRAINING+=("${IN_BFLOAT16[@]}") ;;
-    *) fail "--precision is fp32 or bf16, not ${OPTION[precision]}" ;;
-    esac
-}
-
 # reads SOURCE...  Sets SOURCES to their checksum. A large corpus is read only once.
 reads() {
     local source

@@ -22,6 +22,15 @@ run_rows() {
     done
 }
 
+# Adds IN_BFLOAT16 to TRAINING, if --precision asks for it.
+add_precision() {
+    case ${OPTION[precision],,} in
+    "" | fp32) ;;
+    bf16) TRAINING+=("${IN_BFLOAT16[@]}") ;;
+    *) fail "--precision is fp32 or bf16, not ${OPTION[precision]}" ;;
+    esac
+}
+
 # export_model NAME FLAG...  Sets MODEL to a folder that `fairseq-amr parse --model` takes, and links WORK/models/NAME to it.
 export_model() {
     stage "$1-export" fairseq-amr export "$CHECKPOINT" --data "$DATA" "${@:2}" -o '{out}/model'

@@ -6,10 +6,12 @@ source "$ROOT/recipes/lib/ucca_settings.sh"
 
 # A CoNLL-U file, if the current model reads spaCy's tags.
 TAGS=
+# Flags that the current model needs in `parse`.
+PARSING=()
 
 # prepare_languages INPUT LANGUAGE...  Sets DATA. Vectors are read only for an input that needs them.
 prepare_languages() {
-    local input=$1 language set flags=() files=()
+    local input=$1 language flags=() files=()
     for language in "${@:2}"; do
         flags+=(--task "$language=${CORPUS[$language]}")
         files+=("${CORPUS[$language]}")
@@ -18,15 +20,24 @@ prepare_languages() {
             flags+=(--vectors "$language=$VECTORS")
             files+=("$VECTORS")
         fi
-        [[ $language == en ]] || continue
-        # These are scored apart, and named here to keep their sentences out of training.
-        for set in wiki-dev wiki-test en-20k; do
-            english_set "$set"
-            [[ -z $GOLD ]] || flags+=(--test "en=ucca:$GOLD")
-            files+=("${OPTION[$set]-}")
-        done
+        [[ $language != en ]] || keep_out_english_sets
     done
     [[ -z $TAGS ]] || flags+=(--features "en=$TAGS")
+    prepare_ucca
+}
+
+# Adds to the caller's flags and files. These sets are scored apart, and named only to keep them out of training.
+keep_out_english_sets() {
+    local set
+    for set in wiki-dev wiki-test en-20k; do
+        english_set "$set"
+        [[ -z $GOLD ]] || flags+=(--test "en=ucca:$GOLD")
+        files+=("${OPTION[$set]-}")
+    done
+}
+
+# Sets DATA, from the caller's flags and files.
+prepare_ucca() {
     INPUTS=$(source_checksum "${files[@]}") stage ucca-data fairseq-amr prepare "${flags[@]}" --t-as-d -o '{out}/data'
     DATA=$STAGE/data
 }
@@ -113,7 +124,8 @@ evaluate_split() {
 evaluate_english() {
     english_set "$2"
     if [[ -n $GOLD ]]; then
-        stage "ucca-parse-$2" fairseq-amr parse --model "$MODEL" "$GOLD" ${TAGS:+--features "$TAGS"} -o "{out}/$2.mrp"
+        stage "ucca-parse-$2" fairseq-amr parse --model "$MODEL" "$GOLD" ${TAGS:+--features "$TAGS"} \
+            "${PARSING[@]}" -o "{out}/$2.mrp"
         score_ucca "$1" "$GOLD" "$STAGE/$2.mrp"
     elif [[ -n ${3-} ]]; then
         evaluate_split "$1" en "$3"
