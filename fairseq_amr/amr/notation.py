@@ -17,7 +17,7 @@ _AFTER_STRING = re.compile(r"\s*(?:[):]|$)")
 _STRUCTURE = re.compile(r"\s[():]")
 _UNCLOSED_STRING = re.compile(r'"((?:\\.|(?!\s[():])[^"])*)')
 # An escaped quote never opens a string. If it could, each one would search the rest of the line for its end.
-_LEXEME = re.compile(r'[()"]|:[ \t]*(?:\\[\\"]|[^ \t"():])*|(?:\\[\\"]|[^ \t"()])+')
+_LEXEME = re.compile(r'[()"]|<p[0-9]+>|:[ \t]*(?:\\[\\"]|[^ \t"():])*|(?:\\[\\"]|[^ \t"()])+')
 _POINTER = re.compile(r"<p[0-9]+>")
 _NOT_IN_SYMBOLS = re.compile(r'["/:~]|^#')
 _LINE_BREAKS = re.compile("[\0\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
@@ -67,6 +67,8 @@ def lex(sequence: str, repairs: set[str]) -> Iterator[tuple[Kind, str]]:
         elif text.startswith(":"):
             yield Kind.ROLE, _role(text[1:].strip(" \t"), repairs)
         elif _POINTER.fullmatch(text):
+            if sequence[position : position + 1] not in ("", *' \t"()'):
+                repairs.add("bad-label")
             yield Kind.POINTER, text
         else:
             yield Kind.LABEL, _symbol(text, repairs)

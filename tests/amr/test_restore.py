@@ -26,6 +26,7 @@ def test_any_text_gives_one_valid_graph(sequence, scheme):
     [
         ("( <p1> see-01 :ARG0 <p9> )", "(s / see-01)", "undefined-pointer"),
         ("( <p1> see-01 :ARG0 ( <p1> dog ) )", "(s / see-01 :ARG0 (d / dog))", "reused-pointer"),
+        ("( <p1>see-01 :ARG0 ( <p2> dog :poss <p1> ) )", "(s / see-01 :ARG0 (d / dog :poss s))", "bad-label"),
         ("( <p1> see-01 :ARG0 ( dog ) )", "(s / see-01 :ARG0 (d / dog))", "missing-pointer"),
         (
             "( <p1> see-01 :ARG0 ( <p2> dog :ARG0-of <p1> ) )",
