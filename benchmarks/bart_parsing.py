@@ -23,11 +23,11 @@ def stock(name: str, gold: Path) -> Work:
 
     tokenizer, model = AutoTokenizer.from_pretrained(name), BartForConditionalGeneration.from_pretrained(name)
     entries = sorted(read_graphs(gold), key=lambda entry: len(tokenizer.tokenize(entry.sentence)))
+    lengths = [len(tokenizer(linearize(entry.tree, "paper")).input_ids) for entry in entries]
 
     def work() -> None:
         for start in range(0, len(entries), _BATCH_SIZE):
-            batch = entries[start : start + _BATCH_SIZE]
-            steps = max(len(tokenizer(linearize(entry.tree, "paper")).input_ids) for entry in batch)
+            batch, steps = entries[start : start + _BATCH_SIZE], max(lengths[start : start + _BATCH_SIZE])
             model.generate(
                 **tokenizer([entry.sentence for entry in batch], padding=True, return_tensors="pt"),
                 num_beams=_BEAM,
