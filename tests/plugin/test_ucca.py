@@ -133,6 +133,7 @@ def test_a_resumed_run_reaches_the_same_weights_and_reuses_berts_features(rich, 
         (["--token-features"], "valid.mrp:1: --token-features needs"),
         (["--criterion", "cross_entropy"], "needs --criterion ucca_biaffine"),
         (["--language", "de"], "no language 'de'"),
+        (["--tasks", "en,de"], "--tasks takes languages with training graphs (en), not 'en,de'"),
         (["--task", "amr_mtl"], "holds UCCA data"),
     ],
 )
@@ -170,7 +171,7 @@ def test_a_changed_vector_is_refused_and_a_folder_without_checksums_opens(rich, 
 def test_a_fine_tuned_encoder_learns_and_its_export_scores_as_in_training(tmp_path):
     save_tiny_bert(tmp_path / "bert")
     flags = "--bert", tmp_path / "bert", "--tuned-layers", 2, "--word-embeddings", "none", "--max-epoch", 10
-    trained = trained_ucca(tmp_path, ["--task", "en=sample-ucca-en"], *flags)
+    trained = trained_ucca(tmp_path, ["--task", "en=sample-ucca-en"], *flags, "--autocast-bf16")
     weights = read_weights(trained.model)
     assert all(weights[f"embedder.parts.bert.offsets.{n}.output_dense_weight"].any() for n in (0, 1))
     gold = trained.data / "en/valid.mrp"
@@ -180,6 +181,13 @@ def test_a_fine_tuned_encoder_learns_and_its_export_scores_as_in_training(tmp_pa
     assert score > 0.5
     resumed = train_ucca(trained.data, tmp_path, *flags, "--tuning-rate", 0.1, check=False)
     assert "was trained with --tuning-rate 0.02, not 0.1" in refusal(resumed)
+
+
+def test_tasks_picks_and_repeats_the_languages_to_train_on(rich, tmp_path):
+    result = train_ucca(rich.data, tmp_path, "--tasks", "FR, fr", "--max-epoch", 1)
+    log = result.stdout + result.stderr
+    assert "train: 96 graphs of fr\n" in log
+    assert "valid: 8 graphs of de, 8 graphs of fr\n" in log
 
 
 def test_a_parser_of_lossless_trees_learns_units_with_gaps(tmp_path):
