@@ -28,7 +28,8 @@ bart=${OPTION[bart]:-${defaults[0]}} gold=${OPTION[gold]:-${defaults[1]}}
 [[ -n $gold ]] || fail "--scale paper needs --gold ldc:FOLDER: AMR 2.0 or 3.0, from catalog.ldc.upenn.edu"
 use_gold "$gold"
 
-MORE_TURNS=amr,silver,everyday,amr,silver,qald,amr,silver,everyday,bio
+# The gold graphs are learnt by then, so most turns go to the corpora that have the most to add.
+MORE_TURNS=amr,amr,silver,silver,silver,silver,silver,everyday,qald,bio,bio
 
 bart_settings() {
     TRAINING=(--arch amr_pretrained --criterion label_smoothed_cross_entropy --label-smoothing 0.1
