@@ -18,13 +18,12 @@ parse_options "$@"
 
 TRAINING=(--arch ucca_span --criterion ucca_biaffine --optimizer amr_fused_adam --clip-norm 5 --weight-decay 0.1
     --lr-scheduler polynomial_decay --word-embeddings none --tuning-rate 0.05 --embedding-dropout 0.25
-    --lstm-dropout 0.25 --no-epoch-checkpoints --num-workers 0 --log-format simple)
+    --lstm-dropout 0.25 --validate-interval 100 --no-epoch-checkpoints --num-workers 0 --log-format simple)
 IN_BFLOAT16=(--autocast-bf16) PARSING=(--language en)
 case $SCALE in
 smoke)
     [[ -n ${OPTION[bert]} ]] || fail "--scale smoke needs --bert NAME, such as a folder with a tiny model"
-    TRAINING+=(--batch-size 10 --character-dim 8 --lstm-dim 24 --span-dim 32 --validate-interval 100
-        --save-interval 100 --cpu)
+    TRAINING+=(--batch-size 10 --character-dim 8 --lstm-dim 24 --span-dim 32 --save-interval 100 --cpu)
     layers=1 first=(150 1e-2) second=(20 1e-3)
     flags=(--task en=sample-ucca-en --task de=sample-ucca-de --task fr=sample-ucca-fr) french_turns=fr,de
     files=(sample)
