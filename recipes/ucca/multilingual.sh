@@ -24,8 +24,8 @@ case $SCALE in
 smoke)
     [[ -n ${OPTION[bert]} ]] || fail "--scale smoke needs --bert NAME, such as a folder with a tiny model"
     TRAINING+=(--batch-size 10 --character-dim 8 --lstm-dim 24 --span-dim 32 --save-interval 100 --cpu)
-    layers=1 first=(150 1e-2) second=(20 1e-3)
-    flags=(--task en=sample-ucca-en --task de=sample-ucca-de --task fr=sample-ucca-fr) french_turns=fr,de
+    layers=1 first=(150 1e-2) second=(150 1e-2)
+    flags=(--task en=sample-ucca-en --task de=sample-ucca-de --task fr=sample-ucca-fr) french_turns=fr,fr,de
     files=(sample)
     ;;
 open)
