@@ -35,7 +35,7 @@ open)
     stage german python3 "$ROOT/recipes/lib/german_chapters.py" de-20k '{out}/de'
     flags=(--task en=en-wiki --task "de=ucca:$STAGE/de/rest" --task fr=fr-20k
         --task "de-opening=ucca:$STAGE/de/opening.mrp" --dev "de-opening=ucca:$STAGE/de/rest/dev.mrp")
-    french_turns=fr,fr,fr,fr,de-opening files=()
+    french_turns=$(printf "fr,%.0s" {1..16})de-opening files=()
     ;;
 paper) fail "this recipe has no paper scale" ;;
 esac
