@@ -35,7 +35,12 @@ ucca_settings() {
     for name in "${OWN_OPTIONS[@]:3:6}"; do DESCRIPTION+=${OPTION[$name]:+$name ${OPTION[$name]}; }; done
     DESCRIPTION+="bert $BERT"
     [[ -n ${OPTION[tuned-layers]-} ]] || return 0
-    [[ ${OPTION[tuned-layers]} =~ ^[0-9]+$ ]] || fail "--tuned-layers is a whole number, not ${OPTION[tuned-layers]}"
-    WITH_BERT+=(--tuned-layers "${OPTION[tuned-layers]}")
-    DESCRIPTION+=", with its top ${OPTION[tuned-layers]} layers fine-tuned"
+    tune_layers "${OPTION[tuned-layers]}"
+}
+
+# tune_layers N  Adds to WITH_BERT and DESCRIPTION.
+tune_layers() {
+    [[ $1 =~ ^[0-9]+$ ]] || fail "--tuned-layers is a whole number, not $1"
+    WITH_BERT+=(--tuned-layers "$1")
+    DESCRIPTION+=", with its top $1 layers fine-tuned"
 }

@@ -39,9 +39,10 @@ open)
     ;;
 paper) fail "this recipe has no paper scale" ;;
 esac
-bert=${OPTION[bert]:-FacebookAI/xlm-roberta-base} layers=${OPTION[tuned-layers]:-$layers}
-[[ $layers =~ ^[0-9]+$ ]] || fail "--tuned-layers is a whole number, not $layers"
-TRAINING+=(--bert "$bert" --tuned-layers "$layers" --bert-cache "$WORK/stages/bert-cache")
+bert=${OPTION[bert]:-FacebookAI/xlm-roberta-base}
+WITH_BERT=(--bert "$bert") DESCRIPTION="bert $bert"
+tune_layers "${OPTION[tuned-layers]:-$layers}"
+TRAINING+=("${WITH_BERT[@]}" --bert-cache "$WORK/stages/bert-cache")
 add_precision
 
 # tuned NAME UPDATES RATE FLAG...  The rate decays to zero, so the last checkpoint is the one to keep.
@@ -68,6 +69,6 @@ run_row() {
 keep_out_english_sets
 prepare_ucca
 run_rows
-description="bert $bert, with its top $layers layers fine-tuned${OPTION[precision]:+; trained in ${OPTION[precision]}}"
-for set in wiki-dev wiki-test en-20k; do description+=${OPTION[$set]:+; $set ${OPTION[$set]}}; done
-write_table "$ROOT/recipes/ucca/multilingual.json" "$description"
+DESCRIPTION+=${OPTION[precision]:+; trained in ${OPTION[precision]}}
+for set in wiki-dev wiki-test en-20k; do DESCRIPTION+=${OPTION[$set]:+; $set ${OPTION[$set]}}; done
+write_table "$ROOT/recipes/ucca/multilingual.json" "$DESCRIPTION"
