@@ -20,6 +20,8 @@ from fairseq_amr.text.vocabulary import Vocabulary
 # On a CPU, each thread decodes small batches of its own. A batch's sentences can change each other's
 # rounding, so its size must not depend on the machine.
 _CPU_SOURCE_TOKENS, _CPU_BATCH_TOKENS = 240, 1200
+# A model this wide is read from memory at every step, so it needs full batches at any beam.
+_PAST_THE_CACHE = 512
 
 
 class CTranslate2Engine:
@@ -47,7 +49,8 @@ class CTranslate2Engine:
             "config.json": json.dumps(config | {"add_source_bos": False, "add_source_eos": False}).encode(),
             "shared_vocabulary.json": json.dumps(list(map(str, range(size)))).encode(),
         }
-        cpu_tokens = min(beam * _CPU_SOURCE_TOKENS, _CPU_BATCH_TOKENS)
+        is_wide = architecture["encoder_embed_dim"] >= _PAST_THE_CACHE
+        cpu_tokens = _CPU_BATCH_TOKENS if is_wide else min(beam * _CPU_SOURCE_TOKENS, _CPU_BATCH_TOKENS)
         threads, self._batch_tokens = (_cpu_threads(), cpu_tokens) if device == "cpu" else (1, BATCH_TOKENS)
         self._translator = ctranslate2.Translator(
             "model",
