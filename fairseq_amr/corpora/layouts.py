@@ -3,13 +3,15 @@
 import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import dropwhile, islice, takewhile
 from pathlib import Path
 
 import penman
 
 from fairseq_amr.amr.penman_io import parse_graphs
 from fairseq_amr.corpora.example import SPLITS, Example, Hook
-from fairseq_amr.corpora.readers import graph_examples, read_parallel, read_penman, read_trees
+from fairseq_amr.corpora.readers import graph_examples, read_parallel, read_penman, read_trees, read_tsv
+from fairseq_amr.corpora.running_text import split_sentences
 from fairseq_amr.files import read_lines
 
 logger = logging.getLogger(__name__)
@@ -18,6 +20,7 @@ BAMBOO_FILES = tuple(
     f"{task}.{side}.{part}.amr" for task in ("sts", "sick") for side in ("src", "tgt") for part in SPLITS
 )
 _BAMBOO_DUMMIES = ("Empty line", "sentence_A", "sentence_B")
+_GUTENBERG_FILES = ("11.txt", "55.txt", "2591.txt")
 _LITTLE_PRINCE_LAST_DEV, _LITTLE_PRINCE_LAST_TEST = 145, 288
 _QALD_DEV_GRAPHS = 50
 
@@ -73,6 +76,22 @@ def bamboo(folder: Path) -> Iterator[Example]:
 def ntrex(folder: Path, translation: str) -> Iterator[Example]:
     examples = read_parallel(folder / "newstest2019-src.eng.txt", folder / translation)
     return (replace(example, split="test") for example in examples)
+
+
+def gutenberg(folder: Path) -> Iterator[Example]:
+    """These books join many clauses with semicolons, so each of those counts as a sentence."""
+    for name in _GUTENBERG_FILES:
+        lines = ((where, f"{text}\n") for where, text in read_lines(folder / name))
+        from_start = dropwhile(lambda line: not line[1].startswith("*** START"), lines)
+        book = takewhile(lambda line: not line[1].startswith("End of Project"), islice(from_start, 1, None))
+        for sentence in split_sentences(book, "en", longest_enclosure=0):
+            yield from (Example(clause, "") for clause in " ".join(sentence.text.split()).split("; "))
+
+
+def wikisplit(folder: Path) -> Iterator[Example]:
+    """The two shorter sentences that an editor made of each long one."""
+    for example in read_tsv(folder / "tune.tsv"):
+        yield from (Example(sentence, "") for sentence in str(example.target).split(" <::::> "))
 
 
 def craft(folder: Path) -> Iterator[Example]:

@@ -150,6 +150,26 @@ NTREX_EN_FR = _NTREX_ENGLISH + _under(
     {"newstest2019-ref.fra.txt": "1dd80d337f6a75c6ed579a95f09ca9b85d87d6e488d0a428c5f89cca99553136"},
 )
 
+GUTENBERG = _under(
+    f"{_RAW}/GITenberg",
+    {
+        "Alice-s-Adventures-in-Wonderland_11/7f18748e114b994d5d9454d5793581bc0b9cf9d7/11.txt": (
+            "0f9ea0b148d553177962a25edd2f56d36342c22576a3253a127b4fbeffa5687d"
+        ),
+        "The-Wonderful-Wizard-of-Oz_55/d19a4315b7c6f4471de8840a1a81609b34841dff/55.txt": (
+            "18274f31ae11aea07ea9b4f707998636c6f75d784c60d7e8fea0b4d5c2d77af6"
+        ),
+        "Grimms-Fairy-Tales_2591/9991a30953853be9b40751408c3ad0d3af314fb7/2591.txt": (
+            "8ade9aa3b46666387eff9703a32faf14c9bf7a79c787207cfe5fa59fd4c2c8fd"
+        ),
+    },
+)
+
+WIKISPLIT = _under(
+    f"{_RAW}/google-research-datasets/wiki-split/80f5bddf42d1a68201b7b107ee4b8d86d82e9fde",
+    {"tune.tsv": "67118f483438fc9f0ba12e63dc37f0eeff8bbad1873157509ced7e3e46582312"},
+)
+
 CRAFT: tuple[Pin, ...] = (
     PinnedFolder(
         "treebank",

@@ -21,6 +21,8 @@ SIZES = {
     "tatoeba-en-fr": {"train": 167_130},
     "ntrex-en-de": {"test": 1997},
     "ntrex-en-fr": {"test": 1997},
+    "gutenberg": {"train": 10_420},
+    "wikisplit": {"train": 10_000},
     "craft": {"train": 18_951, "dev": 2780, "test": 9099},
     "gum": {"train": 3707, "dev": 438, "test": 491},
     "de-20k": {"train": 5211, "dev": 651, "test": 652},
@@ -74,6 +76,13 @@ def test_little_prince_is_split_as_the_official_files_of_release_1_6_are():
         for name in ("little-prince", "little-prince-1.6")
     )
     assert new == old
+
+
+@needs_corpora
+def test_the_books_are_read_without_their_licence_and_split_inside_quotations():
+    sentences = [example.sentence for example in open_source("gutenberg", MIRROR)]
+    assert not any("gutenberg" in sentence.lower() for sentence in sentences)
+    assert "Oh dear!" in sentences
 
 
 def test_the_catalogue_and_its_page_state_these_sizes():
