@@ -73,11 +73,14 @@ class UccaProvenance:
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """``run`` is the same for the checkpoints of one training run."""
+
     weights: dict[str, torch.Tensor]
     model_settings: dict[str, Any]
     data_path: Path
     task_state: dict[str, Any]
     path: Path
+    run: object
 
     @property
     def is_ucca(self) -> bool:
@@ -99,7 +102,10 @@ def read_checkpoint(path: Path) -> Checkpoint:
         state = torch.load(path, map_location="cpu", weights_only=True)
         task_state, cfg = state["task_state"], state["cfg"]
         (UccaProvenance if _type(task_state) == "ucca" else Provenance).from_state(task_state, path)
-        return Checkpoint(state["model"], vars(cfg["model"]), Path(cfg["task"]["data"]), task_state, path)
+        run = cfg.get("checkpoint", {}).get("save_dir"), cfg.get("common", {}).get("seed")
+        return Checkpoint(
+            state["model"], vars(cfg["model"]), Path(cfg["task"]["data"]), task_state, path, run
+        )
     except (
         pickle.UnpicklingError,
         RuntimeError,

@@ -1,5 +1,6 @@
 """Checkpoints to a model folder."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,12 +12,14 @@ from fairseq_amr.corpora.ucca.data_folder import UccaDataFolder
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.inputs import Inputs
-from fairseq_amr.plugin.checkpoints import Checkpoint, read_checkpoint
+from fairseq_amr.plugin.checkpoints import Checkpoint, Provenance, read_checkpoint
 from fairseq_amr.plugin.models.network import architecture_of, build_network
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.ucca_model import UccaModel
 from fairseq_amr.text.hub import lasting_name
 from fairseq_amr.ucca.vocabulary import language_named
+
+logger = logging.getLogger(__name__)
 
 _LANGUAGE_EMBEDDING = "embedder.parts.languages.weight"
 
@@ -76,9 +79,22 @@ def _averaged(paths: Sequence[Path]) -> Checkpoint:
             raise InputError(
                 f"differs from {paths[0]} in size, scheme or vocabulary, so they cannot be averaged", path
             )
+        if other.run != first.run:
+            message = "%s is from another run than %s; unless both began as one model, the average is useless"
+            logger.warning(message, path, paths[0])
+        if not first.is_ucca:
+            first = replace(first, task_state=_joined(first.provenance, other.provenance).to_state())
         for name, tensor in other.weights.items():
             sums[name] += tensor
     return replace(first, weights={name: (total / len(paths)).float() for name, total in sums.items()})
+
+
+def _joined(first: Provenance, other: Provenance) -> Provenance:
+    """The tasks of both, each with its larger limit on length."""
+    tasks = {task.name: task for task in first.tasks}
+    for task in other.tasks:
+        tasks[task.name] = max(tasks.get(task.name, task), task, key=lambda own: own.length_ratio)
+    return replace(first, tasks=list(tasks.values()))
 
 
 def _identity(checkpoint: Checkpoint) -> object:

@@ -44,7 +44,13 @@ def test_an_over_long_line_is_marked_and_its_neighbours_are_parsed(model):
 
 
 def test_several_checkpoints_are_averaged(mtl, vanilla, tmp_path):
-    cli("export", mtl.last, vanilla.last, "-o", tmp_path)
+    best = mtl.folder / "checkpoint_best.pt"
+    assert "another run" not in cli("export", mtl.last, best, "-o", tmp_path).stderr
+    assert "is from another run" in cli("export", vanilla.last, mtl.last, "-o", tmp_path).stderr
+    assert {task["name"] for task in json.loads((tmp_path / "model.json").read_text())["tasks"]} >= {
+        "amr",
+        "de",
+    }
     first, second = (read_checkpoint(run.last).weights for run in (mtl, vanilla))
     averaged = safetensors.torch.load_file(tmp_path / "weights.safetensors")
     assert averaged
