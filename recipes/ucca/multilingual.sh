@@ -50,7 +50,6 @@ tuned() {
     stage "$1" fairseq-train "$DATA" "${PLUGIN[@]}" --task ucca "${TRAINING[@]}" --lr "$3" --max-update "$2" \
         --total-num-update "$2" --warmup-updates $(($2 / 20)) "${@:4}" --seed "$SEED" --save-dir '{out}'
     CHECKPOINT=$STAGE/checkpoint_last.pt
-    export_model "$1"
 }
 
 run_row() {
@@ -58,8 +57,11 @@ run_row() {
     [[ $1 == *-dev ]] || split="test"
     [[ $SCALE != smoke ]] || sample_split=$split
     tuned ucca-multilingual "${first[@]}" --tasks en,de --language de
-    [[ $1 != fr-* ]] ||
+    export_model ucca-multilingual
+    if [[ $1 == fr-* ]]; then
         tuned ucca-french "${second[@]}" --tasks "$french_turns" --language fr --finetune-from-model "$CHECKPOINT"
+        export_model ucca-french --language fr
+    fi
     case $1 in
     de-* | fr-*) evaluate_split "$1" "${1%-*}" "$split" ;;
     *) evaluate_english "$1" "$1" "$sample_split" ;;

@@ -184,10 +184,11 @@ def test_a_fine_tuned_encoder_learns_and_its_export_scores_as_in_training(tmp_pa
 
 
 def test_tasks_picks_and_repeats_the_languages_to_train_on(rich, tmp_path):
-    result = train_ucca(rich.data, tmp_path, "--tasks", "FR, fr", "--max-epoch", 1)
+    result = train_ucca(rich.data, tmp_path, "--tasks", "FR, fr", "--language-embedding", "--max-epoch", 1)
     log = result.stdout + result.stderr
     assert "train: 96 graphs of fr\n" in log
-    assert "valid: 8 graphs of de, 8 graphs of fr\n" in log
+    assert "valid: 8 graphs of fr\n" in log
+    assert "leaves the language embedding of de random" in log
 
 
 def test_a_parser_of_lossless_trees_learns_units_with_gaps(tmp_path):

@@ -86,8 +86,11 @@ class UccaTask(FolderTask):
         names = self.folder.languages(split)
         if generates or (self.cfg.language and not trains):
             names = [language_named(self.cfg.language, names)]
-        elif trains and self.cfg.tasks:
-            names = _trained_languages(self.cfg.tasks, names)
+        elif self.cfg.tasks and trains:
+            names = self._turns()
+            self._warn_of_untrained_embeddings(names)
+        elif self.cfg.tasks:
+            names = [name for name in names if name in self._turns()] or names
         graphs, languages = [], []
         for language in names:
             for graph in self.folder.graphs(language, split):
@@ -101,6 +104,21 @@ class UccaTask(FolderTask):
         else:
             cache = Path(self.cfg.bert_cache or Path(self.cfg.save_dir, "bert-cache"))
             self.datasets[split] = GoldDataset(graphs, languages, trains, self.inputs, cache)
+
+    def _turns(self) -> list[str]:
+        known, flag = self.folder.languages("train"), self.cfg.tasks
+        names = flag.lower().replace(",", " ").split()
+        if not names or not set(names) <= set(known):
+            raise InputError(
+                f"--tasks takes languages with training graphs ({', '.join(known)}), not {flag!r}"
+            )
+        return names
+
+    def _warn_of_untrained_embeddings(self, trained: list[str]) -> None:
+        others = [name for name in self.folder.vocabulary.languages if name not in trained]
+        if others and self.inputs.architecture.language_embedding and not self.cfg.finetune_from_model:
+            message = "--tasks leaves the language embedding of %s random, so the model cannot parse that"
+            logger.warning(message, ", ".join(others))
 
     def get_batch_iterator(
         self,
@@ -183,13 +201,6 @@ class UccaTask(FolderTask):
     @cached_property
     def _features(self) -> FeatureSource:
         return FeatureSource(self.cfg.features, self._typed_language)
-
-
-def _trained_languages(flag: str, known: list[str]) -> list[str]:
-    names = flag.lower().replace(",", " ").split()
-    if not names or not set(names) <= set(known):
-        raise InputError(f"--tasks takes languages with training graphs ({', '.join(known)}), not {flag!r}")
-    return names
 
 
 def _check_encoder(trained: Architecture, asked: Architecture, where: Path) -> None:
