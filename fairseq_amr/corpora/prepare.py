@@ -130,9 +130,9 @@ def _check_tags(tasks: list[Task], vocabulary: Vocabulary) -> None:
     for task in tasks:
         if task.tag not in vocabulary.tags:
             known = ", ".join(vocabulary.tags)
-            raise InputError(
-                f"the vocabulary has no tag {task.tag}; use --tag {task.name}=TAG with one of {known}"
-            )
+            fault = f"the vocabulary has no tag {task.tag}; use --tag {task.name}=TAG with one of {known}"
+            is_barts = vocabulary.opens_sources
+            raise InputError(f"{fault}, or give import-bart --tag {task.tag}" if is_barts else fault)
         if task.tag == AMR_TAG and not task.makes_graphs:
             fault = "writes text; give it another name or --tag" if task.reads_graphs else "holds text"
             raise InputError(f"the tag {AMR_TAG} is for graphs, but task {task.name} {fault}")

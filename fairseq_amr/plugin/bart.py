@@ -34,8 +34,7 @@ def import_bart(
 ) -> None:
     with BART_FORMAT.writing(output) as (folder, manifest):
         architecture = _architecture(from_pretrained("AutoConfig", name, extra="bart"), name)
-        tokenizer = from_pretrained("AutoTokenizer", name, extra="bart").backend_tokenizer
-        bart_subwords = BartSubwords(tokenizer.to_str(), name)
+        bart_subwords = BartSubwords(from_pretrained("AutoTokenizer", name, extra="bart"), name)
         # Only trimming needs more than the graphs.
         texts = [(text, is_graph) for text, is_graph in _texts(examples) if is_graph or size]
         graphs = [text for text, is_graph in texts if is_graph]
@@ -123,8 +122,8 @@ def _weights(name: str) -> dict[str, torch.Tensor]:
     weights = {key: tensor.float() for key, tensor in model.model.state_dict().items()}
     tables = weights.pop("decoder.embed_tokens.weight"), model.lm_head.weight.float()
     del weights["shared.weight"]
-    if model.final_logits_bias.any() or not all(
-        t.equal(weights["encoder.embed_tokens.weight"]) for t in tables
-    ):
+    if model.final_logits_bias.any():
+        raise InputError("its output layer has a bias, which fairseq's Transformer lacks", name)
+    if not all(table.equal(weights["encoder.embed_tokens.weight"]) for table in tables):
         raise InputError("its output layer is not its embedding table, as BART's own is", name)
     return weights

@@ -1,6 +1,7 @@
 """The self-contained folder that ``export`` writes and ``parse`` reads. docs/formats.md describes it."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from fairseq_amr.amr.wiki import WIKI_FILE, read_link_table
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import sha256
 from fairseq_amr.manifest import FolderFormat, write_json
+from fairseq_amr.runtime.bart_folder import is_bart_folder
 from fairseq_amr.runtime.weights import WEIGHTS_FILE, write_weights
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
@@ -17,8 +19,14 @@ from fairseq_amr.text.vocabulary import Vocabulary
 MODEL_FORMAT = FolderFormat("model", 2, "fairseq-amr export")
 
 
+def _reading(folder: Path) -> AbstractContextManager[dict[str, Any]]:
+    if is_bart_folder(folder):
+        raise InputError("is an imported BART, which knows no task yet; fine-tune it and export that", folder)
+    return MODEL_FORMAT.reading(folder)
+
+
 def is_ucca_model(folder: Path) -> bool:
-    with MODEL_FORMAT.reading(folder) as manifest:
+    with _reading(folder) as manifest:
         return bool(manifest["type"] == "ucca")
 
 
@@ -60,7 +68,7 @@ class AmrModel:
 
     @classmethod
     def load(cls, folder: Path) -> "AmrModel":
-        with MODEL_FORMAT.reading(folder) as manifest:
+        with _reading(folder) as manifest:
             if manifest["type"] == "ucca":
                 raise InputError("is a UCCA model, and an AMR model is needed here", folder)
             if manifest["type"] != "amr" or manifest["scheme"] not in SCHEMES:

@@ -10,6 +10,7 @@ from fairseq_amr.runtime.model_folder import MODEL_FORMAT
 STARTERS = Path(__file__).resolve().parents[1] / "starters"
 
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_BART_HINT = "If it is a BART, `fairseq-amr import-bart` converts it."
 _MODEL_FILES = ["*.json", "*.model", "*.npy", "dict.txt", "weights.safetensors"]
 
 
@@ -19,6 +20,8 @@ def model_folder(name: str | Path) -> Path:
     path = Path(os.path.expanduser(name))  # noqa: PTH111  Path's own raises for an unknown user.
     if isinstance(name, str) and name.strip().lower() in starters:
         return starters[name.strip().lower()]
+    if (path / "config.json").exists() and not (path / MODEL_FORMAT.file_name).exists():
+        raise InputError(f"is a model of `transformers`. {_BART_HINT}", name)
     if path.exists():
         return path
     # Under a folder that exists, a name is a mistyped path, and is not sent anywhere.
@@ -38,4 +41,5 @@ def _download(repository: str) -> Path:
     except Exception as error:  # The client's errors have no common base, and differ between its releases.
         cause = str(error).partition("\n")[0]
         fault = f"is not a folder, nor a Hugging Face repository with a {MODEL_FORMAT.file_name}: {cause}"
-        raise InputError(fault, repository) from error
+        hint = f" {_BART_HINT}" if "bart" in repository.lower() else ""
+        raise InputError(fault + hint, repository) from error

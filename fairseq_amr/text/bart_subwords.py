@@ -4,6 +4,7 @@ Both merge the pair of lowest rank first, so both split a word alike. docs/train
 """
 
 import json
+import logging
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -11,18 +12,23 @@ from typing import Any
 from fairseq_amr.errors import InputError
 from fairseq_amr.text.subwords import BOS, EOS, NEVER_IN_A_PIECE, PAD, UNK, WORD_START, Subwords
 
+logger = logging.getLogger(__name__)
+
 _SPECIALS = "<s>", "<pad>", "</s>", "<unk>"
 _BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 
 
 class BartSubwords:
-    """``tokenizer`` is a Hugging Face tokeniser, as JSON."""
+    """``tokenizer`` is one of ``transformers``."""
 
-    def __init__(self, tokenizer: str, where: object) -> None:
-        bpe, byte_of = json.loads(tokenizer)["model"], _byte_alphabet()
-        if bpe["type"] != "BPE" or not {*_SPECIALS, *byte_of} <= bpe["vocab"].keys():
+    def __init__(self, tokenizer: Any, where: object) -> None:
+        bpe = json.loads(tokenizer.backend_tokenizer.to_str())["model"] if tokenizer.is_fast else {}
+        byte_of = _byte_alphabet()
+        if bpe.get("type") != "BPE" or not {*_SPECIALS, *byte_of} <= bpe["vocab"].keys():
             raise InputError("does not have BART's kind of tokeniser, a byte-level BPE", where)
         ids: dict[str, int] = bpe["vocab"]
+        if added := tokenizer.get_added_vocab().keys() - ids.keys() - {"<mask>"}:
+            logger.warning("%s: left out %d added tokens, such as %s", where, len(added), min(added))
         self._bart_ids = {name: ids[name] for name in _SPECIALS}
         self._bart_ids |= {_BYTES[byte]: ids[letter] for letter, byte in byte_of.items()}
         # Each ordinary piece, in order of rank, with the pieces that it is merged from.

@@ -157,6 +157,25 @@ def test_the_architecture_needs_a_checkpoint(data, tmp_path):
     assert "takes its sizes from --finetune-from-model" in refusal(result)
 
 
+def test_a_skipped_step_is_named(tiny, tmp_path):
+    def prepared(start, *flags):
+        return cli(
+            "prepare", "--task", "amr=sample", "--vocab-from", start, *flags, "-o", tmp_path, check=False
+        )
+
+    assert "import-bart" in refusal(prepared(tiny.hub))
+    assert "import-bart --tag fr" in refusal(prepared(tiny.imported, "--task", "fr=sample-french"))
+    assert "fine-tune it" in refusal(cli("parse", "--model", tiny.imported, stdin="Go.", check=False))
+
+
+def test_added_tokens_are_left_out_with_a_warning(tiny, tmp_path):
+    hub = shutil.copytree(tiny.hub, tmp_path / "hub")
+    tokenizer = transformers.AutoTokenizer.from_pretrained(hub)
+    tokenizer.add_tokens(["<pointer:0>"])
+    tokenizer.save_pretrained(hub)
+    assert "1 added tokens, such as <pointer:0>" in cli("import-bart", hub, "-o", tmp_path / "out").stderr
+
+
 def test_what_cannot_be_imported_is_refused(tiny, tmp_path):
     from fairseq_amr.errors import InputError
     from fairseq_amr.plugin.bart import import_bart
@@ -167,7 +186,10 @@ def test_what_cannot_be_imported_is_refused(tiny, tmp_path):
     (deeper / "config.json").write_text(json.dumps(config | {"decoder_layers": 2}))
     cut = shutil.copytree(tiny.hub, tmp_path / "cut")
     (cut / "model.safetensors").write_bytes((cut / "model.safetensors").read_bytes()[:5000])
+    bytewise = shutil.copytree(tiny.hub, tmp_path / "bytewise", ignore=shutil.ignore_patterns("tokenizer*"))
+    transformers.ByT5Tokenizer().save_pretrained(bytewise)
     cases = [
+        (bytewise, None, "kind of tokeniser"),
         (cut, None, "cannot be loaded"),
         (tmp_path / "bert", None, "not bart"),
         (deeper, None, "lacks the weights"),
