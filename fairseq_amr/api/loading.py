@@ -27,6 +27,8 @@ def amr_parser(
 ) -> AmrParser:
     """Several folders make an ensemble."""
     models = [AmrModel.load(folder) for folder in folders]
+    if len(models) == 2 and decoding.candidates == 1:
+        logger.warning("two models tie on every sentence, and the first wins; ask for more candidates")
     members = [
         Member(model, engine_for(folder, model, decoding), copies)
         for folder, model in zip(folders, models, strict=True)

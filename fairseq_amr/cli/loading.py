@@ -25,5 +25,6 @@ def load_ucca(folder: Path, args: argparse.Namespace) -> tuple["UccaModel", str]
 
 
 def refuse_amr_flags(args: argparse.Namespace, model: str) -> None:
-    if args.well_formed or args.ensemble or args.candidates > 1:
-        raise InputError(f"this is {model}; --well-formed, --ensemble and --candidates are for AMR")
+    names = [name for name in ("engine", "align", "well_formed", "ensemble") if vars(args).get(name)]
+    if names := names + ["candidates"] * (args.candidates > 1):
+        raise InputError(f"this is {model}; --{names[0].replace('_', '-')} is for AMR")

@@ -68,8 +68,6 @@ class AmrPipeline:
 
 class UccaPipeline:
     def __init__(self, folder: Path, args: argparse.Namespace) -> None:
-        if args.engine or args.align:
-            raise InputError("this is a UCCA model; --engine and --align are for AMR")
         self._args = args
         self._model, self._language = load_ucca(folder, args)
         self._with_features = FeatureSource(args.features, self._language) if args.features else iter

@@ -66,3 +66,4 @@ def test_a_sentence_too_long_for_one_model_is_parsed_by_the_others(data, tmp_pat
     result = cli("parse", "--model", tmp_path, "--ensemble", "amr-en", stdin="The boy sleeps.")
     assert "sleep-01" in result.stdout
     assert "not parsed" not in result.stderr
+    assert "two models tie" in result.stderr
