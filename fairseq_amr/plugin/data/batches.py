@@ -15,6 +15,9 @@ from fairseq_amr.plugin.data.tagged import Part, TaggedDataset
 
 logger = logging.getLogger(__name__)
 
+# In training, fairseq lowers the limit on positions to --max-tokens.
+_LIMITS = "the model or --max-tokens"
+
 
 @dataclass(frozen=True)
 class BatchLimits:
@@ -29,11 +32,10 @@ def alternating_batches(dataset: TaggedDataset, limits: BatchLimits, epoch: int)
     for number, part in enumerate(dataset.parts):
         fitting = np.flatnonzero(~_too_long(dataset, part))
         if not len(fitting):
-            raise InputError(f"every training pair of task {part.task.name} is longer than the model takes")
+            raise InputError(f"every training pair of task {part.task.name} is longer than {_LIMITS} takes")
         if len(fitting) < len(part.sizes) and epoch == 1:
-            logger.warning(
-                "skipping %d over-long pairs of %s", len(part.sizes) - len(fitting), part.task.name
-            )
+            message = "skipping %d over-long pairs of %s: they are longer than %s takes"
+            logger.warning(message, len(part.sizes) - len(fitting), part.task.name, _LIMITS)
         laps = _laps(dataset, number, fitting, limits, np.random.default_rng([dataset.seed, epoch, number]))
         first = next(laps)
         rounds = max(rounds, math.ceil(len(first) / part.turns))
