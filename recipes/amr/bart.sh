@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Parsers that start from BART: tuned on the gold graphs, then with more corpora, and the two as an ensemble.
+# Parsers that start from BART: tuned on the gold graphs, then with more corpora.
 # It leaves them in WORK/models/bart-gold and bart-more.
 #
 #   --bart NAME         default: facebook/bart-base; at paper scale, facebook/bart-large; at smoke, give a tiny one
@@ -9,7 +9,7 @@
 #   --precision NAME    fp32 (the default), or bf16, which is faster on hardware that has it
 set -euo pipefail
 
-ALL_ROWS=(gold more ensemble)
+ALL_ROWS=(gold more)
 OWN_OPTIONS=(bart gold gold-dev gold-test gpus precision)
 # shellcheck source=recipes/lib/recipe.sh
 source "$(dirname "$0")/../lib/recipe.sh"
@@ -65,9 +65,9 @@ tuned() {
     export_model "$1"
 }
 
-# parsed ROW COLUMN TASK/SPLIT FLAG...  Parses with MODEL.
+# parsed ROW COLUMN TASK/SPLIT  Parses with MODEL.
 parsed() {
-    stage "bart-$1-parse-$2" fairseq-amr parse --model "$MODEL" "${@:4}" "$DATA/$3.amr" -o '{out}/parsed.amr'
+    stage "bart-$1-parse-$2" fairseq-amr parse --model "$MODEL" "$DATA/$3.amr" -o '{out}/parsed.amr'
     PARSES=$STAGE/parsed.amr
     link "$PARSES" "parses/bart-$1-$2.amr"
     link "$DATA/$3.amr" "parses/bart-reference-$2.amr"
@@ -82,15 +82,13 @@ scored() {
 }
 
 run_row() {
-    local flags=()
     tuned bart-gold "$IMPORTED" amr
-    [[ $1 != ensemble ]] || flags=(--ensemble "$MODEL" --candidates 3)
     [[ $1 == gold ]] || tuned bart-more "$CHECKPOINT" "$MORE_TURNS"
-    parsed "$1" valid amr/valid "${flags[@]}"
-    parsed "$1" test amr/test "${flags[@]}"
+    parsed "$1" valid amr/valid
+    parsed "$1" test amr/test
     scored "$1" official amr/test --official
-    parsed "$1" qald qald/test "${flags[@]}"
-    parsed "$1" bio bio/test "${flags[@]}"
+    parsed "$1" qald qald/test
+    parsed "$1" bio bio/test
 }
 
 bart_settings

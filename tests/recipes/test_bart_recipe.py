@@ -28,9 +28,9 @@ def test_each_scale_starts_from_its_own_bart():
     assert "needs --bart" in refusal(run(RECIPE, "--scale", "smoke", check=False))
 
 
-def test_more_corpora_go_on_from_the_gold_model_and_the_ensemble_trains_none_of_its_own():
-    gold, more, both = (trainings("--rows", row) for row in ("gold", "more", "ensemble"))
-    assert (len(gold), more[:-1], both) == (1, gold, more)
+def test_more_corpora_go_on_from_the_gold_model():
+    gold, more = (trainings("--rows", row) for row in ("gold", "more"))
+    assert (len(gold), more[:-1]) == (1, gold)
     assert f"--finetune-from-model {gold[0].split()[-1]}/checkpoint_best.pt " in more[-1]
 
 
@@ -39,10 +39,10 @@ def test_every_row_runs_at_smoke_and_leaves_a_model(tmp_path):
     work = tmp_path / "my work"
     run(RECIPE, "--scale", "smoke", "--bart", save_tiny_bart(tmp_path / "tiny"), "--work", work)
     rows = json.loads((work / "results/amr-bart.json").read_text())["rows"]
-    assert [row["measured"]["test"]["smatch"]["f1"] > 0.2 for row in rows] == [True] * 3
+    assert [row["measured"]["test"]["smatch"]["f1"] > 0.2 for row in rows] == [True] * 2
     assert (
         "::snt The boy sleeps."
         in cli("parse", "--model", work / "models/bart-more", stdin="The boy sleeps.").stdout
     )
-    files = (work / f"parses/bart-{row}-test.amr" for row in ("reference", "more", "ensemble"))
+    files = (work / f"parses/bart-{row}-test.amr" for row in ("reference", "gold", "more"))
     assert "smatch" in cli("compare", *files).stdout.lower()
