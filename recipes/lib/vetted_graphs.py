@@ -1,6 +1,6 @@
 """Keep the model-labelled graphs that account for their sentence: vetted_graphs.py LABELS FILE SOURCE...
 
-A small parser drops words, repeats them and invents concepts, and a model that trains on its labels learns
+A parser drops words, repeats them and invents concepts, and a model that trains on its labels learns
 to do the same. The training graphs of each SOURCE say which concepts and personal names exist.
 """
 
@@ -24,8 +24,8 @@ WORDLESS = re.compile(r"person|thing|name|you|and|amr-unknown|multi-sentence|.*-
 # These may go without a node.
 LIGHT = FUNCTION_WORDS | {"m", "re", "ve", "ll", "d", "ca", "wo", "being", "going", "got", "off", "down"}
 PRONOUNS = {word: key for key in ("i", "you", "he", "she", "we", "they") for word in (key, *CUES[key])}
-# Tatoeba is full of these names, and the first parser drops them.
-STOCK_NAMES = ["Tom", "Mary", "John"]
+# Even a gold graph has no node for some words, so hardly a long sentence would pass without a fault.
+WORDS_PER_FAULT = 4
 
 
 class Lexicon:
@@ -62,21 +62,31 @@ class Lexicon:
             self._corrections[concept] = next(kin, concept)
         return self._corrections[concept]
 
+    def is_spelt(self, concept: str, sentence: Sentence) -> bool:
+        """Whether it is known, or each of its words is the lemma of one in the sentence."""
+        return concept in self.concepts or all(
+            any(kinship(word, piece.key) > 0.9 for piece in sentence.pieces)
+            for word in SENSE.sub("", concept).split("-")
+        )
 
-def accounts_for(root: Item, sentence: Sentence, lexicon: Lexicon) -> bool:
+
+def faults(root: Item, sentence: Sentence, lexicon: Lexicon) -> int:
+    """Nodes that are misspelt, invented or doubly linked, and words that have no node."""
     nodes = [item for item in root.walk() if item.variable]
+    is_reflexive = any("sel" in piece.key for piece in sentence.pieces)
+    count = 0
     for node in nodes:
         is_named = any(child.role == ":name" for child in node.children)
-        is_spelt = node.text in lexicon.concepts or sentence.has(SENSE.sub("", node.text))
-        if not (is_spelt and (node.mention or is_named or WORDLESS.fullmatch(node.text))):
-            return False
+        count += not lexicon.is_spelt(node.text, sentence)
+        count += not (node.mention or is_named or WORDLESS.fullmatch(node.text))
         targets = [child.referent or child for child in node.children]
-        if len(set(targets)) < len(targets) and not any("sel" in piece.key for piece in sentence.pieces):
-            return False
+        count += len(set(targets)) < len(targets) and not is_reflexive
     concepts = {node.text for node in nodes}
     covered = {at for item in root.walk() if item.mention for at in item.mention.pieces}
-    return all(
-        PRONOUNS[piece.key] in concepts if piece.key in PRONOUNS else at in covered or piece.key in LIGHT
+    return count + sum(
+        PRONOUNS[piece.key] not in concepts
+        if piece.key in PRONOUNS
+        else at not in covered and piece.key not in LIGHT
         for at, piece in enumerate(sentence.pieces)
     )
 
@@ -94,17 +104,19 @@ def with_name(root: Item, text: str, name: str) -> str | None:
 
 
 def vetted(labelled: Iterable[tuple[str, penman.Tree]], lexicon: Lexicon) -> Iterator[penman.Tree]:
-    """Few labels with a name pass, so those with "he" or "she" are repeated with a name put in."""
+    """A text has few names, so a graph with "he" or "she" is repeated with another name put in."""
     chance = random.Random(1)
     for text, tree in labelled:
+        # A third of the long graphs miscount their brackets, and that repair loses nothing.
+        if tree.metadata.get("repairs", "brackets") != "brackets":
+            continue
         for _, branches in tree.nodes():
             branches[0] = "/", lexicon.corrected(branches[0][1])
         sentence = Sentence(text.split())
         root = grounded(tree.node, sentence)
-        if accounts_for(root, sentence, lexicon):
+        if faults(root, sentence, lexicon) * WORDS_PER_FAULT < len(sentence.pieces):
             yield penman.Tree(root.node(), {"snt": text})
-            names = lexicon.names if lexicon.names and chance.random() < 0.85 else STOCK_NAMES
-            if named := with_name(root, text, chance.choice(names)):
+            if lexicon.names and (named := with_name(root, text, chance.choice(lexicon.names))):
                 yield penman.Tree(root.node(), {"snt": named})
 
 

@@ -10,18 +10,21 @@ AMR_RECIPE = ROOT / "recipes/starters/amr-en.sh"
 STARTERS = ROOT / "fairseq_amr/starters"
 
 
-def test_a_teacher_takes_the_first_parsers_place_and_new_weights_label_afresh(tmp_path):
-    def stages(*arguments):
-        commands = run(AMR_RECIPE, "--dry-run", *arguments).stdout
+def test_a_teachers_new_weights_label_afresh(tmp_path):
+    def stages():
+        commands = run(AMR_RECIPE, "--dry-run", "--teacher", tmp_path).stdout
         return dict(re.findall(r"stages/([a-z-]+)-([0-9a-f]{8})", commands))
 
     shutil.copy(STARTERS / "amr-en/model.json", tmp_path)
     (tmp_path / "weights").write_text("old")
-    alone, taught = stages(), stages("--teacher", tmp_path)
-    assert alone.keys() - taught.keys() == {"first-parser", "first-parser-export"}
-    assert alone["first-pretraining"] == taught["first-pretraining"]
+    old = stages()
     (tmp_path / "weights").write_text("new")
-    assert stages("--teacher", tmp_path)["silver-graphs"] != taught["silver-graphs"]
+    kept = {name for name, checksum in stages().items() if old[name] == checksum}
+    assert kept == {"first-data", "first-pretraining"}
+
+
+def test_without_a_teacher_the_recipe_names_the_one_that_trains_it(tmp_path):
+    assert "bart.sh --rows more" in refusal(run(AMR_RECIPE, "--work", tmp_path, check=False))
 
 
 @pytest.mark.parametrize("name", ["absent", ".", "ucca-en"])
@@ -36,14 +39,6 @@ def test_a_teacher_with_a_starters_name_is_the_folder():
 
 
 @pytest.mark.slow
-def test_a_teachers_graphs_reach_the_student_at_smoke(tmp_path):
-    run(AMR_RECIPE, "--scale", "smoke", "--work", tmp_path, "--teacher", STARTERS / "amr-en")
-    (vetted,) = tmp_path.glob("stages/vetted-graphs-*/vetted.amr")
-    assert vetted.read_text().count("# ::snt") > 10
-    assert "/ sleep-01" in cli("parse", "--model", tmp_path / "models/amr-en", stdin="The boy sleeps.").stdout
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize(("name", "expected"), [("amr-en", "/ sleep-01"), ("ucca-en", '"label": "A"')])
 def test_a_starter_recipe_leaves_a_scored_model_at_smoke(tmp_path, name, expected):
     run(ROOT / f"recipes/starters/{name}.sh", "--scale", "smoke", "--work", tmp_path)
@@ -51,3 +46,6 @@ def test_a_starter_recipe_leaves_a_scored_model_at_smoke(tmp_path, name, expecte
     assert rows
     assert all(row["measured"] != "not run" for row in rows)
     assert expected in cli("parse", "--model", tmp_path / "models" / name, stdin="The boy sleeps.").stdout
+    if name == "amr-en":
+        (vetted,) = tmp_path.glob("stages/vetted-*/vetted.amr")
+        assert vetted.read_text().count("# ::snt") > 10

@@ -17,6 +17,10 @@ KEPT = {
     ),
     "They came.": ("(c / came-01 :ARG1 (t / they))", "(c / come-01 :ARG1 (t / they))"),
     "The wombat came.": ("(c / come-01 :ARG1 (w / wombat))",) * 2,
+    "My dog and the big wombat came.": (
+        "(c / come-01 :ARG1 (a / and :op1 (d / dog :poss (i / i)) :op2 (w / wombat)))",
+    )
+    * 2,
     "She came.": ("(c / come-01 :ARG1 (s / she))",) * 2,
 }
 DROPPED = {
@@ -24,6 +28,7 @@ DROPPED = {
     "The big dog came.": "(c / come-01 :ARG1 (d / dog))",
     "The dog likes us.": "(l / like-01 :ARG0 (d / dog))",
     "The wombats came.": "(c / come-01 :ARG1 (w / wombatsy))",
+    "I came.": "# ::repairs missing-role\n(c / come-01 :mod (i / i))",
     "We came.": "(c / come-01 :ARG0 (w / we) :ARG1 w)",
 }
 
