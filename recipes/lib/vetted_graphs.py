@@ -107,7 +107,7 @@ def vetted(labelled: Iterable[tuple[str, penman.Tree]], lexicon: Lexicon) -> Ite
     """A text has few names, so a graph with "he" or "she" is repeated with another name put in."""
     chance = random.Random(1)
     for text, tree in labelled:
-        # A third of the long graphs miscount their brackets, and that repair loses nothing.
+        # A third of the long graphs miscount their brackets, so that repair alone is let through.
         if tree.metadata.get("repairs", "brackets") != "brackets":
             continue
         for _, branches in tree.nodes():
