@@ -4,7 +4,9 @@ import os
 import re
 from pathlib import Path
 
+from fairseq_amr.corpora.data_folder import DATA_FORMAT
 from fairseq_amr.errors import InputError
+from fairseq_amr.runtime.bart_folder import BART_FORMAT
 from fairseq_amr.runtime.model_folder import MODEL_FORMAT
 
 STARTERS = Path(__file__).resolve().parents[1] / "starters"
@@ -20,7 +22,8 @@ def model_folder(name: str | Path) -> Path:
     path = Path(os.path.expanduser(name))  # noqa: PTH111  Path's own raises for an unknown user.
     if isinstance(name, str) and name.strip().lower() in starters:
         return starters[name.strip().lower()]
-    if (path / "config.json").exists() and not (path / MODEL_FORMAT.file_name).exists():
+    is_ours = any((path / kind.file_name).exists() for kind in (MODEL_FORMAT, DATA_FORMAT, BART_FORMAT))
+    if (path / "config.json").exists() and not is_ours:
         raise InputError(f"is a model of `transformers`. {_BART_HINT}", name)
     if path.exists():
         return path

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -39,6 +40,13 @@ def test_the_filter_leaves_out_long_and_unbalanced_pairs_of_its_task_alone(data,
     assert stored(tmp_path / "data", "de", "train", "target") == ["the dog"]
     assert len(stored(tmp_path / "data", "syntax", "train", "target")) == 3
     assert "1 with one side over 1.5 times the other, 1 longer than 250 subwords" in result.stderr
+
+
+def test_a_stray_config_does_not_make_a_data_folder_a_model_of_transformers(data, tmp_path):
+    earlier = shutil.copytree(data, tmp_path / "earlier")
+    (earlier / "config.json").write_text("{}")
+    cli("prepare", "--task", "amr=sample", "--vocab-from", earlier, "-o", tmp_path / "data")
+    assert (tmp_path / "data/dict.txt").read_text() == (earlier / "dict.txt").read_text()
 
 
 def test_every_pair_is_stored_or_counted(tmp_path):
