@@ -23,7 +23,7 @@ def test_batches_alternate_and_loss_is_logged_per_task(pretrained):
 
 
 def test_a_task_named_twice_gets_two_turns(data, tmp_path):
-    flags = "--tasks", "amr,AMR, de", "--max-update", 30, "--log-interval", 1, "--autocast-bf16"
+    flags = "--tasks", "amr AMR, de", "--max-update", 30, "--log-interval", 1, "--autocast-bf16"
     assert turns(train(data, "tagged_seq2seq", tmp_path, *flags)) == [["amr"], ["de"], ["amr"]] * 10
 
 

@@ -11,6 +11,11 @@ from fairseq_amr.settings import option
 FineTuning: Any = ChoiceEnum(["mtl", "vanilla"])
 
 
+def listed(flag: str) -> list[str]:
+    """The names in a flag such as ``--tasks``, repeats included."""
+    return flag.lower().replace(",", " ").split()
+
+
 @dataclass
 class FolderConfig(FairseqDataclass):
     # fairseq builds flags from these annotations, and cannot read `str | None`.

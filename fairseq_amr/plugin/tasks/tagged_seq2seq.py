@@ -34,7 +34,7 @@ from fairseq_amr.plugin.muon import mark_embeddings
 from fairseq_amr.plugin.starting_point import checkpoint_of
 from fairseq_amr.plugin.tasks.base import FolderTask
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
-from fairseq_amr.plugin.tasks.config import TaggedSeq2SeqConfig
+from fairseq_amr.plugin.tasks.config import TaggedSeq2SeqConfig, listed
 from fairseq_amr.runtime.constraints import GraphConstraints
 from fairseq_amr.runtime.model_names import model_folder
 from fairseq_amr.runtime.shapes import check_shapes
@@ -68,7 +68,7 @@ class TaggedSeq2SeqTask(FolderTask):
         return self._source_dictionary
 
     def _named(self, names: str) -> Counter[Task]:
-        return Counter(self.folder.task(name) for name in names.split(",") if name.strip())
+        return Counter(map(self.folder.task, listed(names)))
 
     def default_tasks(self) -> list[Task]:
         tasks = self.folder.tasks.values()

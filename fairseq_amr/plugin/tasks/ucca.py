@@ -27,7 +27,7 @@ from fairseq_amr.plugin.logs import Log, Sample, counts_log, log_f1
 from fairseq_amr.plugin.models import ucca_span
 from fairseq_amr.plugin.tasks.base import FolderTask
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
-from fairseq_amr.plugin.tasks.config import UccaConfig
+from fairseq_amr.plugin.tasks.config import UccaConfig, listed
 from fairseq_amr.runtime.shapes import check_shapes
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca import ucca_counts
@@ -87,10 +87,10 @@ class UccaTask(FolderTask):
         if generates or (self.cfg.language and not trains):
             names = [language_named(self.cfg.language, names)]
         elif self.cfg.tasks and trains:
-            names = self._turns()
+            names = self._turns
             self._warn_of_untrained_embeddings(names)
         elif self.cfg.tasks:
-            names = [name for name in names if name in self._turns()] or names
+            names = [name for name in names if name in self._turns] or names
         graphs, languages = [], []
         for language in names:
             for graph in self.folder.graphs(language, split):
@@ -105,9 +105,10 @@ class UccaTask(FolderTask):
             cache = Path(self.cfg.bert_cache or Path(self.cfg.save_dir, "bert-cache"))
             self.datasets[split] = GoldDataset(graphs, languages, trains, self.inputs, cache)
 
+    @cached_property
     def _turns(self) -> list[str]:
         known, flag = self.folder.languages("train"), self.cfg.tasks
-        names = flag.lower().replace(",", " ").split()
+        names = listed(flag)
         if not names or not set(names) <= set(known):
             raise InputError(
                 f"--tasks takes languages with training graphs ({', '.join(known)}), not {flag!r}"
