@@ -25,6 +25,7 @@ def load_ucca(folder: Path, args: argparse.Namespace) -> tuple["UccaModel", str]
 
 
 def refuse_amr_flags(args: argparse.Namespace, model: str) -> None:
-    names = [name for name in ("engine", "align", "well_formed", "ensemble") if vars(args).get(name)]
-    if names := names + ["candidates"] * (args.candidates > 1):
-        raise InputError(f"this is {model}; --{names[0].replace('_', '-')} is for AMR")
+    given = vars(args) | {"candidates": args.candidates > 1}
+    for name in "engine", "align", "well_formed", "ensemble", "candidates":
+        if given.get(name):
+            raise InputError(f"this is {model}; --{name.replace('_', '-')} is for AMR")

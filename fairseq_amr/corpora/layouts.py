@@ -9,6 +9,7 @@ from pathlib import Path
 import penman
 
 from fairseq_amr.amr.penman_io import parse_graphs
+from fairseq_amr.corpora import pins
 from fairseq_amr.corpora.example import SPLITS, Example, Hook
 from fairseq_amr.corpora.readers import graph_examples, read_parallel, read_penman, read_trees, read_tsv
 from fairseq_amr.corpora.running_text import split_sentences
@@ -20,7 +21,6 @@ BAMBOO_FILES = tuple(
     f"{task}.{side}.{part}.amr" for task in ("sts", "sick") for side in ("src", "tgt") for part in SPLITS
 )
 _BAMBOO_DUMMIES = ("Empty line", "sentence_A", "sentence_B")
-_GUTENBERG_FILES = ("11.txt", "55.txt", "2591.txt")
 _LITTLE_PRINCE_LAST_DEV, _LITTLE_PRINCE_LAST_TEST = 145, 288
 _QALD_DEV_GRAPHS = 50
 
@@ -80,8 +80,8 @@ def ntrex(folder: Path, translation: str) -> Iterator[Example]:
 
 def gutenberg(folder: Path) -> Iterator[Example]:
     """These books join many clauses with semicolons, so each of those counts as a sentence."""
-    for name in _GUTENBERG_FILES:
-        lines = ((where, f"{text}\n") for where, text in read_lines(folder / name))
+    for pin in pins.GUTENBERG:
+        lines = ((where, f"{text}\n") for where, text in read_lines(folder / pin.name))
         from_start = dropwhile(lambda line: not line[1].startswith("*** START"), lines)
         book = takewhile(lambda line: not line[1].startswith("End of Project"), islice(from_start, 1, None))
         for sentence in split_sentences(book, "en", longest_enclosure=0):

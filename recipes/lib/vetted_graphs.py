@@ -26,6 +26,8 @@ LIGHT = FUNCTION_WORDS | {"m", "re", "ve", "ll", "d", "ca", "wo", "being", "goin
 PRONOUNS = {word: key for key in ("i", "you", "he", "she", "we", "they") for word in (key, *CUES[key])}
 # Even a gold graph has no node for some words, so hardly a long sentence would pass without a fault.
 WORDS_PER_FAULT = 4
+# Above this kinship, two words are forms of one lemma.
+SAME_LEMMA = 0.9
 
 
 class Lexicon:
@@ -57,7 +59,7 @@ class Lexicon:
                 known
                 for known in self._by_initial[lemma[:1]]
                 if bool(SENSE.search(known)) == bool(SENSE.search(concept))
-                and kinship(SENSE.sub("", known), lemma) > 0.9
+                and kinship(SENSE.sub("", known), lemma) > SAME_LEMMA
             )
             self._corrections[concept] = next(kin, concept)
         return self._corrections[concept]
@@ -65,7 +67,7 @@ class Lexicon:
     def is_spelt(self, concept: str, sentence: Sentence) -> bool:
         """Whether it is known, or each of its words is the lemma of one in the sentence."""
         return concept in self.concepts or all(
-            any(kinship(word, piece.key) > 0.9 for piece in sentence.pieces)
+            any(kinship(word, piece.key) > SAME_LEMMA for piece in sentence.pieces)
             for word in SENSE.sub("", concept).split("-")
         )
 
