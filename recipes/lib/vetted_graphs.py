@@ -1,24 +1,25 @@
 """Keep the model-labelled graphs that account for their sentence: vetted_graphs.py LABELS FILE SOURCE...
 
 A parser drops words, repeats them and invents concepts, and a model that trains on its labels learns
-to do the same. The training graphs of each SOURCE say which concepts and personal names exist.
+to do the same. Negation and numbers are not checked.
+The training graphs of each SOURCE say which concepts and personal names exist.
 """
 
 import random
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 import penman
 
 from fairseq_amr.amr.grounding import Item, grounded
-from fairseq_amr.amr.mentions import Sentence, unquoted
+from fairseq_amr.amr.mentions import SENSE, Sentence, unquoted
 from fairseq_amr.amr.penman_io import write_graphs
 from fairseq_amr.amr.word_forms import CUES, FUNCTION_WORDS, kinship
 from fairseq_amr.corpora.sources import open_source
+from fairseq_amr.text.words import sentence_key
 
-SENSE = re.compile(r"-[0-9]{2}$")
 # AMR may have these without a word for them, and so it may the type of a name.
 WORDLESS = re.compile(r"person|thing|name|you|and|amr-unknown|multi-sentence|.*-(?:91|entity|quantity)")
 # These may go without a node.
@@ -105,8 +106,13 @@ def with_name(root: Item, text: str, name: str) -> str | None:
     return text
 
 
-def vetted(labelled: Iterable[tuple[str, penman.Tree]], lexicon: Lexicon) -> Iterator[penman.Tree]:
-    """A text has few names, so a graph with "he" or "she" is repeated with another name put in."""
+def vetted(
+    labelled: Iterable[tuple[str, penman.Tree]], lexicon: Lexicon, held_out: Container[str]
+) -> Iterator[penman.Tree]:
+    """A text has few names, so a graph with "he" or "she" is repeated with another name put in.
+
+    A dev or test sentence is not, as ``prepare`` would no longer recognise it.
+    """
     chance = random.Random(1)
     for text, tree in labelled:
         # A third of the long graphs miscount their brackets, so that repair alone is let through.
@@ -118,13 +124,15 @@ def vetted(labelled: Iterable[tuple[str, penman.Tree]], lexicon: Lexicon) -> Ite
         root = grounded(tree.node, sentence)
         if faults(root, sentence, lexicon) * WORDS_PER_FAULT < len(sentence.pieces):
             yield penman.Tree(root.node(), {"snt": text})
-            if lexicon.names and (named := with_name(root, text, chance.choice(lexicon.names))):
+            named = with_name(root, text, chance.choice(lexicon.names)) if lexicon.names else None
+            if named and sentence_key(text) not in held_out:
                 yield penman.Tree(root.node(), {"snt": named})
 
 
 if __name__ == "__main__":
     labels, output, *sources = sys.argv[1:]
-    examples = (example for source in sources for example in open_source(source))
+    examples = [example for source in sources for example in open_source(source)]
     known = Lexicon(example.target for example in examples if example.split == "train")
+    keys = {sentence_key(example.sentence) for example in examples if example.split != "train"}
     pairs = ((example.sentence, example.target) for example in open_source(f"penman:{labels}"))
-    write_graphs(vetted(pairs, known), output)
+    write_graphs(vetted(pairs, known, keys), output)

@@ -62,3 +62,21 @@ def test_a_pronoun_is_repeated_as_a_name(vetted):
     (text,) = vetted.keys() - KEPT.keys()
     name = text.removesuffix(" came.")
     assert is_same(vetted[text], f'(c / come-01 :ARG1 (p / person :name (n / name :op1 "{name}")))')
+
+
+def test_a_test_sentence_is_not_repeated_in_disguise(tmp_path):
+    label = f"# ::snt She came.\n{KEPT['She came.'][0]}\n"
+    known = f"# ::snt My dogs like Ada to come.{KNOWN}\n" * 2
+    for split, graphs in {"training": known, "dev": known, "test": label}.items():
+        (tmp_path / split).mkdir()
+        (tmp_path / split / "graphs.txt").write_text(graphs)
+    (tmp_path / "labels.amr").write_text(label)
+    run(
+        sys.executable,
+        ROOT / "recipes/lib/vetted_graphs.py",
+        "labels.amr",
+        "vetted.amr",
+        "ldc:.",
+        cwd=tmp_path,
+    )
+    assert [tree.metadata["snt"] for tree in trees((tmp_path / "vetted.amr").read_text())] == ["She came."]
