@@ -1,62 +1,154 @@
-"""Dates that are written in digits alone, such as 12/25/1999, 25.12.1999 and 1999/12/25."""
+"""One date-entity for each date of the sentence. A small model splits a date, or takes it for a name."""
 
-import re
-from collections import defaultdict
+from collections.abc import Iterable
 
 from fairseq_amr.amr.grounding import Item
-from fairseq_amr.amr.mentions import Mention
+from fairseq_amr.amr.mentions import SENSE
 from fairseq_amr.amr.slots import Slot, Slots
+from fairseq_amr.amr.written_dates import ROLES, Date, WrittenDate, written_dates
 
-Date = dict[str, int]
-
-_DATE = re.compile(r"(?<![\w./-])([0-9]{4}|[0-9]{1,2})([/.-])([0-9]{1,2})\2([0-9]{4}|[0-9]{1,2})(?![./-]?\w)")
-_ROLES = (":year", ":month", ":day")
-
-
-def copy_dates(graph: Slots, slots: list[Slot]) -> list[Slot]:
-    """Writes each date to the nearest date-entity that no other words account for, and returns its slots."""
-    entities: dict[Item, list[Slot]] = defaultdict(list)
-    for slot in slots:
-        if slot.owner.text == "date-entity" and slot.item.role in _ROLES:
-            entities[slot.owner].append(slot)
-    written = []
-    for match in _DATE.finditer(graph.sentence.text):
-        mention, readings = graph.sentence.between(*match.span()), _readings(*match.groups())
-        free = [own for own in entities.values() if all(_may_stand_for(slot, mention) for slot in own)]
-        if readings and free:
-            own = min(free, key=lambda own: abs(own[0].anchor - mention.start))
-            _write(graph, own, max(readings, key=lambda date: _agreement(own, date)))
-            graph.taken.update(mention.pieces)
-            written += entities.pop(own[0].owner)
-    return written
+_ENTITY = "date-entity"
+_NAMED_AFTER_DATES = ("event", "festival", "holiday")
+_WHEN = ("in", "on", "during")
 
 
-def _readings(first: str, mark: str, second: str, third: str) -> list[Date]:
-    """The likelier comes first. A year of two digits has no century, and is left to `copy_numbers`."""
-    a, b, c = int(first), int(second), int(third)
-    if len(first) == 4:
-        orders = [(a, b, c)]
-    else:
-        orders = [(c, b, a), (c, a, b)] if mark == "." else [(c, a, b), (c, b, a)]
-    return [
-        dict(zip(_ROLES, (year, month, day), strict=True))
-        for year, month, day in orders
-        if year > 999 and 1 <= month <= 12 and 1 <= day <= 31
+def copy_dates(graph: Slots) -> list[Slot]:
+    """Returns the slots that need no more: those of the dates, and those that have left the graph."""
+    dates = [date for date in written_dates(graph.sentence) if graph.taken.isdisjoint(date.mention.pieces)]
+    if not dates:
+        return []
+    entities: dict[Item, Date] = {}
+    # Right entities are found first, so that none is spent on another date.
+    wrong = [date for date in dates if not _claim(graph, date, entities)]
+    for date in wrong:
+        if not any(_is_in_name(date, slot) for slot in graph.all if slot.is_name):
+            _mend(graph, date, entities)
+    if wrong and all(
+        graph.sentence.between(*at).start in graph.taken for _, _, *at in graph.sentence.numerals
+    ):
+        # No number is left that a garbled entity could stand for.
+        garbled = (node for node in graph.root.walk() if node not in entities and _is_garbled(node))
+        _drop(graph, garbled)
+    left = set(graph.root.walk())
+    return [to for to in graph.all if to.item not in left or to.item.role in entities.get(to.owner, ())]
+
+
+def _claim(graph: Slots, date: WrittenDate, entities: dict[Item, Date]) -> bool:
+    """A parser that knows the month is trusted with a number that counts, as in "in May 2000 people left"."""
+    counts = {to.text for to in graph.all if to.item.role == ":quant" and _is_within(to.item, date)}
+    for node in graph.root.walk():
+        for reading in date.readings if node.variable and node not in entities else ():
+            own = _agreeing(node, reading)
+            if ":month" in own and all(role in own or str(reading[role]) in counts for role in reading):
+                entities[node] = own
+                graph.taken.update(() if len(own) < len(reading) else date.mention.pieces)
+                return True
+    return False
+
+
+def _is_in_name(date: WrittenDate, name: Slot) -> bool:
+    """As in "Theresa May 2019" and "the May 4 Movement"."""
+    words = name.item.children
+    is_longer = any(
+        word.mention and (word.mention.end == date.mention.start or word.mention.start == date.mention.end)
+        for word in words
+    )
+    return any(_is_within(word, date) for word in words) and (
+        is_longer or name.owner.text in _NAMED_AFTER_DATES
+    )
+
+
+def _mend(graph: Slots, date: WrittenDate, entities: dict[Item, Date]) -> None:
+    nodes = (node for node in graph.root.walk() if node.variable and node not in entities)
+    attempts = [node for node in nodes if _is_attempt(node, date)]
+    if not attempts and date.readings[0] in entities.values():
+        return  # A date that is said twice may have one node.
+    entity = max(attempts, key=lambda node: _promise(graph, node, date), default=None) or _added(graph, date)
+    reading = max(date.readings, key=lambda reading: len(_agreeing(entity, reading)))
+    if entity.role and not entity.role.startswith(":op") and date.before in _WHEN:
+        entity.role = ":time"
+    own = {child.role: child for child in entity.children if child.role in reading and _is_constant(child)}
+    for role, value in reading.items():
+        if role not in own:
+            own[role] = Item("", role=role)
+            entity.children.append(own[role])
+        own[role].text = str(value)
+    entity.text, entities[entity] = _ENTITY, reading
+    others = [item for item in (*entity.children, *attempts) if item not in own.values()]
+    _drop(graph, (item for item in others if item.role == ":name" or _is_spare(item, date, entities)))
+    entity.children = [
+        child
+        for child in entity.children
+        if not _is_constant(child) or (child.role != ":wiki" and own.get(child.role, child) is child)
     ]
+    graph.taken.update(date.mention.pieces)
 
 
-def _may_stand_for(slot: Slot, date: Mention) -> bool:
-    own = slot.item.mention
-    return not own or own.quality < 1 or own.start in date.pieces
+def _drop(graph: Slots, items: Iterable[Item]) -> None:
+    """A part stays if the graph points into it."""
+    everything = graph.root.walk()
+    shared = {item.referent for item in everything}
+    dropped = {item for item in items if shared.isdisjoint(item.walk())}
+    for item in everything:
+        item.children = [child for child in item.children if child not in dropped]
 
 
-def _agreement(slots: list[Slot], date: Date) -> int:
-    return sum(slot.text == str(date[slot.item.role]) for slot in slots)
+def _is_spare(item: Item, date: WrittenDate, entities: dict[Item, Date]) -> bool:
+    """Whether it holds a piece of the date, and nothing else of the sentence."""
+    below = item.walk()
+    words = [_is_within(part, date) for part in below if part.mention]
+    return bool(words) and all(words) and entities.keys().isdisjoint(below)
 
 
-def _write(graph: Slots, slots: list[Slot], date: Date) -> None:
-    for slot in slots:
-        graph.write(slot, str(date[slot.item.role]))
-    owner = slots[0].owner
-    present = {child.role for child in owner.children}
-    owner.children += [Item(str(value), role=role) for role, value in date.items() if role not in present]
+def _is_garbled(node: Item) -> bool:
+    is_unsaid = all(_is_constant(child) and not child.mention for child in node.children)
+    return node.text == _ENTITY and bool(node.children) and is_unsaid
+
+
+def _is_constant(item: Item) -> bool:
+    return not (item.variable or item.referent)
+
+
+def _is_attempt(node: Item, date: WrittenDate) -> bool:
+    """A date-entity that no other words account for, a name made of the date, or a leaf made of its month."""
+    if node.text == _ENTITY:
+        parts = [child for child in node.children if child.role in ROLES]
+        is_elsewhere = any(
+            to.mention and to.mention.quality == 1 and not _is_within(to, date) for to in parts
+        )
+        is_blank = not any(item.mention for item in node.walk()[1:])
+        return not is_elsewhere and (bool(parts) or is_blank or _says(node, date))
+    if names := [child for child in node.children if child.role == ":name"]:
+        return not node.mention and any(_says(name, date) for name in names)
+    return not node.children and _is_within(node, date)
+
+
+def _promise(graph: Slots, node: Item, date: WrittenDate) -> tuple[bool, bool, bool, int]:
+    anchors = (slot.anchor for slot in graph.all if slot.owner is node)
+    distance = min((abs(anchor - date.mention.start) for anchor in anchors), default=0)
+    return node.text == _ENTITY, _says(node, date), node.role == ":time", -distance
+
+
+def _added(graph: Slots, date: WrittenDate) -> Item:
+    """A new entity is the time of the nearest frame."""
+    frames = {
+        node: abs(node.mention.start - date.mention.start)
+        for node in graph.root.walk()
+        if node.variable and node.mention and SENSE.search(node.text)
+    }
+    entity = Item(_ENTITY, role=":time", variable=graph.root.unused_variable("d"))
+    min(frames, key=frames.__getitem__, default=graph.root).children.append(entity)
+    return entity
+
+
+def _agreeing(node: Item, reading: Date) -> Date:
+    own = {(child.role, child.text) for child in node.children}
+    return {role: value for role, value in reading.items() if (role, str(value)) in own}
+
+
+def _says(node: Item, date: WrittenDate) -> bool:
+    return any(_is_within(item, date) for item in node.walk())
+
+
+def _is_within(item: Item, date: WrittenDate) -> bool:
+    return item.mention is not None and item.mention.start in date.mention.pieces

@@ -9,6 +9,8 @@ from fairseq_amr.amr.slots import Slot, Slots, likeness
 from fairseq_amr.amr.word_forms import FUNCTION_WORDS, MARK, PLACE_OF_ADJECTIVE, folded, other_names
 
 _PLACES = ("country", "continent", "world-region", "ethnic-group", "language")
+# The name of a drug or an amino acid has a capital only by its place in the sentence. These always have one.
+_PROPER = (*_PLACES, "person", "company", "organization", "university", "city", "state")
 _MENTIONS = 32
 # The quality that an offer needs in order to replace an unsupported name, and any other string.
 _PLAUSIBLE = 0.3
@@ -71,7 +73,7 @@ def _claim(graph: Slots, slot: Slot, is_known: bool) -> bool:
     slot.item.mention, slot.is_supported = own, bool(found)
     forms = [spelling(sentence, *sentence.extent(to)) for to in (own, *found) if to and to.quality == 1]
     is_shouted = sentence.is_upper_case and slot.text.upper() in forms
-    if forms and not is_shouted and not any(_is_same_spelling(slot.text, form) for form in forms):
+    if forms and not is_shouted and not any(_is_same_spelling(slot, form) for form in forms):
         graph.write(slot, forms[0])
     if own:
         graph.taken.update(own.pieces)
@@ -96,7 +98,7 @@ def _is_trusted(sentence: Sentence, slot: Slot, mention: Mention) -> bool:
 def _is_scattered(sentence: Sentence, text: str) -> bool:
     """As "1B" is in "Figures 1A and B"."""
     parts = re.findall(r"[^\W\d_]+|\d+", text)
-    return all(sentence.has(folded(part)) for part in parts) and all(len(part) < 3 for part in parts)
+    return bool(parts) and all(len(part) < 3 and sentence.has(folded(part)) for part in parts)
 
 
 def _is_abbreviated(sentence: Sentence, name: str) -> bool:
@@ -110,10 +112,10 @@ def _is_abbreviated(sentence: Sentence, name: str) -> bool:
     return any(map(sentence.has, ("p" + key, "h" + key, "m" + key, *shortened)))
 
 
-def _is_same_spelling(name: str, form: str) -> bool:
+def _is_same_spelling(slot: Slot, form: str) -> bool:
     """Spaces and brackets are the tokeniser's doing, and lower case may be the writer's."""
-    name, form = (re.sub(r"[\s,()]", "", "".join(_CORE.findall(text))) for text in (name, form))
-    form = form[:1].lower() + form[1:] if name.islower() else form
+    name, form = (re.sub(r"[\s,()]", "", "".join(_CORE.findall(text))) for text in (slot.text, form))
+    form = form[:1].lower() + form[1:] if name.islower() and slot.owner.text not in _PROPER else form
     return len(name) == len(form) and all(b in (a, a.lower()) for a, b in zip(name, form, strict=True))
 
 

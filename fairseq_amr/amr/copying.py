@@ -44,7 +44,7 @@ def respelled(tree: penman.Tree, tokens: Sequence[str], known_names: Container[s
     for slot in _copy_matches(graph, list(addresses), written):
         graph.remove(slot)
     _copy_matches(graph, [slot for slot in phones if slot not in addresses], _matches(sentence, _PHONE))
-    done = {*addresses, *phones, *copy_dates(graph, [slot for slot in graph.all if slot.is_number])}
+    done = {*addresses, *phones, *copy_dates(graph)}
     rest = [slot for slot in graph.all if slot not in done]
     copy_names(graph, [slot for slot in rest if not slot.is_number], known_names)
     copy_numbers(graph, [slot for slot in rest if slot.is_number])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import count, pairwise
 
 from penman.types import Node
 
@@ -35,6 +35,10 @@ class Item(Label):
 
     def walk(self) -> list["Item"]:
         return [self, *(child for _, child in self.edges())]
+
+    def unused_variable(self, letter: str) -> str:
+        used = {item.variable or item.text for item in self.walk()}
+        return next(name for number in count(1) if (name := f"{letter}{number}") not in used)
 
     def node(self, spell: Callable[[str, Mention | None], str] = lambda text, _: text) -> Node:
         branches = [("/", spell(self.text, self.mention))] if self.text else []

@@ -12,7 +12,7 @@ from fairseq_amr.amr.word_forms import CUES, MARK, NEGATIVE_AFFIX, folded, is_de
 
 _MARKUP = re.compile(r"</?(?:i|b|u|em|sup|sub|italic|bold|xref|sec-title)\b[^<>]{0,200}>")
 _PIECE = re.compile(rf"n ?['’] ?t\b|(?:(?!n['’]t\b)[^\W\d_]{MARK}*)+|\d+|[%$€£/<>=~\u223c°]")
-_SENSE = re.compile(r"-[0-9]{2,3}$")
+SENSE = re.compile(r"-[0-9]{2,3}$")
 
 
 class Mention(NamedTuple):
@@ -120,7 +120,7 @@ class Sentence:
         return [*self.of_text(name), *self.of_words(derived, 0.8), *others]
 
     def of_concept(self, concept: str) -> list[Mention]:
-        lemma = _SENSE.sub("", concept).lower()
+        lemma = SENSE.sub("", concept).lower()
         found = self.of_words(
             [*CUES.get(concept, ()), *(CUES.get(lemma, ()) if lemma != concept else ())], 0.7
         )

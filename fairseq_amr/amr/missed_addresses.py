@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import count
 
 from fairseq_amr.amr.grounding import Item
 from fairseq_amr.amr.name_spans import Span
@@ -22,9 +21,7 @@ def add_missed(root: Item, addresses: Iterable[Span]) -> None:
         attempts = [item for item in items if _is_attempt(item, address)]
         node = max(attempts, key=lambda item: likeness(item.text, address.text), default=None)
         if node is None:
-            used = {item.variable for item in items}
-            variable = next(name for number in count(1) if (name := f"u{number}") not in used)
-            root.children.append(node := Item("", role=":mod", variable=variable))
+            root.children.append(node := Item("", role=":mod", variable=root.unused_variable("u")))
         is_email = "@" in address.text and "://" not in address.text
         node.text = "email-address-entity" if is_email else "url-entity"
         node.children.insert(0, Item(value, role=":value"))

@@ -9,7 +9,8 @@ from fairseq_amr.amr.clock_times import clock_times
 from fairseq_amr.amr.number_compounds import compounds
 from fairseq_amr.amr.number_words import SCALES, SHORT_SCALES, SMALL, Numeral, plain
 
-_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NAMES = "january february march april may june july august september october november december"
+MONTHS = _MONTH_NAMES.split()
 _IMPLIED = {
     **dict.fromkeys(("once", "single"), "1"),
     **dict.fromkeys(("twice", "double", "doubled", "both", "couple", "pair", "dual", "twofold"), "2"),
@@ -18,7 +19,7 @@ _IMPLIED = {
     **{"midday": "12:00", "nil": "0", "nought": "0", "fortnight": "2"},
     **{"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"},
 }
-_MONTH_NUMBERS = {form: n for n, name in enumerate(_MONTHS.split(), 1) for form in (name, name[:3], name[:4])}
+MONTH_NUMBERS = {form: n for n, name in enumerate(MONTHS, 1) for form in (name, name[:3], name[:4])}
 
 _DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,9}(?![0-9])|[0-9]+)(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+"
 _PART = re.compile(rf"{_DIGITS}|[^\W\d_]+")
@@ -82,8 +83,8 @@ def _readings(text: str, part: re.Match[str]) -> Iterator[tuple[str, str]]:
         yield str(_roman_value(part[0])), "implied"
     elif word.startswith("mono"):
         yield "1", "implied"
-    elif word in _MONTH_NUMBERS:
-        yield str(_MONTH_NUMBERS[word]), "month" if part[0][0].isupper() else "implied"
+    elif word in MONTH_NUMBERS:
+        yield str(MONTH_NUMBERS[word]), "month" if part[0][0].isupper() else "implied"
 
 
 def _phrase(text: str, parts: list[re.Match[str]], start: int) -> tuple[Decimal, int]:

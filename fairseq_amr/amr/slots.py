@@ -63,7 +63,7 @@ class Slots:
     """``ordinary`` holds the pieces of the sentence that concepts account for, ``taken`` those of values."""
 
     def __init__(self, root: Item, sentence: Sentence) -> None:
-        self.sentence = sentence
+        self.root, self.sentence = root, sentence
         self.all = list(_slots(root))
         self._items = root.walk()
         concepts = (item.mention for item in self._items if item.variable and item.mention)

@@ -2,11 +2,13 @@ import sys
 
 import penman
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from fairseq_amr.amr.copying import respelled
+from fairseq_amr.amr.mentions import Sentence
 from fairseq_amr.amr.wiki import links
+from fairseq_amr.amr.written_dates import written_dates
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.text.words import spaced
 from tests.amr.strategies import graphs
@@ -308,6 +310,7 @@ def test_what_the_sentence_lacks_is_removed():
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(graphs(), st.lists(st.one_of(st.sampled_from(WORDS), st.text(max_size=5)), max_size=10))
 def test_the_result_is_a_valid_graph_with_the_same_concepts(tree, tokens):
+    assume(not any(written_dates(Sentence(tokens))))  # A date may add a node: see test_copy_dates.py.
     tree.node[1].append((":ARG2", penman.parse(named("Paris")).node))
     tree.node[1].append((":ARG3", penman.parse('(u / url-entity :value "http://x")').node))
     before = penman.format(tree)
@@ -337,27 +340,13 @@ def test_the_benchmark_counts_whole_names_and_numbers(tmp_path):
     assert [row.split()[-1] for row in report.splitlines()[1:]] == ["50.0%", "66.7%", "60.0%"]
 
 
-@pytest.mark.parametrize(
-    ("date", "output", "expected"),
-    [
-        ("12/25/1999", ":day 129 :month 5", ":day 25 :month 12 :year 1999"),
-        ("25/12/1999", ":day 26 :month 7 :year 1989", ":day 25 :month 12 :year 1999"),
-        ("1999/12/25", ":day 26 :month 7 :year 1989", ":day 25 :month 12 :year 1999"),
-        ("03/04/2004", ":day 9 :month 7 :year 2004", ":day 4 :month 3 :year 2004"),
-        ("03.04.2004", ":day 9 :month 7 :year 2004", ":day 3 :month 4 :year 2004"),
-        ("03/04/2004", ":day 3 :month 7 :year 2004", ":day 3 :month 4 :year 2004"),
-    ],
-)
-def test_a_date_in_digits_is_copied_whole(date, output, expected):
-    assert fixed(f"(d / date-entity {output})", f"It was {date}.") == f"(d / date-entity {expected})"
-
-
-def test_a_date_in_digits_leaves_another_date_alone():
-    graph = "(a / and :op1 (d / date-entity :year 1984) :op2 (e / date-entity :day {} :month {} :year 1999))"
-    assert fixed(graph.format(6, 7), "In 1984 and on 12/25/1999.") == graph.format(25, 12)
+def test_a_company_keeps_its_capital_where_a_drug_does_not():
+    assert fixed(named("acme", "company"), "Acme works.") == named("Acme", "company")
+    assert fixed(named("serine", "amino-acid"), "Serine works.") == named("serine", "amino-acid")
 
 
 def test_a_string_that_the_sentence_lacks_is_removed():
+    assert fixed('(s / show-01 :mod "")', "a great show") == "(s / show-01)"
     assert fixed('(s / show-01 :time "19://")', "a great show") == "(s / show-01)"
 
 
