@@ -1,6 +1,7 @@
 """One date-entity for each date of the sentence. A small model splits a date, or takes it for a name."""
 
 from collections.abc import Iterable
+from itertools import product
 
 from fairseq_amr.amr.grounding import Item
 from fairseq_amr.amr.mentions import SENSE
@@ -8,7 +9,18 @@ from fairseq_amr.amr.slots import Slot, Slots
 from fairseq_amr.amr.written_dates import ROLES, Date, WrittenDate, written_dates
 
 _ENTITY = "date-entity"
-_NAMED_AFTER_DATES = ("event", "festival", "holiday")
+# What a parser calls a capitalised word that it does not know.
+_GUESSED_KINDS = (
+    "person",
+    "city",
+    "state",
+    "country",
+    "continent",
+    "world-region",
+    "company",
+    "organization",
+    "thing",
+)
 _WHEN = ("in", "on", "during")
 
 
@@ -18,10 +30,11 @@ def copy_dates(graph: Slots) -> list[Slot]:
     if not dates:
         return []
     entities: dict[Item, Date] = {}
-    # Right entities are found first, so that none is spent on another date.
+    # Right entities are found first, and the fullest of those, so that none is spent on another date.
+    dates.sort(key=lambda date: -len(date.readings[0]))
     wrong = [date for date in dates if not _claim(graph, date, entities)]
     for date in wrong:
-        if not any(_is_in_name(date, slot) for slot in graph.all if slot.is_name):
+        if not _is_something_else(graph, date):
             _mend(graph, date, entities)
     if wrong and all(
         graph.sentence.between(*at).start in graph.taken for _, _, *at in graph.sentence.numerals
@@ -36,36 +49,46 @@ def copy_dates(graph: Slots) -> list[Slot]:
 def _claim(graph: Slots, date: WrittenDate, entities: dict[Item, Date]) -> bool:
     """A parser that knows the month is trusted with a number that counts, as in "in May 2000 people left"."""
     counts = {to.text for to in graph.all if to.item.role == ":quant" and _is_within(to.item, date)}
-    for node in graph.root.walk():
-        for reading in date.readings if node.variable and node not in entities else ():
-            own = _agreeing(node, reading)
-            if ":month" in own and all(role in own or str(reading[role]) in counts for role in reading):
-                entities[node] = own
-                graph.taken.update(() if len(own) < len(reading) else date.mention.pieces)
-                return True
+    free = [node for node in graph.root.walk() if node.variable and node not in entities]
+    for node, reading in product(free, date.readings):
+        own = _agreeing(node, reading)
+        if ":month" in own and all(role in own or str(reading[role]) in counts for role in reading):
+            entities[node] = own
+            if own == reading:
+                graph.taken.update(date.mention.pieces)
+            return True
     return False
 
 
+def _is_something_else(graph: Slots, date: WrittenDate) -> bool:
+    """Whether the parser found a name there, or a verb, as in "they march 2000 km"."""
+    nodes = {node for node in graph.root.walk() if node.variable}
+    frames = (node for node in nodes if SENSE.search(node.text))
+    is_verb = len(date.readings[0]) < len(ROLES) and any(_is_within(node, date) for node in frames)
+    return is_verb or any(_is_in_name(date, slot) for slot in graph.all if slot.item in nodes)
+
+
 def _is_in_name(date: WrittenDate, name: Slot) -> bool:
-    """As in "Theresa May 2019" and "the May 4 Movement"."""
-    words = name.item.children
+    """As in "Theresa May 2019", the book "August 1914" and "since May spoke"."""
+    words, kind = name.item.children, name.owner.text
     is_longer = any(
         word.mention and (word.mention.end == date.mention.start or word.mention.start == date.mention.end)
         for word in words
     )
-    return any(_is_within(word, date) for word in words) and (
-        is_longer or name.owner.text in _NAMED_AFTER_DATES
-    )
+    is_title = kind not in _GUESSED_KINDS and date.before not in _WHEN
+    is_meant = is_longer or is_title or (kind == "person" and date.is_doubtful)
+    return is_meant and any(_is_within(word, date) for word in words)
 
 
 def _mend(graph: Slots, date: WrittenDate, entities: dict[Item, Date]) -> None:
     nodes = (node for node in graph.root.walk() if node.variable and node not in entities)
     attempts = [node for node in nodes if _is_attempt(node, date)]
-    if not attempts and date.readings[0] in entities.values():
-        return  # A date that is said twice may have one node.
+    # A date that is said twice may have one node.
+    if not attempts and (date.readings[0] in entities.values() or (date.is_doubtful and date.before != "in")):
+        return
     entity = max(attempts, key=lambda node: _promise(graph, node, date), default=None) or _added(graph, date)
     reading = max(date.readings, key=lambda reading: len(_agreeing(entity, reading)))
-    if entity.role and not entity.role.startswith(":op") and date.before in _WHEN:
+    if date.before in _WHEN and _may_change_role(graph, entity):
         entity.role = ":time"
     own = {child.role: child for child in entity.children if child.role in reading and _is_constant(child)}
     for role, value in reading.items():
@@ -82,6 +105,12 @@ def _mend(graph: Slots, date: WrittenDate, entities: dict[Item, Date]) -> None:
         if not _is_constant(child) or (child.role != ":wiki" and own.get(child.role, child) is child)
     ]
     graph.taken.update(date.mention.pieces)
+
+
+def _may_change_role(graph: Slots, node: Item) -> bool:
+    """Turning an inverse role round could close a cycle, and a node with two edges could get one twice."""
+    is_plain = bool(node.role) and not node.role.startswith(":op") and not node.role.endswith("-of")
+    return is_plain and all(item.referent is not node for item in graph.root.walk())
 
 
 def _drop(graph: Slots, items: Iterable[Item]) -> None:
@@ -117,16 +146,24 @@ def _is_attempt(node: Item, date: WrittenDate) -> bool:
             to.mention and to.mention.quality == 1 and not _is_within(to, date) for to in parts
         )
         is_blank = not any(item.mention for item in node.walk()[1:])
-        return not is_elsewhere and (bool(parts) or is_blank or _says(node, date))
+        return not is_elsewhere and (
+            bool(parts) or is_blank or _says(node, date) or _is_weekday_of(node, date)
+        )
     if names := [child for child in node.children if child.role == ":name"]:
         return not node.mention and any(_says(name, date) for name in names)
     return not node.children and _is_within(node, date)
 
 
-def _promise(graph: Slots, node: Item, date: WrittenDate) -> tuple[bool, bool, bool, int]:
+def _promise(graph: Slots, node: Item, date: WrittenDate) -> tuple[int, ...]:
     anchors = (slot.anchor for slot in graph.all if slot.owner is node)
     distance = min((abs(anchor - date.mention.start) for anchor in anchors), default=0)
-    return node.text == _ENTITY, _says(node, date), node.role == ":time", -distance
+    return (
+        node.text == _ENTITY,
+        _is_weekday_of(node, date),
+        _says(node, date),
+        node.role == ":time",
+        -distance,
+    )
 
 
 def _added(graph: Slots, date: WrittenDate) -> Item:
@@ -144,6 +181,11 @@ def _added(graph: Slots, date: WrittenDate) -> Item:
 def _agreeing(node: Item, reading: Date) -> Date:
     own = {(child.role, child.text) for child in node.children}
     return {role: value for role, value in reading.items() if (role, str(value)) in own}
+
+
+def _is_weekday_of(node: Item, date: WrittenDate) -> bool:
+    days = (child.mention for child in node.children if child.role == ":weekday")
+    return any(day and day.end == date.mention.start for day in days)
 
 
 def _says(node: Item, date: WrittenDate) -> bool:

@@ -58,6 +58,16 @@ def test_a_date_in_digits_leaves_another_date_alone():
         ("on Feb. 2", ':time (d / date-entity :time "2:20")', ":month 2 :day 2"),
         ("in October", ':location (d / city :wiki - :name (n / name :op1 "October"))', ":month 10"),
         ("in mid-March 2020", ":time (d / date-entity :year 2020)", ":year 2020 :month 3"),
+        ("ON MARCH 3", ":time (d / date-entity :year 3)", ":month 3 :day 3"),
+        ("on March 3,1990", ":time (d / date-entity :year 1990)", ":year 1990 :month 3 :day 3"),
+        ("at 2024-03-15T10", ":time (d / date-entity :year 2024)", ":year 2024 :month 3 :day 15"),
+        ("on 3 March", ':ARG1 (d / planet :name (n / name :op1 "March"))', ":month 3 :day 3"),
+        ("by March", ':time (d / city :name (n / name :op1 "March"))', ":month 3"),
+        (
+            "on Monday, June 5",
+            ":time (d / date-entity :weekday (m / monday)) :time (e / date-entity :year 5)",
+            ":weekday (m / monday) :month 6 :day 5",
+        ),
         ("by November", ":time (d / date-entity :dayperiod (n / November))", ":month 11"),
         (
             "on 21 March 2018",
@@ -83,6 +93,14 @@ def test_the_pieces_of_a_date_become_one_entity(when, output, expected):
     )
 
 
+@pytest.mark.parametrize(
+    "edges", [":ARG1 (d / date-entity {}) :time d", ":ARG1-of (d / date-entity {} :mod l)"]
+)
+def test_a_role_stays_if_changing_it_could_break_the_graph(edges):
+    result = fixed(f"(l / leave-11 {edges.format(':day 5')})", "He left on 5 June.")
+    assert result.replace(" :month 6", "") == f"(l / leave-11 {edges.format(':day 5')})" != result
+
+
 def test_a_missed_date_is_the_time_of_the_nearest_frame():
     graph = "(a / and :op1 (b / begin-01) :op2 (e / end-01{}))"
     sentence = "It began long ago and it ended in July."
@@ -94,6 +112,17 @@ def test_a_missed_date_is_the_time_of_the_nearest_frame():
     [
         ("You may 2 times.", "(p / possible-01 :frequency 2)"),
         ("In APRİL 2020.", "(d / date-entity :year 2020)"),
+        ("They march 2000 km.", "(m / march-01 :extent (d / distance-quantity :quant 2000))"),
+        ("Top 10 May Surprise You", "(p / possible-01 :ARG1 (s / surprise-01))"),
+        ("Since May spoke.", named("May")),
+        ("We spoke to January.", named("January")),
+        ("We read August 1914.", named("August 1914", "book")),
+        ("It is version 2023.1.2.", '(v / version :value "2023.1.2")'),
+        (
+            "In March he said it opens on March 3.",
+            "(s / say-01 :ARG1 (o / open-01 :time (d / date-entity :month 3 :day 3)) "
+            ":time (e / date-entity :month 3))",
+        ),
         ("He gave it to April.", named("April")),
         ("It is in April's house.", named("April")),
         ("A speech of Theresa May 2019.", named("Theresa May")),
