@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Parsers that start from BART: tuned on the gold graphs, then with more corpora.
-# It leaves them in WORK/models/bart-gold and bart-more.
+# Parsers that start from BART: on the gold graphs, on those with words substituted, and with more corpora.
+# It leaves each in WORK/models/bart-ROW.
 #
 #   --bart NAME         default: facebook/bart-base; at paper scale, facebook/bart-large; at smoke, give a tiny one
 #   --gold SOURCE       gold graphs (default: little-prince; at paper scale, give an LDC release as ldc:FOLDER)
@@ -9,7 +9,7 @@
 #   --precision NAME    fp32 (the default), or bf16, which is faster on hardware that has it
 set -euo pipefail
 
-ALL_ROWS=(gold more)
+ALL_ROWS=(gold substituted more)
 OWN_OPTIONS=(bart gold gold-dev gold-test gpus precision)
 # shellcheck source=recipes/lib/recipe.sh
 source "$(dirname "$0")/../lib/recipe.sh"
@@ -58,10 +58,10 @@ bart_settings() {
     add_precision
 }
 
-# tuned NAME START TURNS  Sets MODEL.
+# tuned NAME START TURNS FLAG...  Sets MODEL.
 tuned() {
     train_on_gold "$1" --fine-tuning vanilla --finetune-from-model "$2" --tasks "$3" --valid-tasks amr \
-        --max-update "$UPDATES" --total-num-update "$UPDATES" --save-interval-updates $((UPDATES / VALIDATIONS))
+        --max-update "$UPDATES" --total-num-update "$UPDATES" --save-interval-updates $((UPDATES / VALIDATIONS)) "${@:4}"
     export_model "$1"
 }
 
@@ -82,8 +82,12 @@ scored() {
 }
 
 run_row() {
-    tuned bart-gold "$IMPORTED" amr
-    [[ $1 == gold ]] || tuned bart-more "$CHECKPOINT" "$MORE_TURNS"
+    if [[ $1 == substituted ]]; then
+        tuned bart-substituted "$IMPORTED" amr --substitute-words 0.25
+    else
+        tuned bart-gold "$IMPORTED" amr
+        [[ $1 == gold ]] || tuned bart-more "$CHECKPOINT" "$MORE_TURNS"
+    fi
     parsed "$1" valid amr/valid
     parsed "$1" test amr/test
     scored "$1" official amr/test --official
