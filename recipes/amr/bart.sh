@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Parsers that start from BART: on the gold graphs, on those with words substituted, and with more corpora.
+# Parsers that start from BART: tuned on the gold graphs, averaged with a second such run, and tuned on more corpora.
 # It leaves each in WORK/models/bart-ROW.
 #
 #   --bart NAME         default: facebook/bart-base; at paper scale, facebook/bart-large; at smoke, give a tiny one
@@ -9,7 +9,7 @@
 #   --precision NAME    fp32 (the default), or bf16, which is faster on hardware that has it
 set -euo pipefail
 
-ALL_ROWS=(gold substituted more)
+ALL_ROWS=(gold averaged more)
 OWN_OPTIONS=(bart gold gold-dev gold-test gpus precision)
 # shellcheck source=recipes/lib/recipe.sh
 source "$(dirname "$0")/../lib/recipe.sh"
@@ -82,12 +82,15 @@ scored() {
 }
 
 run_row() {
-    if [[ $1 == substituted ]]; then
+    tuned bart-gold "$IMPORTED" amr
+    local plain=$CHECKPOINT
+    case $1 in
+    averaged)
         tuned bart-substituted "$IMPORTED" amr --substitute-words 0.25
-    else
-        tuned bart-gold "$IMPORTED" amr
-        [[ $1 == gold ]] || tuned bart-more "$CHECKPOINT" "$MORE_TURNS"
-    fi
+        export_model bart-averaged "$plain"
+        ;;
+    more) tuned bart-more "$plain" "$MORE_TURNS" ;;
+    esac
     parsed "$1" valid amr/valid
     parsed "$1" test amr/test
     scored "$1" official amr/test --official

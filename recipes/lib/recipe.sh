@@ -33,7 +33,7 @@ add_precision() {
 
 # export_model NAME FLAG...  Sets MODEL to a folder that `fairseq-amr parse --model` takes, and links WORK/models/NAME to it.
 export_model() {
-    stage "$1-export" fairseq-amr export "$CHECKPOINT" --data "$DATA" "${@:2}" -o '{out}/model'
+    stage "$1-export" fairseq-amr export "$CHECKPOINT" "${@:2}" --data "$DATA" -o '{out}/model'
     MODEL=$STAGE/model
     link "$MODEL" "models/$1"
 }

@@ -32,10 +32,12 @@ def test_more_corpora_go_on_from_the_gold_model():
     assert f"--finetune-from-model {gold[0].split()[-1]}/checkpoint_best.pt " in more[-1]
 
 
-def test_substitution_is_all_that_sets_its_row_apart():
-    (gold,), (substituted,) = (trainings("--rows", row) for row in ("gold", "substituted"))
-    assert substituted.replace(" --substitute-words 0.25", "").split()[:-1] == gold.split()[:-1]
+def test_the_average_is_of_the_gold_run_and_one_with_substituted_words():
+    runs = gold, substituted = trainings("--rows", "averaged")
+    assert [gold] == trainings("--rows", "gold")
     assert "--substitute-words" in substituted
+    export = [line for line in commands("--rows", "averaged") if line.startswith("fairseq-amr export")][-1]
+    assert set(export.split()[2:4]) == {f"{line.split()[-1]}/checkpoint_best.pt" for line in runs}
 
 
 @pytest.mark.slow
