@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Parsers that start from BART: tuned on the gold graphs, averaged with a second such run, and tuned on more corpora.
+# Parsers that start from BART: one run on the gold graphs, the mean of two, and one with more corpora.
 # It leaves each in WORK/models/bart-ROW.
 #
 #   --bart NAME         default: facebook/bart-base; at paper scale, facebook/bart-large; at smoke, give a tiny one

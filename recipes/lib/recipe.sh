@@ -31,7 +31,8 @@ add_precision() {
     esac
 }
 
-# export_model NAME FLAG...  Sets MODEL to a folder that `fairseq-amr parse --model` takes, and links WORK/models/NAME to it.
+# export_model NAME [OTHER_CHECKPOINT] FLAG...
+# Sets MODEL to a folder that `fairseq-amr parse --model` takes, and links WORK/models/NAME to it.
 export_model() {
     stage "$1-export" fairseq-amr export "$CHECKPOINT" "${@:2}" --data "$DATA" -o '{out}/model'
     MODEL=$STAGE/model
