@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from fairseq_amr.corpora import layouts, pins
+from fairseq_amr.corpora import amr_layouts, amr_pins, layouts, pins
 from fairseq_amr.corpora.download import Pin, cache_folder, fetch_pins, mirror_folder
 from fairseq_amr.corpora.example import Hook
 from fairseq_amr.corpora.readers import read_penman, read_trees, read_tsv
@@ -129,6 +129,66 @@ CORPORA = (
         read=layouts.bamboo,
         pins=pins.BAMBOO,
         mirror_path="amr/bamboo_silver",
+    ),
+    Corpus(
+        name="bamboo-para",
+        content="Silver AMR of news sentences, BAMBOO's paraphrase pairs",
+        split="train 10,806",
+        licence="none stated; the sentences have their own terms",
+        credit="Opitz, Daza and Frank 2021",
+        read=amr_layouts.bamboo_para,
+        pins=amr_pins.BAMBOO_PARA,
+        mirror_path="amr/bamboo_para",
+    ),
+    Corpus(
+        name="soteu",
+        content="Silver AMR of State of the European Union speeches",
+        split="train 4,115",
+        licence="none stated",
+        credit="Pournaki and colleagues",
+        read=amr_layouts.soteu,
+        pins=amr_pins.SOTEU,
+        mirror_path="amr/soteu",
+    ),
+    Corpus(
+        name="ukp-arguments",
+        content="Silver AMR of arguments from the web",
+        split="train 1,994",
+        licence="MIT; none stated for the text",
+        credit="Opitz et al. 2021",
+        read=amr_layouts.ukp_arguments,
+        pins=amr_pins.UKP_ARGUMENTS,
+        mirror_path="amr/ukp_arguments",
+    ),
+    Corpus(
+        name="checklist",
+        content="Corrected AMR of STS and SICK sentences, NLG-CHECKLIST",
+        split="train 1,821",
+        licence="none stated; the sentences have their own terms",
+        credit="Heidelberg NLP",
+        read=amr_layouts.checklist,
+        pins=amr_pins.CHECKLIST,
+        mirror_path="amr/checklist",
+    ),
+    Corpus(
+        name="amr-dictionary",
+        content="Gold AMR, the examples of the AMR dictionary and guidelines",
+        split="train 1,100",
+        licence="none stated",
+        credit="Ulf Hermjakob; Banarescu et al.; extracted by Guy Lapalme",
+        read=amr_layouts.amr_dictionary,
+        pins=amr_pins.AMR_DICTIONARY,
+        mirror_path="amr/amr_dictionary",
+    ),
+    Corpus(
+        name="tempqa",
+        content="AMR of lower-case questions, TempQA-WD; labelling not described",
+        split="train 175",
+        licence="CC0 1.0",
+        credit="IBM",
+        read=amr_layouts.tempqa,
+        pins=amr_pins.TEMPQA,
+        mirror_path="amr/tempqa",
     ),
     Corpus(
         name="tatoeba-en-de",
