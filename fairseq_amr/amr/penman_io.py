@@ -3,26 +3,25 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import penman
 from penman.types import Node
 
+from fairseq_amr.amr.metadata import metadata_lines, read_metadata
+from fairseq_amr.amr.penman_blocks import Block, blocks
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import open_output, read_lines
 
 logger = logging.getLogger(__name__)
 
 MAX_DEPTH = 200
-MAX_GRAPH_CHARACTERS = 1_000_000
 
-_LEXEME = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|#.*|[()"]|[^ \t\v\f"()]+')
 _ALIGNMENT = re.compile(r"~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*$")
-_FIELD = re.compile(r"(?:^|(?<=[\s#]))::([^\s:]+)")
-# These hold users' text, in which "::" starts no new field.
-_FIELDS_TO_END_OF_LINE = ("snt", "tok")
+# A file with more is of another kind, and a list of them all would only bury that.
+_MOST_STRAY_TEXTS = 10
 
 # Each fault that penman logs while parsing becomes an InputError here.
 logging.getLogger("penman").setLevel(logging.ERROR)
@@ -45,7 +44,31 @@ class Entry:
 
     @property
     def sentence(self) -> str | None:
-        return self.tree.metadata.get("snt", self.tree.metadata.get("tok"))
+        return _sentence(self.tree.metadata)
+
+
+@dataclass(frozen=True)
+class BadGraph:
+    """A graph that is malformed, or missing below its id or sentence. ``str()`` gives its line and fault.
+
+    ``is_text`` means that what stands there does not even open with a bracket.
+    """
+
+    fault: str
+    where: str
+    metadata: dict[str, str]
+    is_text: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.fault}"
+
+    @property
+    def id(self) -> str | None:
+        return self.metadata.get("id") or None
+
+    @property
+    def sentence(self) -> str | None:
+        return _sentence(self.metadata)
 
 
 def read_graphs(path: str | Path) -> Iterator[Entry]:
@@ -53,131 +76,130 @@ def read_graphs(path: str | Path) -> Iterator[Entry]:
 
 
 def parse_graphs(lines: Iterable[tuple[str, str]]) -> Iterator[Entry]:
-    """Yield the graphs in ``(where, text)`` lines. Anything but comments between them is an error."""
-    block = _Block()
-    for where, line in lines:
-        if not block.depth:
-            line = line.strip()
-        for lexeme in (match[0] for match in _LEXEME.finditer(line)):
-            if lexeme.startswith("#"):
-                block.add_comment(lexeme, where)
-            elif block.add(lexeme, where):
-                yield block.entry()
-                block = _Block()
-    if block.depth:
-        raise block.unclosed()
-    if block.described_at:
-        raise InputError("no graph follows this id or sentence", block.described_at)
+    """Yield the graphs in ``(where, text)`` lines up to the first fault. One error then lists all faults."""
+    bad: list[BadGraph] = []
+    for graph in scan_graphs(lines):
+        if isinstance(graph, BadGraph):
+            bad.append(graph)
+        elif not bad:
+            yield graph
+    if bad:
+        raise error_listing(bad)
+
+
+def scan_graphs(lines: Iterable[tuple[str, str]]) -> Iterator[Entry | BadGraph]:
+    """Yield every graph in ``(where, text)`` lines, good or bad, for callers that go on past a bad one.
+
+    Text that belongs to no graph, id or sentence is still an error, which lists the other faults too.
+    """
+    faults: list[object] = []
+    stray_texts = 0
+    try:
+        for block in blocks(lines):
+            graph = _graph(block)
+            if isinstance(graph, BadGraph):
+                faults.append(graph)
+            stray_texts += block.is_text and not block.described_at
+            if not stray_texts:
+                yield graph
+            elif stray_texts == _MOST_STRAY_TEXTS:
+                faults.append(f"{block.start}: this does not look like PENMAN, so the rest was not read")
+                break
+    except InputError as error:
+        raise error_listing([*faults, error]) from error
+    if stray_texts:
+        raise error_listing(faults)
+
+
+def error_listing(faults: Sequence[object]) -> InputError:
+    """One error with a line for each fault."""
+    return InputError("\n".join(map(str, faults)))
 
 
 def metadata_of(text: str) -> dict[str, str]:
     """The fields of one graph as ``format_graph`` wrote it."""
-    return dict(field for line in text.split("\n") if line.startswith("#") for field in _fields(line))
+    return read_metadata(line for line in text.split("\n") if line.startswith("#"))
 
 
 def format_graph(tree: penman.Tree) -> str:
     """The graph under its metadata, with the blank line that ends it."""
-    fields = list(tree.metadata.items())
-    # Other readers take "::id" in a sentence for a field and keep the last value, so ours come after it.
-    fields.sort(key=lambda field: "::" not in field[1])
-    # penman.loads would end the comment at U+0085 or U+2028.
-    comments = [f"# ::{key} {' '.join(value.splitlines())}".rstrip() for key, value in fields]
-    return "\n".join([*comments, penman.format(penman.Tree(tree.node), indent=4), "", ""])
+    return "\n".join(
+        [*metadata_lines(tree.metadata), penman.format(penman.Tree(tree.node), indent=4), "", ""]
+    )
 
 
 def write_graphs(graphs: Iterable[penman.Tree], path: str | Path | None) -> None:
-    """Write to a file or standard output, and warn of graphs that are marked as repaired or failed."""
+    """Write to a file or standard output, and warn of graphs that are repaired, failed or in doubt."""
     statuses: Counter[str | None] = Counter()
+    doubtful = 0
     with open_output(path) as output:
         for graph in graphs:
             statuses[graph.metadata.get("status")] += 1
+            doubtful += bool(graph.metadata.get("warnings"))
             output.write(format_graph(graph))
     if statuses["repaired"] or statuses["failed"]:
         counts = statuses.total(), statuses["repaired"], statuses["failed"]
         logger.warning("of %d graphs, %d were repaired and %d failed; see ::status", *counts)
-
-
-class _Block:
-    """The comments and lexemes of one graph."""
-
-    def __init__(self) -> None:
-        self.depth = 0
-        self.described_at = ""
-        self._metadata: dict[str, str] = {}
-        self._lines: dict[str, list[str]] = {}
-        self._characters = 0
-
-    def add_comment(self, comment: str, where: str) -> None:
-        for key, value in _fields(comment):
-            if key in ("id", "snt"):
-                if self.depth:
-                    raise self.unclosed()
-                if key in self._metadata:
-                    raise InputError("no graph follows this id or sentence", self.described_at)
-                self.described_at = self.described_at or where
-            self._metadata[key] = value
-
-    def add(self, lexeme: str, where: str) -> bool:
-        """Take one lexeme, and say whether it completes the graph."""
-        if lexeme == '"':
-            raise InputError("a string is not closed on its line", where)
-        if not self.depth and lexeme != "(":
-            found = "a closing bracket too many" if lexeme == ")" else f"{lexeme[:40]!r} outside a graph"
-            raise InputError(f"found {found}; a PENMAN graph starts with '(' and a comment with '#'", where)
-        self._lines.setdefault(where, []).append(lexeme)
-        self._characters += len(lexeme)
-        self.depth += (lexeme == "(") - (lexeme == ")")
-        if self.depth > MAX_DEPTH:
-            raise InputError(f"the graph is nested more than {MAX_DEPTH} deep", where)
-        if self._characters > MAX_GRAPH_CHARACTERS:
-            raise InputError(f"the graph is longer than {MAX_GRAPH_CHARACTERS:,} characters", self._start)
-        return not self.depth
-
-    def unclosed(self) -> InputError:
-        return InputError("the graph that starts here is not closed", self._start)
-
-    def entry(self) -> Entry:
-        try:
-            tree = next(penman.iterparse([" ".join(lexemes) for lexemes in self._lines.values()]))
-        except penman.DecodeError as error:
-            where = list(self._lines)[max(error.lineno or 1, 1) - 1]
-            near = (error.text or "")[error.offset :][:30]
-            raise InputError(f"malformed graph near {near!r}: {error.message}", where) from error
-        plain = penman.Tree(self._checked(tree.node, set()), self._metadata)
-        return Entry(plain, self._start, penman.Tree(tree.node, self._metadata))
-
-    @property
-    def _start(self) -> str:
-        return next(iter(self._lines))
-
-    def _checked(self, node: Node, defined: set[str]) -> Node:
-        variable, branches = node
-        if not branches or branches[0][0] != "/" or branches[0][1] is None:
-            raise InputError(f"node {variable or '()'} has no concept", self._start)
-        if variable in defined:
-            raise InputError(f"variable {variable} is defined twice", self._start)
-        defined.add(variable)
-        checked = []
-        for role, target in branches:
-            if target is None:
-                raise InputError(f"role {role} of {variable} has no value", self._start)
-            if role.lower() in (":", ":instance"):
-                raise InputError(f"{role!r} on {variable} is not a role", self._start)
-            target = self._checked(target, defined) if isinstance(target, tuple) else unaligned(target)
-            checked.append((unaligned(role), target))
-        return variable, checked
+    if doubtful:
+        message = "of %d graphs, %d may not say what their sentence says; see ::warnings"
+        logger.warning(message, statuses.total(), doubtful)
 
 
 def unaligned(label: str) -> str:
     return _ALIGNMENT.sub("", label)
 
 
-def _fields(comment: str) -> Iterator[tuple[str, str]]:
-    """The ``::key value`` pairs of a comment that starts with one."""
-    comment = comment.lstrip("#").strip()
-    field = _FIELD.match(comment)
-    while field:
-        key = field[1].lower()
-        following = None if key in _FIELDS_TO_END_OF_LINE else _FIELD.search(comment, field.end())
-        yield key, comment[field.end() : following.start() if following else None].strip()
-        field = following
+def _sentence(metadata: dict[str, str]) -> str | None:
+    return metadata.get("snt", metadata.get("tok"))
+
+
+def _graph(block: Block) -> Entry | BadGraph:
+    metadata = read_metadata(block.comments)
+    if block.deepest > MAX_DEPTH:
+        return BadGraph(f"the graph is nested more than {MAX_DEPTH} deep", block.start, metadata)
+    if block.fault:
+        return BadGraph(*block.fault, metadata, block.is_text)
+    spaced = {where: list(map(_with_plain_spaces, lexemes)) for where, lexemes in block.lines.items()}
+    graph = _parsed(spaced, metadata)
+    # A no-break space parts tokens, unless the graph needs it inside a label, as in 10 000.
+    return _parsed(block.lines, metadata) if isinstance(graph, BadGraph) and spaced != block.lines else graph
+
+
+def _with_plain_spaces(lexeme: str) -> str:
+    return lexeme if lexeme[0] == '"' else " ".join(lexeme.split())
+
+
+def _parsed(lines: dict[str, list[str]], metadata: dict[str, str]) -> Entry | BadGraph:
+    start = next(iter(lines))
+    try:
+        tree = next(penman.iterparse([" ".join(lexemes) for lexemes in lines.values()]))
+    except penman.DecodeError as error:
+        where = list(lines)[max(error.lineno or 1, 1) - 1]
+        near = (error.text or "")[error.offset :][:30]
+        return BadGraph(f"malformed graph near {near!r}: {error.message}", where, metadata)
+    faults: list[str] = []
+    plain = _checked(tree.node, set(), faults)
+    if faults:
+        return BadGraph("; ".join(dict.fromkeys(faults)), start, metadata)
+    return Entry(penman.Tree(plain, metadata), start, penman.Tree(tree.node, metadata))
+
+
+def _checked(node: Node, defined: set[str], faults: list[str]) -> Node:
+    """The node without alignment marks. What is wrong with it goes to ``faults``."""
+    variable, branches = node
+    if not branches or branches[0][0] != "/" or branches[0][1] is None:
+        faults.append(f"node {variable or '()'} has no concept")
+    elif variable in defined:
+        faults.append(f"variable {variable} is defined twice")
+    defined.add(variable)
+    checked = []
+    for role, target in branches:
+        if role.lower() in (":", ":instance"):
+            faults.append(f"{role!r} on {variable} is not a role")
+        if isinstance(target, tuple):
+            checked.append((unaligned(role), _checked(target, defined, faults)))
+        elif target is not None:
+            checked.append((unaligned(role), unaligned(target)))
+        elif role != "/":
+            faults.append(f"role {role} of {variable} has no value")
+    return variable, checked

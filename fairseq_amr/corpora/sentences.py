@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairseq_amr.amr.penman_io import parse_graphs
+from fairseq_amr.amr.penman_io import BadGraph, error_listing, scan_graphs
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import read_lines
 
@@ -84,8 +84,17 @@ def _opens_with_graph(opening: list[tuple[str, str]], way_out: str) -> bool:
 
 
 def _from_graphs(lines: Iterator[tuple[str, str]]) -> Iterator[Sentence]:
-    for entry in parse_graphs(lines):
-        if entry.sentence is None:
-            raise InputError("the graph has no `# ::snt` line to parse", entry.where)
-        tokens = tuple(entry.tree.metadata.get("tok", "").split())
-        yield Sentence(entry.sentence, entry.where, entry.id, tokens=tokens)
+    """A malformed graph does no harm, but text in a graph's place may be a sentence that would be lost."""
+    faults: list[object] = []
+    for graph in scan_graphs(lines):
+        if isinstance(graph, BadGraph) and graph.is_text:
+            faults.append(graph)
+        elif graph.sentence is None:
+            faults.append(f"{graph.where}: the graph has no `# ::snt` line to parse")
+        elif not faults:
+            metadata = graph.metadata if isinstance(graph, BadGraph) else graph.tree.metadata
+            yield Sentence(
+                graph.sentence, graph.where, graph.id, tokens=tuple(metadata.get("tok", "").split())
+            )
+    if faults:
+        raise error_listing(faults)

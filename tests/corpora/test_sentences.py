@@ -3,6 +3,7 @@ import pytest
 from fairseq_amr.corpora.running_text import split_sentences
 from fairseq_amr.corpora.sentences import read_sentences
 from fairseq_amr.errors import InputError
+from tests.support import CASES
 
 
 def sentences(tmp_path, text, input_format=None):
@@ -13,6 +14,22 @@ def sentences(tmp_path, text, input_format=None):
 @pytest.mark.parametrize("graph", ["(r / rain-01)", "(\n  r / rain-01\n)"])
 def test_a_penman_file_gives_its_ids_and_sentences(tmp_path, graph):
     assert sentences(tmp_path, f"# Header\n\n# ::id a\n# ::snt It rains.\n{graph}\n") == [("a", "It rains.")]
+
+
+def test_a_bad_graph_still_gives_its_sentence(tmp_path):
+    text = (CASES / "variable-twice-with-sentence.amr").read_text()
+    text += "# ::id b\n# ::snt Cut.\n(c / cut-01 :ARG0\n# ::snt None.\n\n# ::snt Go.\n(g / go-02))\n"
+    assert sentences(tmp_path, text) == [
+        (None, "A dog and a duck."),
+        ("b", "Cut."),
+        (None, "None."),
+        (None, "Go."),
+    ]
+
+
+def test_text_in_the_place_of_a_graph_is_not_dropped(tmp_path):
+    with pytest.raises(InputError, match=r"input:4: found 'wraps\.'.*\n.*input:7: the graph has no"):
+        sentences(tmp_path, "# ::snt Go.\n(g / go-02)\n# ::snt This line\nwraps.\n(w / wrap-01)\n\n(a / b)")
 
 
 def test_text_keeps_lines_that_start_like_comments_or_brackets(tmp_path):
