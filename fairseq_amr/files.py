@@ -1,20 +1,22 @@
 """Reading text by line, and writing outputs whole or not at all."""
 
+import errno
 import gzip
 import hashlib
 import lzma
 import os
 import re
-import shutil
+import stat
 import sys
-import tempfile
 import zlib
 from collections.abc import Callable, Container, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.scratch import is_scratch, scratch_beside, set_aside
+from fairseq_amr.suffixes import FOLDER, check_suffix
 
 STANDARD_STREAM = "-"
 MAX_LINE_CHARACTERS = 1_000_000
@@ -22,6 +24,8 @@ MAX_LINE_CHARACTERS = 1_000_000
 _OPENERS: dict[str, Callable[..., TextIO]] = {".gz": gzip.open, ".xz": lzma.open}
 _DEVICE_FOLDERS = Path("/dev"), Path("/dev/fd")
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+_PROBE_BYTES = 1 << 20
 
 
 def display_name(path: str | Path) -> str:
@@ -59,7 +63,9 @@ def open_input(path: str | Path, mode: str, **decoding: str) -> Iterator[Any]:
 
 
 def listing(folder: Path) -> list[str]:
-    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir())
+    """The files and links in ``folder``, at any depth."""
+    paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
 
 
 def check_replaceable(folder: Path) -> None:
@@ -67,6 +73,7 @@ def check_replaceable(folder: Path) -> None:
         raise InputError("this is a file; name a folder to write", folder)
     if folder.resolve() == Path.cwd():
         raise InputError("the current folder cannot be replaced; name a folder inside it", folder)
+    check_suffix(folder, FOLDER)
 
 
 def check_holds_only(folder: Path, ours: Container[str]) -> None:
@@ -93,33 +100,82 @@ def sha256(path: Path) -> str:
 
 
 @contextmanager
-def staged(destination: Path) -> Iterator[Path]:
-    """Yield a path to fill with a file or folder, which replaces ``destination`` if the block succeeds."""
-    destination = destination.resolve()
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=f".{destination.name}.", dir=destination.parent))
-    try:
+def staged(destination: Path, others: Callable[[Path], list[str]] = lambda _: []) -> Iterator[Path]:
+    """Yield a path to fill with a file or folder, which replaces ``destination`` if the block succeeds.
+
+    What is replaced hands on its permissions. ``others`` lists the files of a folder that must outlive it.
+    """
+    target = Path(os.path.realpath(destination))
+    with _naming_failed_writes(destination), scratch_beside(target) as scratch:
         draft = scratch / "new"
-        yield draft
-        if draft.is_dir() and destination.is_dir():
-            destination.rename(scratch / "old")
-        draft.replace(destination)
-    finally:
-        shutil.rmtree(scratch)
+        try:
+            yield draft
+        except (OSError, RuntimeError):
+            # numpy and torch report a full disk without its error number, which one more write gives.
+            (scratch / "probe").write_bytes(os.urandom(_PROBE_BYTES))
+            raise
+        for path in [*draft.rglob("*"), draft] if draft.is_dir() else [draft]:
+            _copy_permissions(target / path.relative_to(draft), path)
+        if draft.is_dir() and target.is_dir():
+            _replace_folder(target, draft, others)
+        else:
+            draft.replace(target)
 
 
 @contextmanager
 def open_output(path: str | Path | None) -> Iterator[TextIO]:
     """Open standard output, or a file that appears under its name only once it is complete."""
     if path is None or str(path) == STANDARD_STREAM:
-        yield sys.stdout
+        with _naming_failed_writes("<stdout>"):
+            yield sys.stdout
+            sys.stdout.flush()
         return
     path = Path(path)
     check_not_folder(path)
     if is_stream(path):
-        with path.open("a", encoding="utf-8") as stream:
+        with _naming_failed_writes(path), path.open("a", encoding="utf-8") as stream:
             yield stream
         return
     opener = _OPENERS.get(path.suffix.lower(), open)
     with staged(path) as draft, opener(draft, "wt", encoding="utf-8", newline="\n") as stream:
         yield stream
+
+
+@contextmanager
+def _naming_failed_writes(output: str | Path) -> Iterator[None]:
+    """The system names no file when a write fails, or else a draft that the user has never seen."""
+    try:
+        yield
+    except OSError as error:
+        # A file in a draft folder is left for the folder to report.
+        if is_scratch(output) or not (error.errno in _NO_ROOM or is_scratch(error.filename)):
+            raise
+        raise InputError(f"cannot be written: {error.strerror}", output) from error
+
+
+def _copy_permissions(earlier: Path, draft: Path) -> None:
+    if not earlier.exists() or earlier.is_dir() != draft.is_dir():
+        return
+    wanted, found = earlier.stat(), draft.stat()
+    # Only root may give a file away, and only a member may give it to a group.
+    if wanted.st_gid != found.st_gid:
+        with suppress(OSError):
+            os.chown(draft, -1, wanted.st_gid)
+    if wanted.st_mode != found.st_mode:
+        draft.chmod(stat.S_IMODE(wanted.st_mode))
+    if wanted.st_uid != found.st_uid:
+        with suppress(OSError):
+            os.chown(draft, wanted.st_uid, -1)
+
+
+def _replace_folder(folder: Path, draft: Path, others: Callable[[Path], list[str]]) -> None:
+    # The files are listed once the folder has moved, so that no more can be saved into it.
+    with set_aside(folder, draft.parent) as earlier:
+        kept = others(earlier)
+        for name in kept:
+            if (draft / name).exists() or any((draft / above).is_file() for above in Path(name).parents):
+                raise InputError(f"writing here would delete {name}, which was saved meanwhile", folder)
+        draft.rename(folder)
+        for name in kept:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (earlier / name).rename(folder / name)

@@ -9,6 +9,7 @@ from typing import Any
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import check_holds_only, check_replaceable, listing, staged
+from fairseq_amr.scratch import clear_abandoned
 
 
 @dataclass(frozen=True)
@@ -38,22 +39,33 @@ class FolderFormat:
 
     @contextmanager
     def writing(self, folder: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
-        """Yield an empty folder and manifest to fill. They replace ``folder`` once the block succeeds."""
-        self._check_replaceable(folder)
-        with staged(folder) as draft:
+        """Yield an empty folder and manifest to fill. They replace ``folder`` once the block succeeds.
+
+        A file that is saved into ``folder`` in the meantime is kept.
+        """
+        self.check_replaceable(folder)
+        with staged(folder, self._other_files) as draft:
             draft.mkdir()
             manifest: dict[str, Any] = {"format_version": self.version}
             yield draft, manifest
             manifest["files"] = listing(draft)
             write_json(draft / self.file_name, manifest)
 
-    def _check_replaceable(self, folder: Path) -> None:
+    def check_replaceable(self, folder: Path) -> None:
+        """Refuse a ``folder`` that holds anything but an earlier output of this kind."""
         check_replaceable(folder)
-        ours: set[str] = set()
-        if (folder / self.file_name).is_file():
-            with self.reading(folder) as manifest:
-                ours = {self.file_name, *manifest["files"]}
-        check_holds_only(folder, ours)
+        clear_abandoned(folder)
+        check_holds_only(folder, self.own_files(folder))
+
+    def own_files(self, folder: Path) -> set[str]:
+        """The manifest and the files that it lists, or nothing if ``folder`` is not of this kind."""
+        if not (folder / self.file_name).is_file():
+            return set()
+        with self.reading(folder) as manifest:
+            return {self.file_name, *manifest["files"]}
+
+    def _other_files(self, folder: Path) -> list[str]:
+        return sorted(set(listing(folder)) - self.own_files(folder))
 
 
 def check_version(found: int, newest: int, where: object) -> None:

@@ -18,6 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from fairseq_amr.runtime.model_folder import MODEL_FORMAT
+
+    MODEL_FORMAT.check_replaceable(args.output)
     from fairseq_amr.plugin.export import export
 
     export(args.checkpoints, args.data, args.output, args.int8, args.language)

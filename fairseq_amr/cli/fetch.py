@@ -9,6 +9,7 @@ from pathlib import Path
 
 from fairseq_amr.cli.options import add_mirror
 from fairseq_amr.errors import InputError
+from fairseq_amr.files import open_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,12 +39,15 @@ def run(args: argparse.Namespace) -> None:
             raise InputError(catalogue.explain_unknown(name))
         corpora.append(corpus)
     if args.list:
-        for corpus in corpora or catalogue.CORPORA:
-            print(corpus.description(with_pins=bool(corpora)))
+        with open_output(None) as output:
+            for corpus in corpora or catalogue.CORPORA:
+                print(corpus.description(with_pins=bool(corpora)), file=output)
         return
     if not corpora:
         raise InputError("name a corpus to fetch; `fairseq-amr fetch --list` shows them all")
     if args.output and args.output.exists() and not args.output.is_dir():
         raise InputError("this is a file; name a folder to store corpora in", args.output)
     for corpus in corpora:
-        print(catalogue.fetch(corpus, args.mirror, args.output, announce=True), flush=True)
+        folder = catalogue.fetch(corpus, args.mirror, args.output, announce=True)
+        with open_output(None) as output:
+            print(folder, file=output)

@@ -25,7 +25,10 @@ from fairseq_amr.cli import (
     score,
     user_dir,
 )
+from fairseq_amr.cli.output_names import check_output_name
+from fairseq_amr.cli.overwriting import check_inputs_survive
 from fairseq_amr.errors import InputError
+from fairseq_amr.files import open_output
 
 _COMMANDS = (
     fetch,
@@ -60,7 +63,7 @@ def build_parser() -> argparse.ArgumentParser:
             allow_abbrev=False,
         )
         module.add_arguments(command)
-        command.set_defaults(run=module.run)
+        command.set_defaults(command=name, run=module.run)
     return parser
 
 
@@ -73,15 +76,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     # An exit, unlike the default death, removes half-written output.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
+        check_inputs_survive(args)
+        check_output_name(args)
         args.run(args)
-        sys.stdout.flush()
+        with open_output(None) as output:
+            output.flush()
     except BrokenPipeError:
-        # The reader has left, as `head` does. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has left, as `head` does.
+        _drop_output()
         return 141
     except (InputError, OSError) as error:
         print(f"fairseq-amr: error: {error}", file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
         return 1
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _drop_output() -> None:
+    """Give up on standard output. Python would otherwise complain again when it flushes at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

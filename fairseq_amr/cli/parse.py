@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from fairseq_amr.cli.options import add_decoding, add_output, shard
+from fairseq_amr.cli.output_names import check_graphs_name
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import STANDARD_STREAM, is_stream
 from fairseq_amr.parsing_options import DEFAULT_MODEL
@@ -62,7 +63,9 @@ def run(args: argparse.Namespace) -> None:
     if args.shard and not all(map(_is_stored, (args.file, args.output))):
         raise InputError("--shard needs a FILE and -o, and neither can be a pipe")
     folder = model_folder(args.model)
-    pipeline: Pipeline = (UccaPipeline if is_ucca_model(folder) else AmrPipeline)(folder, args)
+    is_ucca = is_ucca_model(folder)
+    check_graphs_name(args.output, is_ucca)
+    pipeline: Pipeline = (UccaPipeline if is_ucca else AmrPipeline)(folder, args)
     if args.shard:
         from fairseq_amr.cli.parse_shard import parse_shard
 

@@ -97,7 +97,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, name, text):
 
 def test_a_name_that_shows_another_format_is_not_written(tmp_path):
     (tmp_path / "a.mrp").write_text(MRP)
-    result = cli("convert", tmp_path / "a.mrp", "--to", "tree", "-o", tmp_path / "a.mrp", check=False)
+    result = cli("convert", CASES / "ucca.mrp", "--to", "tree", "-o", tmp_path / "a.mrp", check=False)
     assert "shows another format" in refusal(result)
     assert (tmp_path / "a.mrp").read_text() == MRP
 

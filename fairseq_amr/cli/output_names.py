@@ -1,0 +1,88 @@
+"""Checking, before any work, that the name given to -o suits the format that a command writes."""
+
+import argparse
+import os
+from pathlib import Path
+
+from fairseq_amr import suffixes
+from fairseq_amr.errors import InputError
+from fairseq_amr.files import STANDARD_STREAM, check_not_folder, is_stream
+from fairseq_amr.suffixes import Format, check_suffix, suffix_of
+
+_FIXED_FORMATS = {
+    "fetch": suffixes.FOLDER,
+    "import-bart": suffixes.FOLDER,
+    "prepare": suffixes.FOLDER,
+    "export": suffixes.FOLDER,
+    "label": suffixes.FOLDER,
+    "linearize": suffixes.TEXT,
+    "generate": suffixes.TEXT,
+}
+_UCCA_FORMATS = {"xml": suffixes.XML, "mrp": suffixes.MRP, "tree": suffixes.TREES}
+
+
+def check_output_name(args: argparse.Namespace) -> None:
+    """Refuse a name that shows another format. For scores, a name that ends in .json turns on ``--json``.
+
+    What ``parse`` writes depends on its model, so it calls ``check_graphs_name`` once it has found that.
+    """
+    output = vars(args).get("output")
+    if not _is_named(output):
+        return
+    if args.command in _FIXED_FORMATS:
+        _check(output, _FIXED_FORMATS[args.command])
+    elif args.command in ("score", "compare"):
+        args.json = args.json or suffix_of(output) == ".json"
+        _check(output, suffixes.JSON if args.json else suffixes.TEXT)
+    elif args.command == "draw":
+        _check_drawing(output)
+    elif args.command == "convert":
+        _check_ucca(output, args.to)
+    elif args.command == "restore" and args.data:
+        from fairseq_amr.corpora.data_folder import type_of
+
+        check_graphs_name(output, type_of(args.data) == "ucca")
+
+
+def check_graphs_name(output: str | None, is_ucca: bool) -> None:
+    """Refuse a name that does not suit a parser's graphs. For UCCA, the name chooses the format."""
+    from fairseq_amr.ucca.storage import format_of, output_format
+
+    if output is None or not _is_named(output):
+        return
+    if not is_ucca:
+        _check(output, suffixes.PENMAN)
+        return
+    try:
+        _check_ucca(output, output_format(output))
+    except InputError as error:
+        if format_of(output):
+            raise
+        fault = "the name shows another format than UCCA's; end it with .mrp, .trees or .xml"
+        raise InputError(f"{fault}, or name a folder", output) from error
+
+
+def _is_named(output: str | Path | None) -> bool:
+    return output is not None and str(output) != STANDARD_STREAM and not is_stream(Path(output))
+
+
+def _check(output: str | Path, format: Format) -> None:
+    if format != suffixes.FOLDER:
+        check_not_folder(Path(output))
+        if str(output).endswith(os.sep):
+            raise InputError(f"the name shows a folder, and the output is a file of {format.name}", output)
+    check_suffix(output, format)
+
+
+def _check_ucca(output: str, format: str) -> None:
+    is_folder = format == "xml" and (Path(output).is_dir() or suffix_of(output) != ".xml")
+    _check(output, suffixes.FOLDER if is_folder else _UCCA_FORMATS[format])
+
+
+def _check_drawing(output: str) -> None:
+    is_picture = Path(output).suffix.lower() == ".svg"
+    try:
+        check_suffix(output, suffixes.SVG if is_picture else suffixes.HTML)
+    except InputError as error:
+        raise InputError("draw writes HTML or SVG; end the name with .html or .svg", output) from error
+    _check(output, suffixes.SVG if is_picture else suffixes.HTML)
