@@ -2,15 +2,20 @@
 
 import hashlib
 import logging
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from fairseq_amr.amr import penman_io
 from fairseq_amr.cli.pipelines import Pipeline
-from fairseq_amr.corpora.parts_folder import Job
+from fairseq_amr.corpora.parts_folder import Job, intact_text
+from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.corpora.sharding import Work, part_sizes, run_shard
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import check_not_folder, open_output
 from fairseq_amr.runtime.model_folder import model_digest
+from fairseq_amr.ucca import storage
+from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.windows import WINDOW_SIZE
 
 logger = logging.getLogger(__name__)
@@ -28,26 +33,28 @@ def parse_shard(pipeline: Pipeline, model: Path, shard: tuple[int, int], output:
         total += 1
     sizes = part_sizes(total, _PART_SIZE)
     job, folder = Job(digest.hexdigest(), len(sizes), suffix), Path(f"{output}.parts")
-    work = Work("parsed", pipeline.parse, pipeline.write)
+    work = Work("parsed", pipeline.parse, pipeline.write, _text, _parsed_sentences)
     counts = run_shard(work, pipeline.read(), sizes, job, shard, folder)
     logger.info("parsed %d sentences, after %d in earlier runs", *counts)
     if missing := job.missing(folder):
         message = "%d of %d parts are left to other shards; the last to end writes %s"
         logger.info(message, len(missing), job.parts, output)
         return
+    # The other shards may have ended, so this one makes good any damaged part of theirs.
+    run_shard(work, pipeline.read(), sizes, job, (0, 1), folder)
     with open_output(output) as stream:
-        for part, size in enumerate(sizes):
-            stream.write(_checked_part(job.file(folder, part), size))
+        for file in (job.file(folder, part) for part in range(job.parts)):
+            if (text := intact_text(file)) is None:
+                raise InputError("changed while the parts were being joined; run the command again", file)
+            stream.write(text)
     logger.info("wrote %s; once every shard has ended, %s can be deleted", output, folder)
 
 
-def _checked_part(path: Path, graphs: int) -> str:
-    """A machine that crashes can leave a file short, even after its renaming."""
-    remedy = "delete it and run its shard again"
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"is not UTF-8 text; {remedy}", path) from error
-    if sum(line.startswith(("(", "{")) for line in text.split("\n")) != graphs or not text.endswith("\n"):
-        raise InputError(f"should hold {graphs:,} graphs; {remedy}", path)
-    return text
+def _text(sentence: Sentence | Graph) -> str:
+    return sentence.text if isinstance(sentence, Sentence) else " ".join(sentence.words)
+
+
+def _parsed_sentences(part: Path) -> Iterator[str]:
+    if part.suffix == ".amr":
+        return (entry.sentence or "" for entry in penman_io.read_graphs(part))
+    return map(_text, storage.read_graphs(part))

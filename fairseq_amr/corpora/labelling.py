@@ -2,11 +2,12 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from fairseq_amr.corpora.parts_folder import Job
+from fairseq_amr.corpora.readers import read_penman, read_trees
 from fairseq_amr.corpora.selection import Selection
 from fairseq_amr.corpora.sharding import Work, part_sizes, run_shard
 from fairseq_amr.files import open_output
@@ -37,7 +38,11 @@ def label(sentences: Selection, labeller: Labeller, shard: tuple[int, int], fold
         with open_output(path) as output:
             output.writelines(filter(None, entries))
 
-    work = Work("labelled", labeller.label, write)
+    work = Work("labelled", labeller.label, write, str, _labelled_sentences)
     now, earlier = run_shard(work, sentences, sizes, job, shard, folder)
     counts = now - failed, earlier, failed
     logger.info("labelled %d sentences, after %d in earlier runs; left out: %d that failed", *counts)
+
+
+def _labelled_sentences(part: Path) -> Iterator[str]:
+    return (example.sentence for example in (read_penman if part.suffix == ".amr" else read_trees)(part))

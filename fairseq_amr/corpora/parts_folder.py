@@ -1,5 +1,6 @@
 """The numbered files that ``label`` or ``parse --shard`` writes. docs/formats.md describes them."""
 
+import hashlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -53,6 +54,36 @@ class Job:
     def missing(self, folder: Path) -> list[Path]:
         files = (self.file(folder, part) for part in range(self.parts))
         return [file for file in files if not file.exists()]
+
+
+def record_checksum(part: Path) -> None:
+    with staged(_checksum_file(part)) as draft:
+        draft.write_bytes(_checksum_line(part, _text(part)))
+
+
+def has_checksum(part: Path) -> bool:
+    return _checksum_file(part).exists()
+
+
+def intact_text(part: Path) -> str | None:
+    """The text of ``part``, or None if that is not what was recorded under its name."""
+    text = _text(part)
+    return text if _checksum_file(part).read_bytes().split() == _checksum_line(part, text).split() else None
+
+
+def _checksum_file(part: Path) -> Path:
+    """Each part has its own, so that no two jobs write to one file."""
+    return part.with_name(f".{part.name}.sha256")
+
+
+def _checksum_line(part: Path, text: str) -> bytes:
+    """As `sha256sum` writes it."""
+    return f"{hashlib.sha256(text.encode()).hexdigest()}  {part.name}\n".encode()
+
+
+def _text(part: Path) -> str:
+    """A byte-order mark or other line ends, which a copy between machines may bring, are no damage."""
+    return part.read_text("utf-8-sig", "replace")
 
 
 def check_finished(folder: Path) -> None:

@@ -36,11 +36,6 @@ def test_a_killed_job_and_other_shards_write_what_one_run_does(model, lines, tmp
     part.write_bytes(b"\xef\xbb\xbf" + part.read_bytes().replace(b"\n", b"\r\n"))
     cli(*command, "--shard", "1/1")
     assert output.read_bytes() == whole.encode()
-    part.write_bytes(part.read_bytes().replace(b"cat", b"c\xe4t"))
-    assert "000001.amr: is not UTF-8" in refusal(cli(*command, "--shard", "1/1", check=False))
-    part.write_text("")
-    assert "000001.amr: should hold 1,024 graphs" in refusal(cli(*command, "--shard", "1/1", check=False))
-    assert output.read_text() == whole
 
 
 @pytest.mark.slow
