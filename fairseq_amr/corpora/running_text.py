@@ -1,7 +1,9 @@
 """Running text to sentences that remember where they stood."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import sentencex
 
@@ -11,6 +13,10 @@ _LINE_END = re.compile("[\r\n]")
 _ENCLOSING = re.compile(r"""[][(){}<>"'`“”„‘’‚«»‹›]""")  # noqa: RUF001
 _CLOSERS = re.compile(rf"{_ENCLOSING.pattern}*")
 _LONG_SENTENCE = 300
+# A paragraph is split this many characters at a time, so that text without blank lines takes little memory.
+_WINDOW = 100_000
+# An end this near the edge of a window may depend on what follows, such as a closing quote.
+_MARGIN = 20_000
 
 
 def split_sentences(
@@ -20,41 +26,75 @@ def split_sentences(
 
     A sentence of more than ``longest_enclosure`` characters is split inside its quotes and brackets too.
     """
-    paragraph: list[tuple[str, str]] = []
-    offset = 0
+    pending = _Pending(language, longest_enclosure)
     for where, line in lines:
-        paragraph.append((where, line))
+        for start in range(0, len(line), _WINDOW):
+            pending.add(where, line[start : start + _WINDOW])
+            while pending.size > _WINDOW:
+                yield from pending.take_window()
         if not line.strip():
-            yield from _sentences(paragraph, offset, language, longest_enclosure)
-            offset += sum(len(line) for _, line in paragraph)
-            paragraph = []
-    yield from _sentences(paragraph, offset, language, longest_enclosure)
+            yield from pending.take_all()
+    yield from pending.take_all()
 
 
-def _sentences(
-    paragraph: list[tuple[str, str]], offset: int, language: str, longest_enclosure: int
-) -> Iterator[Sentence]:
-    text = _LINE_END.sub(" ", "".join(line for _, line in paragraph))
-    ends = list(_ends(text, language, longest_enclosure))
-    lines, line_end = iter(paragraph), 0
-    # Cutting the text at the ends, rather than taking the library's sentences, can lose none of it.
-    for start, end in zip([0, *ends], [*ends, len(text)], strict=True):
-        if sentence := text[start:end].strip():
-            start = text.index(sentence, start)
-            while line_end <= start:
-                where, line = next(lines)
-                line_end += len(line)
-            start += offset
-            yield Sentence(sentence, where, f"{start}-{start + len(sentence)}", start)
+class _Pending:
+    """The text that has been read and not yet split."""
 
+    def __init__(self, language: str, longest_enclosure: int) -> None:
+        self.size = 0
+        self._language, self._longest_enclosure = language, longest_enclosure
+        self._offset = 0
+        self._pieces: list[str] = []
+        # For each line, the offset of its end and its place in the input.
+        self._lines: deque[tuple[int, str]] = deque()
 
-def _ends(text: str, language: str, longest_enclosure: int) -> Iterator[int]:
-    """sentencex never splits inside brackets or quotes, so a stray one would hold a whole page together."""
-    for found in sentencex.get_sentence_boundaries(language, text):
-        start, end = found["start_index"], found["end_index"]
-        if end - start > longest_enclosure:
-            unenclosed = _ENCLOSING.sub(" ", text[start:end])
-            for inner in sentencex.get_sentence_boundaries(language, unenclosed)[:-1]:
-                stop = start + len(inner["text"].rstrip()) + inner["start_index"]
-                yield next(_CLOSERS.finditer(text, stop, end)).end()
-        yield end
+    def add(self, where: str, text: str) -> None:
+        self._pieces.append(_LINE_END.sub(" ", text))
+        self.size += len(text)
+        self._lines.append((self._offset + self.size, where))
+
+    def take_all(self) -> list[Sentence]:
+        text = "".join(self._pieces)
+        return self._take(text, [*(end for end, _ in self._ends(text)), len(text)])
+
+    def take_window(self) -> list[Sentence]:
+        """The sentences up to the last end before the margin, which is outside quotes if one is."""
+        text, limit = "".join(self._pieces), _WINDOW - _MARGIN
+        ends = [(end, is_enclosed) for end, is_enclosed in self._ends(text[:_WINDOW]) if 0 < end <= limit]
+        # Text with no end at all is far too long for any model, and is cut at a space.
+        stops = [end for end, is_enclosed in ends if not is_enclosed] or [end for end, _ in ends]
+        stop = stops[-1] if stops else text.rfind(" ", 0, limit) + 1 or limit
+        return self._take(text, [*(end for end, _ in ends if end < stop), stop])
+
+    def _take(self, text: str, ends: list[int]) -> list[Sentence]:
+        sentences = []
+        # Cutting the text at the ends, rather than taking the library's sentences, can lose none of it.
+        for start, end in pairwise([0, *ends]):
+            if sentence := text[start:end].strip():
+                start = self._offset + text.index(sentence, start)
+                self._drop_lines_before(start)
+                sentences.append(
+                    Sentence(sentence, self._lines[0][1], f"{start}-{start + len(sentence)}", start)
+                )
+        self._pieces = [text[ends[-1] :]]
+        self._offset, self.size = self._offset + ends[-1], len(text) - ends[-1]
+        self._drop_lines_before(self._offset)
+        return sentences
+
+    def _drop_lines_before(self, offset: int) -> None:
+        while self._lines and self._lines[0][0] <= offset:
+            self._lines.popleft()
+
+    def _ends(self, text: str) -> Iterator[tuple[int, bool]]:
+        """Yield the end of each sentence, and whether it lies inside brackets or quotes.
+
+        sentencex never splits inside those, so a stray one would hold a whole page together.
+        """
+        for found in sentencex.get_sentence_boundaries(self._language, text):
+            start, end = found["start_index"], found["end_index"]
+            if end - start > self._longest_enclosure:
+                unenclosed = _ENCLOSING.sub(" ", text[start:end])
+                for inner in sentencex.get_sentence_boundaries(self._language, unenclosed)[:-1]:
+                    stop = start + len(inner["text"].rstrip()) + inner["start_index"]
+                    yield next(_CLOSERS.finditer(text, stop, end)).end(), True
+            yield end, False

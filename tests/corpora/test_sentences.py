@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from fairseq_amr.corpora.running_text import split_sentences
@@ -76,3 +78,32 @@ def test_a_long_bracket_or_quotation_is_split_and_keeps_its_marks(opening, closi
 def test_a_short_quotation_stays_in_its_sentence():
     text = '"I am tired. Go away," he said.'
     assert [sentence.text for sentence in split_sentences([("input:1", text)], "en")] == [text]
+
+
+@pytest.mark.parametrize("line", ["The boy sleeps.\n", "no end in sight\n"])
+def test_text_without_a_blank_line_is_not_held_whole(line):
+    lines = itertools.repeat(("input", line), 100_000)
+    next(split_sentences(lines, "en"))
+    assert sum(1 for _ in lines) > 90_000
+
+
+@pytest.mark.parametrize("width", [70, 10**6])
+def test_a_long_paragraph_is_split_as_a_short_one_is(width):
+    patterns = (
+        "Zoë saw {} cats.",
+        '"I am tired. Go away," said no. {}.',
+        "Dr. Lee left (he had {}. Or not) early.",
+    )
+    expected = [pattern.format(number) for number in range(2500) for pattern in patterns]
+    text = " ".join(expected)
+    lines = ((str(start // width), text[start : start + width]) for start in range(0, len(text), width))
+    found = list(split_sentences(lines, "en"))
+    assert [sentence.text for sentence in found] == expected
+    assert all(text.startswith(s.text, s.start) and s.where == str(s.start // width) for s in found)
+
+
+@pytest.mark.parametrize("text", ["word " * 50_000, "x" * 250_000], ids=["words", "letters"])
+def test_text_without_sentence_ends_is_cut_and_none_is_lost(text):
+    found = [sentence.text for sentence in split_sentences([("input:1", text)], "en")]
+    assert max(map(len, found)) <= 100_000
+    assert (" " if " " in text else "").join(found) == text.strip()
