@@ -7,6 +7,7 @@ BIN := $(CURDIR)/.venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 FAIRSEQ := $(shell grep -o 'fairseq-fixed==[0-9.]*' setup.cfg)
 RECIPES := $(filter-out recipes/lib/%,$(wildcard recipes/*/*.sh))
+WRONG_PYTHON := fairseq needs Python 3.11, 3.12 or 3.13: name one, as in make install PYTHON=python3.13. For 3.10 see docs/install.md
 export PATH := $(BIN):$(PATH)
 
 .PHONY: install quickstart test test-full lint
@@ -15,7 +16,7 @@ install: .venv/installed
 
 # fairseq compiles against torch. An isolated build would download a second torch, so it builds against ours.
 .venv/installed: setup.cfg
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed; for 3.10 see docs/install.md")'
+	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 14) else "$(WRONG_PYTHON)")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --upgrade pip
 	$(BIN)/pip install --quiet $(TORCH) cython numpy setuptools wheel
