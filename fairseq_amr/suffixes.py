@@ -52,7 +52,7 @@ def check_suffix(path: str | Path, format: Format) -> None:
     if format == FOLDER:
         suffix = Path(path).suffix.lower()
         # As a file's suffix .pt also stands for Portuguese, but on a folder it can only suggest a checkpoint.
-        if suffix in {*_KNOWN, ".pt"} and not Path(path).is_dir():
+        if suffix in {*_KNOWN, ".pt"} and not Path(path).exists():
             fault = f"the name shows a file, and the output is a folder; leave out {suffix}"
             raise InputError(fault, path)
     elif suffix_of(path) in _KNOWN.difference(format.suffixes):

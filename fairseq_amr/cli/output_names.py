@@ -27,7 +27,7 @@ def check_output_name(args: argparse.Namespace) -> None:
     What ``parse`` writes depends on its model, so it calls ``check_graphs_name`` once it has found that.
     """
     output = vars(args).get("output")
-    if not _is_named(output):
+    if output is None or not _is_named(output):
         return
     if args.command in _FIXED_FORMATS:
         _check(output, _FIXED_FORMATS[args.command])
@@ -62,8 +62,8 @@ def check_graphs_name(output: str | None, is_ucca: bool) -> None:
         raise InputError(f"{fault}, or name a folder", output) from error
 
 
-def _is_named(output: str | Path | None) -> bool:
-    return output is not None and str(output) != STANDARD_STREAM and not is_stream(Path(output))
+def _is_named(output: str | Path) -> bool:
+    return str(output) != STANDARD_STREAM and not is_stream(Path(output))
 
 
 def _check(output: str | Path, format: Format) -> None:
