@@ -32,7 +32,7 @@ _AFTER_DASH = (
 _DETOKENISING = tuple(
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
-        (r"\w+(?: - \w+){2,}", lambda chain: chain[0].replace(" - ", "-")),
+        (rf"\w+(?: - \w+)+ - (?!(?:{_AFTER_DASH})\b)\w+", lambda chain: chain[0].replace(" - ", "-")),
         (rf"(?<=\w) - (?!(?:{_AFTER_DASH})\b)(?=\w)", "-"),
         (r" (?=(?:n't|'(?:s|m|d|re|ve|ll))\b)", ""),
         (r'" ([^"”]*?)(?: ?(["”])|$)', r'"\1\2'),
@@ -49,7 +49,7 @@ def bamboo_para(folder: Path) -> Iterator[Example]:
 
 
 def ukp_arguments(folder: Path) -> Iterator[Example]:
-    records = (record for pin in amr_pins.UKP_ARGUMENTS for record in _parser_output(folder / pin.name))
+    records = (record for name in ("amr.src", "amr.tgt") for record in _parser_output(folder / name))
     return filtered("ukp-arguments", records)
 
 

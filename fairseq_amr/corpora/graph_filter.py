@@ -32,7 +32,7 @@ _COMPARING_DEGREES = ("more", "most", "less", "least", "equal", "enough", "too")
 
 @dataclass(frozen=True)
 class Record:
-    """A sentence and the PENMAN text of its graph. ``left_out_as`` names a kind of record that is not wanted."""
+    """A sentence and the PENMAN text of its graph. An unwanted record is counted under ``left_out_as``."""
 
     id: str
     sentence: str
@@ -48,7 +48,7 @@ def filtered(corpus: str, records: Iterable[Record]) -> Iterator[Example]:
         sentence = " ".join(record.sentence.split())
         if record.left_out_as or sentence in seen:
             left_out[record.left_out_as or REPEATED] += 1
-        elif (tree := _well_formed(record)) is None:
+        elif (tree := well_formed(record.graph)) is None:
             left_out[ILL_FORMED] += 1
         elif not _is_amr_3(tree):
             left_out[NOT_AMR_3] += 1
@@ -56,15 +56,19 @@ def filtered(corpus: str, records: Iterable[Record]) -> Iterator[Example]:
             seen.add(sentence)
             tree = penman.Tree(_with_bare_numbers(tree.node), {"id": record.id, "snt": sentence})
             yield Example(sentence, tree, record.id)
+    log_left_out(corpus, left_out)
+
+
+def log_left_out(corpus: str, left_out: Counter[str]) -> None:
     if left_out:
         counts = "; ".join(f"{kind}: {count:,}" for kind, count in left_out.most_common())
         logger.info("%s: left out %s", corpus, counts)
 
 
-def _well_formed(record: Record) -> penman.Tree | None:
-    """The graph, unless it cannot be read, uses an undefined variable or repeats a triple."""
+def well_formed(text: str) -> penman.Tree | None:
+    """Return the graph, unless the text is not PENMAN, uses an undefined variable or repeats a triple."""
     try:
-        entries = list(parse_graphs((record.id, line) for line in record.graph.split("\n")))
+        entries = list(parse_graphs(("graph", line) for line in text.split("\n")))
     except InputError:
         return None
     if len(entries) != 1:

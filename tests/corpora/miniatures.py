@@ -1,5 +1,6 @@
 """The sample, laid out as the licensed and the large corpora are."""
 
+import csv
 import gzip
 import shutil
 
@@ -8,6 +9,10 @@ from tests.support import SAMPLE
 
 GERMAN = "training/europarl-v7.de-en", "commoncrawl.de-en", "training/news-commentary-v9.de-en"
 FRENCH = *(stem.replace("de-", "fr-") for stem in GERMAN), "un/undoc.2000.fr-en", "giga-fren.release2.fixed"
+HYPHEN_SETS = (
+    *("antivax", "fake-emo", "figlang_reddit", "figlang_twitter", "gossipcop"),
+    *("pheme", "politifact", "rumoureval", "twitter15", "twitter16"),
+)
 
 
 def save_ldc(folder):
@@ -36,3 +41,18 @@ def save_wmt(folder):
         save(f"dev/newstest2013.{language}", [line])
     save("news.2008.en.shuffled", [example.sentence for example in open_source("sample-ucca-en")])
     return folder
+
+
+def save_hyphen(folder, replies):
+    """Each of the ten sets has one thread of the ``(comment, graph)`` replies."""
+    for name in HYPHEN_SETS:
+        kind = "raw" if name in ("gossipcop", "politifact") else "csv"
+        save_thread(folder / f"amr_data/{name}_amr/{name}_amr_{kind}/1.csv", replies)
+    return folder
+
+
+def save_thread(path, replies):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        rows = [(comment, graph and f"# ::snt {comment}\n{graph}") for comment, graph in replies]
+        csv.writer(file, lineterminator="\n").writerows([("comment", "amr"), *rows])

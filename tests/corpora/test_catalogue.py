@@ -42,6 +42,15 @@ SIZES = {
     "sample-syntax": {"train": 150},
     **{f"sample-ucca-{code}": {"train": 48, "dev": 8, "test": 8} for code in ("en", "de", "fr")},
 }
+# How many sentences with a graph the published files hold.
+RECORDS = {
+    "bamboo-para": 11_614,
+    "soteu": 4931,
+    "ukp-arguments": 7194,
+    "checklist": 2118,
+    "amr-dictionary": 826 + 403,
+    "tempqa": 175,
+}
 LARGE = "de-20k", "en-wiki", "en-ewt"
 
 
@@ -58,7 +67,7 @@ def _own_cache(tmp_path, monkeypatch, caplog):
         if name.startswith("sample")
         else pytest.param(name, marks=[needs_corpora, *[pytest.mark.slow] * (name in LARGE)])
         for name in SIZES
-        if name != "bamboo"
+        if name != "bamboo" and name not in RECORDS
     ],
 )
 def test_split_sizes(name):
@@ -73,6 +82,29 @@ def test_bamboo_has_one_graph_for_each_sentence_and_counts_the_rest(caplog):
     assert len({example.id for example in examples}) == len(examples)
     dummies, repeats = map(int, re.search(r"(\d+) dummy entries and (\d+) graphs", caplog.text).groups())
     assert (dummies, dummies + repeats + len(examples)) == (18, 37_128)
+
+
+@needs_corpora
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name == "bamboo-para")) for name in RECORDS]
+)
+def test_a_filtered_corpus_has_one_graph_for_each_sentence_and_counts_the_rest(name, caplog):
+    examples = list(open_source(name, MIRROR))
+    assert Counter(example.split for example in examples) == SIZES[name]
+    assert len({example.sentence for example in examples}) == len(examples)
+    assert len({example.id for example in examples}) == len(examples)
+    counts = re.findall(r": ([0-9,]+)(?:;|$)", caplog.text.partition("left out")[2], re.MULTILINE)
+    assert len(examples) + sum(int(count.replace(",", "")) for count in counts) == RECORDS[name]
+
+
+@needs_corpora
+def test_the_dictionary_quotes_no_ldc_corpus_and_gives_each_paraphrase_its_graph():
+    examples = {example.sentence: example for example in open_source("amr-dictionary", MIRROR)}
+    assert all(example.id.startswith(("isi_", "guidelines.")) for example in examples.values())
+    assert not re.search(r"Vose|Xinhua|Elsevier|colloquially|\?\?\?", " ".join(examples))
+    assert examples["his boat"].target.node == examples["his own boat"].target.node
+    assert (":time", '"16:30"') in examples["half past four"].target.node[1]
+    assert examples["The disaster saddened the girl."].target.node[1][0] == ("/", "sadden-01")
 
 
 @needs_corpora
@@ -109,14 +141,30 @@ def test_every_url_names_a_commit():
 
 @needs_corpora
 def test_pins_agree_with_the_record_of_sources():
-    record = MIRROR / "amr" / "SOURCES.md"
-    if not record.exists():
-        pytest.skip("this mirror has no record of its sources")
-    text = record.read_text(encoding="utf-8")
+    text = record_of_sources("SOURCES.md")
     for corpus in catalogue.CORPORA:
         for pin in corpus.pins:
-            if isinstance(pin, PinnedFile):
+            if isinstance(pin, PinnedFile) and corpus.name not in RECORDS:
                 assert re.search(rf"\({re.escape(pin.url)}\)[^`]*`{pin.sha256}`", text), pin.name
+
+
+@needs_corpora
+def test_pins_of_the_filtered_corpora_agree_with_their_record():
+    text = record_of_sources("MORE_SOURCES.md")
+    for name in RECORDS:
+        for pin in catalogue.find(name).pins:
+            if pin.name.startswith("LICENSE"):
+                continue
+            owner, repository, commit, *folders, file = pin.url.split("/")[3:]
+            source = f"{owner}/{repository} @ `{commit}`, `{'/'.join(folders)}/`"
+            assert re.search(rf"{re.escape(source)}.*`{re.escape(file)}\.xz` `{pin.sha256}`", text), pin.name
+
+
+def record_of_sources(name):
+    record = MIRROR / "amr" / name
+    if not record.exists():
+        pytest.skip("this mirror has no record of its sources")
+    return record.read_text(encoding="utf-8")
 
 
 def test_names_ignore_case_and_separators():
