@@ -8,10 +8,12 @@ import os
 import re
 import shutil
 import tarfile
+import time
+import urllib.error
 import urllib.request
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,8 +25,15 @@ from fairseq_amr.files import sha256, staged
 logger = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 30
+RETRY_WAITS_SECONDS = 1, 4
+_USE_A_MIRROR = "read a local copy with --mirror DIR"
 _BLOCK_BYTES = 1 << 16
+_PASSING_STATUSES = 408, 429, 500, 502, 503, 504
 _ARCHIVE_ERRORS = (EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+
+
+class _TransferError(InputError):
+    """A fault that another attempt may not meet."""
 
 
 @dataclass(frozen=True)
@@ -112,13 +121,14 @@ class PinnedFolder:
 
 @dataclass(frozen=True)
 class PinnedSentences(PinnedFolder):
-    """Files named by a sentence id in ``ids``, at any depth. A mirror may keep each split in a folder."""
+    """Files named by a sentence id in one of ``ids``, at any depth: a mirror may keep splits in folders."""
 
-    ids: range
+    ids: tuple[range, ...]
 
     def takes(self, found_in: str, folder: str, name: str) -> bool:
         match = re.fullmatch(self.pattern, name)
-        return found_in.startswith(folder) and match is not None and int(match[1]) in self.ids
+        is_listed = match is not None and any(int(match[1]) in ids for ids in self.ids)
+        return is_listed and found_in.startswith(folder)
 
 
 Pin = PinnedFile | PinnedFolder
@@ -144,7 +154,10 @@ def fetch_pins(pins: Iterable[Pin], folder: Path, mirror: Path | None) -> int:
             continue
         if destination.exists():
             logger.warning("%s is damaged: its checksum is wrong. Fetching it again.", destination)
-        _fetch(pin, destination, _find(pin, mirror) if mirror else None)
+        if mirror:
+            _fetch(pin, destination, _find(pin, mirror))
+        else:
+            _fetch_with_retries(pin, destination)
         fetched += 1
     return fetched
 
@@ -160,6 +173,20 @@ def _find(pin: Pin, mirror: Path) -> Path:
     )
 
 
+def _fetch_with_retries(pin: Pin, destination: Path) -> None:
+    for wait in RETRY_WAITS_SECONDS:
+        try:
+            _fetch(pin, destination, None)
+            return
+        except _TransferError as error:
+            logger.warning("warning: %s; trying again in %g s", error, wait)
+            time.sleep(wait)
+    try:
+        _fetch(pin, destination, None)
+    except _TransferError as error:
+        raise InputError(f"{error}; try again later, or {_USE_A_MIRROR}") from error
+
+
 def _fetch(pin: Pin, destination: Path, original: Path | None) -> None:
     origin = original or pin.url
     with staged(destination) as draft:
@@ -168,10 +195,12 @@ def _fetch(pin: Pin, destination: Path, original: Path | None) -> None:
                 pin.copy_from_mirror(original, draft)
             else:
                 download = draft.with_name("download")
-                _download(pin, download)
+                with download.open("wb") as copy:
+                    copy.writelines(_downloaded_blocks(pin))
                 pin.unpack_download(download, draft)
         except _ARCHIVE_ERRORS as error:
-            raise InputError(f"cannot be unpacked: {error}", origin) from error
+            # Where the server states no length, only this shows that the archive was cut short.
+            raise _TransferError(f"cannot be unpacked: {error}", origin) from error
         if (found := pin.digest(draft)) != pin.sha256:
             raise InputError(
                 f"wrong checksum for {pin.name}, which was not kept: expected {pin.sha256}, found {found}",
@@ -179,18 +208,20 @@ def _fetch(pin: Pin, destination: Path, original: Path | None) -> None:
             )
 
 
-def _download(pin: Pin, path: Path) -> None:
+def _downloaded_blocks(pin: Pin) -> Iterator[bytes]:
+    """The caller writes them, so that a full disk is not taken for a fault of the network."""
     try:
-        with urllib.request.urlopen(pin.url, timeout=TIMEOUT_SECONDS) as response, path.open("wb") as copy:
+        with urllib.request.urlopen(pin.url, timeout=TIMEOUT_SECONDS) as response:
             with tqdm(
                 desc=pin.name, total=response.length, unit="B", unit_scale=True, disable=None
             ) as progress:
                 while block := response.read(_BLOCK_BYTES):
-                    copy.write(block)
+                    yield block
                     progress.update(len(block))
             if response.length:
                 raise ConnectionError(f"the connection closed {response.length:,} bytes early")
     except (OSError, http.client.HTTPException) as error:
-        raise InputError(
-            f"the download failed ({error}); try again, or read a local copy with --mirror DIR", pin.url
-        ) from error
+        fault = f"the download failed ({error})"
+        if isinstance(error, urllib.error.HTTPError) and error.code not in _PASSING_STATUSES:
+            raise InputError(f"{fault}; {_USE_A_MIRROR}", pin.url) from error
+        raise _TransferError(fault, pin.url) from error

@@ -212,13 +212,15 @@ GUM: tuple[Pin, ...] = (
 )
 
 
-def _sentences(name: str, repository: str, commit: str, sha256: str, ids: range, folder: str = "") -> Pin:
+def _sentences(
+    name: str, repository: str, commit: str, sha256: str, ids: tuple[range, ...], folder: str = ""
+) -> Pin:
     url = f"https://github.com/{repository}/archive/{commit}.tar.gz"
     return PinnedSentences(name, url, sha256, folder, r"([0-9]{1,12})(-[0-9]{4})?\.xml", ids)
 
 
 _UCCA = "UniversalConceptualCognitiveAnnotation"
-_ANY_ID = range(10**12)
+_ANY_ID = (range(10**12),)
 
 DE_20K = _sentences(
     "de-20k",
@@ -248,12 +250,13 @@ EN_EWT = _sentences(
     "9c80ddbe8ced0a2d2b8a76157796a958c0ead988d95dca2dede13fb745ea6658",
     _ANY_ID,
 )
-# The shared task's training files, as a participant republished them.
+# The shared task's training files, as a participant republished them. The same folder holds other files
+# in the two gaps, most of them with ids of the English-20K test set.
 EN_WIKI = _sentences(
     "en-wiki",
     "weimin17/SemEval2019-task1",
     "8c3a8a30959bacadc2394ffec3ea2ecf6bee283a",
     "80cdf15d2b04a5841bb178053d6055dcbab63de5222f5df77fb3285b8d49a2b7",
-    range(20_000, 672_010),
+    (range(20_000, 36_000), range(63_000, 286_000), range(319_000, 672_010)),
     "data/additional/train_dev_data/train-xml/UCCA_English-Wiki",
 )

@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from fairseq_amr import InputError
-from fairseq_amr.corpora import catalogue, download
+from fairseq_amr.corpora import catalogue, download, pins
 from fairseq_amr.corpora.download import PinnedFile, PinnedFolder, fetch_pins
 from fairseq_amr.corpora.sources import open_source
 from tests.support import MIRROR, cli, needs_corpora, refusal
@@ -28,6 +28,9 @@ def checksum(content):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
+        if self.server.mishaps:
+            self.server.mishaps.pop(0)(self)
+            return
         if self.server.body is None:
             self.send_error(404)
             return
@@ -45,12 +48,13 @@ def _own_environment(tmp_path, monkeypatch):
     monkeypatch.setenv("FAIRSEQ_AMR_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("FAIRSEQ_AMR_MIRROR", str(tmp_path))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(download, "RETRY_WAITS_SECONDS", (0, 0))
 
 
 @pytest.fixture
 def server():
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.body, server.withheld, server.requests = PAIRS, 0, 0
+        server.body, server.withheld, server.requests, server.mishaps = PAIRS, 0, 0, []
         server.url = f"http://127.0.0.1:{server.server_port}/corpus"
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
@@ -111,6 +115,70 @@ def test_a_bad_download_changes_nothing(server, pin, tmp_path, body, withheld, z
     with pytest.raises(InputError, match=f"{server.url}: .*{message}"):
         fetch_pins([replace(pin, zip_member=zip_member)], tmp_path, None)
     assert contents(tmp_path) == {"deu.txt": b"an earlier release"}
+
+
+def cut_short(headers, framing=b""):
+    def reply(handler):
+        handler.wfile.write(b"HTTP/1.1 200 OK\r\n" + headers + b"\r\n" + framing + handler.server.body[:40])
+
+    return reply
+
+
+@pytest.mark.parametrize(
+    "mishap",
+    [
+        lambda handler: handler.send_error(503),
+        lambda handler: None,
+        cut_short(b"Content-Length: 999\r\n"),
+        cut_short(b"Transfer-Encoding: chunked\r\n", b"fff\r\n"),
+        cut_short(b""),
+    ],
+    ids=["busy", "no reply", "short", "short chunk", "short without a length"],
+)
+def test_a_broken_download_is_tried_again(server, tmp_path, caplog, mishap):
+    pin = PinnedFolder("trees", server.url, checksum(f"{checksum(TREE)}  a\n".encode()), "const", "a")
+    server.body, server.mishaps = tar_of({"repo/const/a": TREE}), [mishap] * 5
+    with pytest.raises(InputError, match="try again later"):
+        fetch_pins([pin], tmp_path, None)
+    assert (server.requests, contents(tmp_path)) == (3, {})
+    fetch_pins([pin], tmp_path, None)
+    assert (server.requests, contents(tmp_path / "trees")) == (6, {"a": TREE})
+    assert caplog.text.count("trying again") == 4
+
+
+def test_a_missing_file_is_asked_for_once(server, pin, tmp_path):
+    server.body = None
+    with pytest.raises(InputError, match="404"):
+        fetch_pins([pin], tmp_path, None)
+    assert server.requests == 1
+
+
+def wiki_archive(training):
+    """The upstream repository has other corpora, and in Wiki's own folder files that are not of its split."""
+    folder = f"SemEval2019-task1-8c3a8a3/{pins.EN_WIKI.upstream_folder}"
+    strays = 19_999, 36_000, 62_999, 286_000, 318_999, 672_010, 1_018_000
+    files = {f"{folder}/{name}": content for name, content in training.items()}
+    files |= {f"{folder}/{id}.xml": b"<root/>" for id in strays}
+    return tar_of(files | {f"{folder.replace('English-Wiki', 'French-20K')}/77000.xml": b"<root/>"})
+
+
+def test_en_wiki_takes_only_the_training_files_of_its_archive(server, tmp_path):
+    training = {f"{id}.xml": b"%d" % id for id in (20_000, 35_999, 63_000, 285_999, 319_000, 672_009)}
+    listing = "".join(f"{checksum(training[name])}  {name}\n" for name in sorted(training))
+    server.body = wiki_archive(training)
+    fetch_pins([replace(pins.EN_WIKI, url=server.url, sha256=checksum(listing.encode()))], tmp_path, None)
+    assert contents(tmp_path / "en-wiki") == training
+
+
+@needs_corpora
+@pytest.mark.slow
+def test_en_wiki_from_its_archive_has_the_pinned_checksum(server, tmp_path):
+    with tarfile.open(MIRROR / "ucca/en-wiki.tar.xz") as archive:
+        members = (member for member in archive if member.isfile() and "/train/" in member.name)
+        training = {member.name.rpartition("/")[2]: archive.extractfile(member).read() for member in members}
+    server.body = wiki_archive(training)
+    fetch_pins([replace(pins.EN_WIKI, url=server.url)], tmp_path, None)
+    assert len(list((tmp_path / "en-wiki").iterdir())) == 4113
 
 
 def test_a_silent_server_times_out(tmp_path, monkeypatch):
