@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -12,6 +13,7 @@ from fairseq_amr.api.parser import Parser
 from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL
 
 _NAME = "fairseq_amr"
+_LINE_ENDS_AS_SPACES = str.maketrans("\r\n", "  ")
 _DEFAULTS = {
     "model": DEFAULT_MODEL,
     "beam": DEFAULT_BEAM,
@@ -64,8 +66,11 @@ class Component:
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
             spans = [span for doc in batch for span in doc.sents]
-            for span, parse in zip(spans, self._parser.parse_many(s.text for s in spans), strict=True):
-                span.doc.user_data[_key(span)] = asdict(parse)
+            # As in `Parser.parse_text`, no white space stands round a sentence.
+            parses = self._parser.parse_many(s.text.translate(_LINE_ENDS_AS_SPACES).strip() for s in spans)
+            for span, parse in zip(spans, parses, strict=True):
+                indent = len(span.text) - len(span.text.lstrip())
+                span.doc.user_data[_key(span)] = asdict(parse) | {"start": indent}
             yield from batch
 
 
@@ -75,8 +80,16 @@ def _key(span: Span) -> tuple[str, str, int, int]:
 
 
 def _parse_of(span: Span) -> Parse | None:
-    stored = span.doc.user_data.get(_key(span))
-    return Parse(**stored | {"start": span.start_char}) if stored else None
+    """The stored ``start`` counts from the span, which may since have moved."""
+    if not (stored := span.doc.user_data.get(_key(span))):
+        return None
+    fields = {name: _with_tuples(value) for name, value in stored.items()}
+    return Parse(**fields | {"start": span.start_char + stored["start"]})
+
+
+def _with_tuples(value: Any) -> Any:
+    """Saving a Doc turns tuples into lists."""
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
 
 
 Span.set_extension("parse", getter=_parse_of, force=True)

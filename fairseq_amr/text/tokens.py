@@ -2,41 +2,45 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator
+from itertools import pairwise
+
+from fairseq_amr.text.words import INVISIBLE
 
 Span = tuple[int, int]
 
 _MAX_WORD = 200
 # Combining marks and joiners stay with the character before them.
-_MARKS = "\u0300-\u036f\u200d\ufe0f"
+_MARKS = "\u0300-\u036f\u200c\u200d\ufe0f"
+_TREEBANK_BRACKET = "-[LR][RSC]B-"
+_HYPHEN = f"(?!{_TREEBANK_BRACKET})-"
 _IN_WORD = rf"[\w{_MARKS}]|(?<=\w)[.&'’](?=\w)|(?<=\d)[,:/](?=\d)"
 _CLITIC = r"(?:n['’]t|['’](?:s|m|d|re|ve|ll))\b"
 # English and French set hyphens off. English also sets off its clitics, and French its elisions.
 _WORDS = {
     "en": rf"{_CLITIC}|(?:(?!{_CLITIC})(?:{_IN_WORD}))+",
     "fr": rf"[^\W\d]{{1,6}}['’](?!hui)(?=\w|$)|(?:{_IN_WORD})+",
-    "": rf"(?:{_IN_WORD}|(?<=\w)-(?=\w))+",
+    "": rf"(?:{_IN_WORD}|(?<=\w){_HYPHEN}(?=\w))+",
 }
 _ADDRESS = r"""(?:https?://|www\.)\S*[^\s.,;:!?"'”’)\]]|[\w.+-]{1,64}@\w[\w.-]*\w"""
 _INITIALS = r"(?:[^\W\d]\.){2,20}(?!\w)"
+_PUNCTUATION = rf"{_TREEBANK_BRACKET}|``|''(?!'(?!'))|\.+|(?:{_HYPHEN})+|[!?]+"
 _TOKEN = {
-    language: re.compile(rf"{_ADDRESS}|{_INITIALS}|{word}|\.+|-+|[!?]+|\S[{_MARKS}]*", re.IGNORECASE)
+    language: re.compile(rf"{_ADDRESS}|{_INITIALS}|{word}|{_PUNCTUATION}|\S[{_MARKS}]*", re.IGNORECASE)
     for language, word in _WORDS.items()
 }
 
 
 def token_spans(sentence: str, language: str, known: Container[str]) -> Iterator[Span]:
-    """What the model knows as one token, such as ``Mr.``, stays one. So does an initial."""
-    pattern = _TOKEN.get(language, _TOKEN[""])
+    """What the model knows as one token, such as ``Mr.``, stays one. So does an initial.
+
+    An invisible character, such as a soft hyphen, moves no edge: it stays in the token that it touches.
+    """
+    pattern, end = _TOKEN.get(language, _TOKEN[""]), len(sentence.rstrip())
     for chunk in re.finditer(r"\S+", sentence):
-        start, end = chunk.span()
-        while start < end:
-            stop = end
-            if end - start > _MAX_WORD or sentence[start:end] not in known:
-                stop = next(pattern.finditer(sentence, start, end)).end()
-                if sentence[stop : stop + 1] == "." and _is_abbreviation(sentence, start, stop, known):
-                    stop += 1
-            yield start, stop
-            start = stop
+        places = [place for place in range(*chunk.span()) if sentence[place] not in INVISIBLE]
+        visible = "".join(sentence[place] for place in places)
+        cuts = (places[cut] for cut in _cuts(visible, pattern, known, is_last=chunk.end() == end))
+        yield from pairwise([chunk.start(), *cuts, chunk.end()])
 
 
 def spans_of(tokens: Iterable[str], sentence: str) -> Iterator[Span]:
@@ -48,6 +52,17 @@ def spans_of(tokens: Iterable[str], sentence: str) -> Iterator[Span]:
         yield start, end
 
 
-def _is_abbreviation(sentence: str, start: int, stop: int, known: Container[str]) -> bool:
-    word, following = sentence[start:stop], sentence[stop + 1 : stop + 2]
-    return following not in ("", ".") and (f"{word}." in known or (len(word) == 1 and word.isupper()))
+def _cuts(chunk: str, pattern: re.Pattern[str], known: Container[str], is_last: bool) -> Iterator[int]:
+    """Where each token but the first starts, in text without white space."""
+    start = 0
+    while start < len(chunk) and (len(chunk) - start > _MAX_WORD or chunk[start:] not in known):
+        stop = next(pattern.finditer(chunk, start)).end()
+        following = chunk[stop : stop + 2]
+        is_inner_stop = following.startswith(".") and following != ".." and not (is_last and following == ".")
+        start = stop + 1 if is_inner_stop and _is_abbreviation(chunk[start:stop], known) else stop
+        if start < len(chunk):
+            yield start
+
+
+def _is_abbreviation(word: str, known: Container[str]) -> bool:
+    return f"{word}." in known or (len(word) == 1 and word.isupper())

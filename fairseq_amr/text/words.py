@@ -7,7 +7,8 @@ _OPENING = "\"'([{“‘„«¿¡"
 _CLOSING = "\"')]}”’».,;:!?…"
 _CLITIC = re.compile(r"(n['’]t|['’](?:s|m|d|re|ve|ll))$", re.IGNORECASE)
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "..."})
-_INVISIBLE = str.maketrans("", "", "\u00ad\u200b\u2060\ufeff")
+INVISIBLE = "\u00ad\u200b\u2060\ufeff"
+_VISIBLE_ONLY = str.maketrans("", "", INVISIBLE)
 
 
 def spaced(sentence: str) -> str:
@@ -22,7 +23,7 @@ def plain_marks(text: str) -> str:
 
 def as_seen(text: str) -> str:
     """Text that looks the same is spelt the same: accents are composed, and invisible breaks dropped."""
-    return unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return unicodedata.normalize("NFC", text.translate(_VISIBLE_ONLY))
 
 
 def sentence_key(sentence: str) -> str:

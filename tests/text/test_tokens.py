@@ -25,12 +25,24 @@ def tokens(sentence, language="en", known=("Mr.",)):
             'See "https://a.example/b?c=1", or a@b.org.',
             'See " https://a.example/b?c=1 " , or a@b.org .',
         ),
+        ("en", "``We will win,'' she said.", "`` We will win , '' she said ."),
+        ("en", "``It's `mine'''", "`` It 's ` mine ' ''"),
+        ("en", "He left---LRB-again-RRB-.", "He left -- -LRB- again -RRB- ."),
+        ("de", "Er ging -LSB-wieder-RSB-.", "Er ging -LSB- wieder -RSB- ."),
         ("fr", "Aujourd'hui, l'homme dort-il?", "Aujourd'hui , l' homme dort - il ?"),
         ("de", "»Die Torres-Straße!«", "» Die Torres-Straße ! «"),
     ],
 )
 def test_raw_text_is_split_as_the_corpora_are_and_split_text_stays(language, sentence, expected):
     assert tokens(sentence, language) == tokens(expected, language) == expected.split()
+
+
+@pytest.mark.parametrize("invisible", "\u00ad\u200b\u2060\ufeff")
+def test_an_invisible_character_moves_no_edge(invisible):
+    sentence = "Mr. Lee doesn't want (well-known) U.S. films."
+    for place in range(len(sentence) + 1):
+        found = tokens(sentence[:place] + invisible + sentence[place:])
+        assert [token.replace(invisible, "") for token in found] == tokens(sentence)
 
 
 @given(TEXT, st.sampled_from(["en", "fr", "de"]))
