@@ -1,5 +1,6 @@
 """The models that install with the package."""
 
+import json
 import sys
 
 import penman
@@ -66,6 +67,35 @@ def test_ucca_en_reads_curled_quotes_as_straight_ones():
     parser = Parser("ucca-en")
     curled, straight = parser.parse_many(["They called him “the boss”.", 'They called him "the boss".'])
     assert curled.graph.units == straight.graph.units
+
+
+def test_ucca_en_splits_mrp_without_nodes_as_it_splits_text_and_keeps_its_language():
+    record = json.loads((CASES / "ucca-input-without-nodes.mrp").read_text()) | {"language": "eng"}
+    result = cli("parse", "--model", "ucca-en", "--input-format", "mrp", stdin=json.dumps(record))
+    from_text = Parser("ucca-en").parse(record["input"])
+    assert from_text.graph.words == ["Dogs", "bark", "loudly", "."]
+    assert json.loads(result.stdout) == json.loads(str(from_text)) | {"id": "s1", "language": "eng"}
+
+
+def test_ucca_en_keeps_treebank_marks_and_words_with_soft_hyphens_whole():
+    names = "ucca-treebank-quotes.txt", "ucca-soft-hyphen.txt"
+    lines = [line for name in names for line in (CASES / name).read_text("utf-8").splitlines()]
+    assert [" ".join(parse.graph.words) for parse in Parser("ucca-en").parse_many(lines)] == [
+        "`` We will win , '' she said .",
+        "He left -LRB- again -RRB- .",
+        "The boy wan\u00adts to go .",
+    ]
+
+
+def test_the_spacy_component_gives_the_sentences_of_parse_text():
+    spacy = pytest.importorskip("spacy", reason="the extra `spacy` is not installed")
+    nlp, text = spacy.blank("en"), "The boy\r\nsleeps.\n\nThe girl\nreads."
+    nlp.add_pipe("sentencizer")
+    nlp.add_pipe("fairseq_amr", config={"model": "ucca-en"})
+    saved = spacy.tokens.Doc(nlp.vocab).from_bytes(nlp(text).to_bytes())
+    found = [(span._.parse.sentence, span._.parse.start, span._.parse.token_spans) for span in saved.sents]
+    assert [sentence for sentence, *_ in found] == ["The boy  sleeps.", "The girl reads."]
+    assert found == [(p.sentence, p.start, p.token_spans) for p in Parser("ucca-en").parse_text(text)]
 
 
 def test_a_control_character_fails_only_its_own_sentence_in_xml(tmp_path):

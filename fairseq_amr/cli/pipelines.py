@@ -1,6 +1,7 @@
 """How ``parse`` reads, parses and writes, for each kind of model."""
 
 import argparse
+import itertools
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -88,7 +89,10 @@ class UccaPipeline:
         return read_unparsed(args.file, args.input_format, self._language, known)
 
     def parse(self, sentences: Iterable[Graph]) -> Iterator[Graph]:
-        return self._model.parse(self._with_features(sentences), self._language)
+        sentences, again = itertools.tee(sentences)
+        graphs = self._model.parse(self._with_features(sentences), self._language)
+        # mtool pairs graphs by their language as well as their id.
+        return (replace(graph, language=given.language) for graph, given in zip(graphs, again, strict=True))
 
     def write(self, graphs: Iterable[Graph], path: str | Path | None) -> None:
         format = storage.output_format(None if path is None else str(path))

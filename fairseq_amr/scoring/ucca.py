@@ -8,6 +8,7 @@ from collections.abc import Hashable, Mapping
 
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca_normal_form import Node, NormalForm
+from fairseq_amr.scoring.ucca_tokens import token_bits
 from fairseq_amr.ucca.graph import LINKAGE_CATEGORIES, PUNCTUATION, Graph
 from fairseq_amr.ucca.order import bottom_up
 
@@ -18,7 +19,7 @@ Items = Mapping[Hashable, set[str]]
 
 
 def ucca_counts(gold: Graph, predicted: Graph, by_category: bool = True) -> dict[str, Counts]:
-    """Counts for each metric, and for each category in ``gold``. The tokens must be the same."""
+    """Counts for each metric, and for each category in ``gold``. The characters must be the same."""
     ours, theirs, _ = scored_edges(gold, predicted)
     counts = {}
     for prefix, labelled in ("", True), ("unlabeled_", False):
@@ -31,7 +32,7 @@ def ucca_counts(gold: Graph, predicted: Graph, by_category: bool = True) -> dict
 
 def scored_edges(gold: Graph, predicted: Graph) -> tuple["ScoredEdges", "ScoredEdges", int]:
     """Those of each graph, and the function words that both have, which are moved to the root."""
-    forms = NormalForm(gold), NormalForm(predicted)
+    forms = list(map(NormalForm, (gold, predicted), token_bits(gold, predicted)))
     functions, lifted = [_function_units(form) for form in forms], 0
     for words in functions[0].keys() & functions[1].keys():
         lifted |= words
@@ -55,6 +56,7 @@ class ScoredEdges:
         self.all, self.primary, self.remote, self.not_remote, self.remote_with_parent = (
             defaultdict[Hashable, set[str]](set) for _ in range(5)
         )
+        self.token_bits = form.token_bits
         yields = _yields(form)
         for arc in (arc for unit in form.units.values() for arc in unit.down):
             if arc.child.position is not None or arc.child.is_linkage or arc.category in LINKAGE_CATEGORIES:

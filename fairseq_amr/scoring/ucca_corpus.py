@@ -1,14 +1,17 @@
-"""Scoring corpora of UCCA graphs: pairing them by id, checking their tokens, and counting."""
+"""Scoring corpora of UCCA graphs: pairing them by id, checking their text, and counting."""
 
-import itertools
 import logging
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, zip_longest
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.scoring import bootstrap
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca import CATEGORY_PREFIX, ucca_counts
-from fairseq_amr.ucca.graph import Graph, time_as_adverbial
+from fairseq_amr.scoring.ucca_tokens import characters
+from fairseq_amr.ucca.bad_graphs import BadGraph, BadGraphsError, good_and_bad
+from fairseq_amr.ucca.graph import Graph, Unit, time_as_adverbial
 from fairseq_amr.version import __version__
 
 logger = logging.getLogger(__name__)
@@ -27,8 +30,7 @@ class UccaScorer:
 
     def count(self, graphs: Iterable[Graph], name: str, metrics: Sequence[str]) -> dict[str, list[Counts]]:
         """Each metric's counts for each sentence, in the gold order."""
-        predicted = self._by_id(graphs)
-        self._check_pairs(predicted, name)
+        predicted = self.paired(graphs, name)
         if _has_time(self._gold) and not _has_time(predicted):
             logger.warning("warning: only the gold graphs have category T; --t-as-d counts it as D")
         sentences = [
@@ -37,6 +39,34 @@ class UccaScorer:
         categories = sorted({name for counts in sentences for name in counts if CATEGORY_PREFIX in name})
         names = [name for metric in metrics for name in (categories if metric == "categories" else [metric])]
         return {name: [counts.get(name, Counts()) for counts in sentences] for name in names}
+
+    def paired(self, graphs: Iterable[Graph], name: str) -> dict[str, Graph]:
+        """The predicted graph for each gold id. An empty one stands in for each that cannot be read."""
+        good, bad = good_and_bad(graphs)
+        predicted = self._by_id([*good, *self._stand_ins(good, bad, name)])
+        self._check_pairs(predicted, name)
+        for graph in bad:
+            logger.warning("warning: %s; counted as failed", graph.fault)
+        self._warn_of_status(predicted, name)
+        return predicted
+
+    def _stand_ins(self, good: list[Graph], bad: Sequence[BadGraph], name: str) -> list[Graph]:
+        """Bad graphs whose ids are lost stand for as many of the missing ones."""
+        ids = [graph.id for graph in bad if graph.id is not None]
+        missing = self._gold.keys() - {*ids, *(graph.id for graph in good)}
+        if bad and (len(missing) > len(bad) - len(ids) or not (good or ids)):
+            raise BadGraphsError.of(bad)
+        return [Graph(id, [], {1: Unit()}, 1, where=name, failed=True) for id in [*ids, *missing] if bad]
+
+    def _warn_of_status(self, predicted: dict[str, Graph], name: str) -> None:
+        failed = sum(graph.failed or _is_empty(graph) for graph in predicted.values())
+        recut = sum(not _is_empty(g) and g.words != self._gold[id].words for id, g in predicted.items())
+        for count, remark in (
+            (failed, "failed or empty; all are scored"),
+            (recut, "with other tokens than the gold; they are compared by their characters"),
+        ):
+            if count:
+                logger.warning("warning: %s: of %d graphs, %d %s", name, len(predicted), count, remark)
 
     def _by_id(self, corpus: Iterable[Graph]) -> dict[str, Graph]:
         graphs: dict[str, Graph] = {}
@@ -53,15 +83,29 @@ class UccaScorer:
                     sizes = f"{len(self._gold)} gold graphs, {len(predicted)} predicted"
                     raise InputError(f"{other} has no graph with the id {id!r} ({sizes})", graph.where)
         for id, gold in self._gold.items():
-            _check_tokens(gold, predicted[id])
+            _check_text(gold, predicted[id])
 
 
-def _check_tokens(gold: Graph, predicted: Graph) -> None:
-    for number, pair in enumerate(itertools.zip_longest(gold.words, predicted.words), 1):
-        if pair[0] != pair[1]:
-            ours, theirs = ("missing" if word is None else repr(word) for word in pair)
-            fault = f"the tokens differ: token {number} is {theirs} here, and {ours} in {gold.where}"
-            raise InputError(fault, predicted.where)
+def _check_text(gold: Graph, predicted: Graph) -> None:
+    """An empty graph may leave out its text."""
+    if gold.words == predicted.words or not predicted.tokens:
+        return
+    words = [[characters(word) for word in graph.words] for graph in (gold, predicted)]
+    texts = ["".join(own) for own in words]
+    if texts[0] == texts[1]:
+        return
+    offset = next(place for place, (a, b) in enumerate(zip_longest(*texts)) if a != b)
+    numbers = [bisect_right([*accumulate(map(len, own))], offset) for own in words]
+    ours, theirs = (
+        repr(graph.words[number]) if number < len(graph.words) else "missing"
+        for graph, number in zip((gold, predicted), numbers, strict=True)
+    )
+    fault = f"the tokens differ: token {numbers[1] + 1} is {theirs} here, and {ours} in {gold.where}"
+    raise InputError(fault, predicted.where)
+
+
+def _is_empty(graph: Graph) -> bool:
+    return not any(unit.edges for unit in graph.units.values())
 
 
 def _has_time(graphs: dict[str, Graph]) -> bool:

@@ -5,7 +5,7 @@ of the reference scorer, against which the tests check the counts.
 """
 
 from bisect import bisect_left, insort
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
@@ -28,15 +28,12 @@ class Node:
     implicit: bool = False
     is_punctuation: bool = False
     is_linkage: bool = False
+    # The bits that a token adds to a yield.
+    word: int = 0
     down: list["Arc"] = field(default_factory=list)
     up: list["Arc"] = field(default_factory=list)
     # A traversal has seen the children before this one, unless the arcs have changed since.
     cursor: int = 0
-
-    @property
-    def word(self) -> int:
-        """The bit that a token adds to a yield."""
-        return 0 if self.position is None or self.is_punctuation else 1 << self.position
 
     def next_unseen(self, seen: set["Node"]) -> "Node | None":
         while self.cursor < len(self.down) and self.down[self.cursor].child in seen:
@@ -67,11 +64,12 @@ class Arc:
 
 
 class NormalForm:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, token_bits: Sequence[int]) -> None:
+        self.token_bits = token_bits
         # Negative numbers put tokens before units.
         self._tokens = [
-            Node(position - len(graph.tokens), position, is_punctuation=token.is_punctuation)
-            for position, token in enumerate(graph.tokens)
+            Node(position - len(graph.tokens), position, is_punctuation=token.is_punctuation, word=bits)
+            for position, (token, bits) in enumerate(zip(graph.tokens, token_bits, strict=True))
         ]
         self.units = {
             id: Node(id, None, unit.implicit, unit.is_punctuation, unit.is_linkage)

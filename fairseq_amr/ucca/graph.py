@@ -1,5 +1,6 @@
 """A UCCA graph: a tree of units over tokens, with remote edges that make it a DAG."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -7,6 +8,8 @@ from dataclasses import dataclass, field, replace
 CATEGORIES = ("A", "C", "D", "E", "F", "G", "H", "L", "N", "P", "Q", "R", "S", "T", "U")
 PUNCTUATION = "U"
 LINKAGE_CATEGORIES = ("LA", "LR")
+
+_TREEBANK_BRACKET = re.compile("-[LR][RSC]B-", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,11 @@ class Unit:
 
 @dataclass
 class Graph:
-    """A parser sets ``confidence``, and ``failed`` for a sentence that it did not parse."""
+    """A parser sets ``confidence``, and ``failed`` for a sentence that it did not parse.
+
+    MRP may give a ``language``. It may also give a text without nodes, which is not ``is_tokenized``: its
+    tokens are only what stands between white space.
+    """
 
     id: str
     tokens: list[Token]
@@ -58,6 +65,8 @@ class Graph:
     where: str = field(default="", compare=False)
     failed: bool = field(default=False, compare=False)
     confidence: float = field(default=0.0, compare=False)
+    language: str | None = field(default=None, compare=False, repr=False)
+    is_tokenized: bool = field(default=True, compare=False, repr=False)
 
     @property
     def words(self) -> list[str]:
@@ -75,7 +84,11 @@ def category_named(name: str) -> str:
 
 
 def looks_like_punctuation(text: str) -> bool:
-    return all(unicodedata.category(character)[0] == "P" or character == "`" for character in text)
+    """Treebank spellings count, and invisible characters are passed over."""
+    kinds = (
+        unicodedata.category(character) for character in _TREEBANK_BRACKET.sub("", text).replace("`", "")
+    )
+    return all(kind[0] == "P" or kind == "Cf" for kind in kinds)
 
 
 def time_as_adverbial(graph: Graph) -> Graph:

@@ -5,11 +5,13 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.ucca.bad_graphs import BadGraph, Entry, good_graphs
 from fairseq_amr.ucca.checks import check, check_size
 from fairseq_amr.ucca.graph import LINKAGE_CATEGORIES, PUNCTUATION, Edge, Graph, Token, Unit, category_named
 
@@ -17,31 +19,63 @@ Span = tuple[int, int]
 Record = dict[str, Any]
 
 _WORD = re.compile(r"\S+")
+_OPENING_ID = re.compile(r'\s*\{\s*"id"\s*:\s*"([^"\\]*)"')
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+_WRONG_SHAPE = KeyError, TypeError, ValueError, AttributeError, OverflowError
 
 
 def parse_mrp(lines: Iterable[tuple[str, str]]) -> Iterator[Graph]:
-    for where, line in lines:
-        if not line.strip() or line.lstrip().startswith("#"):
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"malformed JSON ({error}); MRP has one graph on each line", where) from error
-        try:
-            yield graph_of(record, where)
-        except KeyError as error:
-            raise InputError(f"this is not an MRP graph: {error} is missing", where) from error
-        except (TypeError, ValueError, AttributeError, OverflowError) as error:
-            raise InputError(f"this is not an MRP graph: {error}", where) from error
+    return good_graphs(mrp_entries(lines))
+
+
+def mrp_entries(lines: Iterable[tuple[str, str]]) -> Iterator[Entry]:
+    return (_entry(line, where) for where, line in lines if line.strip() and line.lstrip()[0] != "#")
+
+
+def _entry(line: str, where: str) -> Entry:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        id = match[1] if (match := _OPENING_ID.match(line)) else None
+        return BadGraph(f"{where}: malformed JSON ({error}); MRP has one graph on each line", id)
+    if not isinstance(record, dict):
+        return BadGraph(f"{where}: this is not an MRP graph, which is a JSON object")
+    if (framework := str(record.get("framework", "ucca")).lower()) != "ucca":
+        raise InputError(f"the framework is {framework[:20]}; only ucca is read from MRP", where)
+    try:
+        return graph_of(record, where)
+    except InputError as error:
+        return BadGraph(str(error), str(record["id"]) if "id" in record else None, _sentence(record, where))
+
+
+def _sentence(record: Record, where: str) -> Graph | None:
+    """The text of a bad graph, with the tokens that its anchors show if those are sound."""
+    if not record.get("input"):
+        return None
+    bare: Record = {key: record[key] for key in ("id", "input", "language") if key in record}
+    with suppress(InputError, *_WRONG_SHAPE):
+        anchors = [anchor for node in record["nodes"] for anchor in node.get("anchors") or []]
+        return graph_of(bare | {"nodes": [{"id": 0, "anchors": anchors}] if anchors else []}, where)
+    with suppress(InputError):
+        return graph_of(bare, where)
+    return None
 
 
 def graph_of(record: Record, where: str) -> Graph:
-    if (framework := str(record.get("framework", "ucca")).lower()) != "ucca":
-        raise InputError(f"the framework is {framework[:20]}; only ucca is read from MRP", where)
-    text, nodes = record["input"], record.get("nodes") or []
+    try:
+        return _graph(record, where)
+    except _WRONG_SHAPE as error:
+        fault = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise InputError(f"this is not an MRP graph: {fault}", where) from error
+
+
+def _graph(record: Record, where: str) -> Graph:
+    nodes, language = record.get("nodes") or [], record.get("language")
+    # mtool leaves the input out of an empty graph.
+    text = record["input"] if nodes or "framework" not in record else record.get("input", "")
     edges = [*(record.get("edges") or []), *record.get("linkages", [])]
-    if _HALF_A_CHARACTER.search("".join([text, str(record["id"]), *(edge["label"] for edge in edges)])):
+    strings = [text, language or "", str(record["id"]), *(edge["label"] for edge in edges)]
+    if _HALF_A_CHARACTER.search("".join(strings)):
         raise InputError("the text holds half of a surrogate pair", where)
     check_size(0, len(nodes), len(edges), where)
     units: dict[int, Unit] = {}
@@ -52,13 +86,15 @@ def graph_of(record: Record, where: str) -> Graph:
     for edge in record.get("linkages", []):
         units.setdefault(_unit_id(edge["source"]), Unit(is_linkage=True))
     _add_edges(units, edges, where)
-    tokens = _add_tokens(units, record, where)
+    tokens = _add_tokens(units, record, text, where)
     for node in nodes:
         unit = units[node["id"] + 1]
         unit.implicit = _flag(node, "implicit", default=not (unit.tokens or unit.edges))
     units = dict(sorted(units.items())) or {1: Unit()}
     graph = Graph(str(record["id"]), tokens, units, _root(record, units, where), text, where)
     graph.failed = record.get("status") == "failed"
+    graph.language = language
+    graph.is_tokenized = bool(nodes or record.get("tokens"))
     return check(graph, lambda id: (str(id - 1), where))
 
 
@@ -96,9 +132,8 @@ def _add_edges(units: dict[int, Unit], edges: list[Record], where: str) -> None:
             units[child].is_punctuation = True
 
 
-def _add_tokens(units: dict[int, Unit], record: Record, where: str) -> list[Token]:
+def _add_tokens(units: dict[int, Unit], record: Record, text: str, where: str) -> list[Token]:
     """Unless ``tokens`` lists them, tokens end at white space and at the edges of anchors."""
-    text = record["input"]
     anchors = [
         (_span(anchor, text, where), units[node["id"] + 1])
         for node in record.get("nodes") or []

@@ -10,12 +10,18 @@ import re
 from fairseq_amr.ucca.graph import Graph, Unit
 from fairseq_amr.ucca.mrp_reader import Record, Span, graph_of
 
+# mtool skips a graph without a date. A fixed one keeps the output the same from day to day.
+_TIME = "1970-01-01"
+
 
 def format_mrp(graph: Graph) -> str:
     text, spans = _text_and_spans(graph)
-    units = {id: unit for id, unit in graph.units.items() if not unit.is_linkage}
-    record: Record = {"id": graph.id, "flavor": 1, "framework": "ucca", "version": 1.1, "input": text}
-    record["tops"] = [graph.root - 1]
+    units = {id: unit for id, unit in graph.units.items() if graph.is_tokenized and not unit.is_linkage}
+    record: Record = {"id": graph.id, "flavor": 1, "framework": "ucca", "version": 1.1, "time": _TIME}
+    if graph.language:
+        record["language"] = graph.language
+    record["input"] = text
+    record["tops"] = [graph.root - 1] if units else []
     record["nodes"] = [_node_record(id, unit, spans) for id, unit in units.items()]
     record["edges"] = _edge_records(units)
     if graph.failed:

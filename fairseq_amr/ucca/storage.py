@@ -20,10 +20,12 @@ from fairseq_amr.files import (
     read_lines,
     staged,
 )
+from fairseq_amr.ucca.bad_graphs import Entry, good_graphs
 from fairseq_amr.ucca.graph import Graph
-from fairseq_amr.ucca.mrp_reader import parse_mrp
+from fairseq_amr.ucca.language_folders import language_folders
+from fairseq_amr.ucca.mrp_reader import mrp_entries
 from fairseq_amr.ucca.mrp_writer import format_mrp
-from fairseq_amr.ucca.tree_format import format_tree, parse_trees
+from fairseq_amr.ucca.tree_format import format_tree, tree_entries
 from fairseq_amr.ucca.xml_reader import read_xml
 from fairseq_amr.ucca.xml_writer import format_xml
 
@@ -48,6 +50,11 @@ def output_format(path: str | None) -> str:
 
 
 def read_graphs(path: str | Path, format: str | None = None) -> Iterator[Graph]:
+    """Yield the good graphs, then raise ``BadGraphsError`` with every fault if there were bad ones."""
+    return good_graphs(read_entries(path, format))
+
+
+def read_entries(path: str | Path, format: str | None = None) -> Iterator[Entry]:
     format = format or format_of(path)
     if format is None and str(path) != STANDARD_STREAM and not Path(path).exists():
         raise InputError("no such file or folder", path)
@@ -56,9 +63,9 @@ def read_graphs(path: str | Path, format: str | None = None) -> Iterator[Graph]:
             "the name does not show a UCCA format: .xml, .mrp, .trees or a folder", display_name(path)
         )
     if format == "xml":
-        graphs: Iterator[Graph] = map(_read_xml_file, _xml_files(Path(path)))
+        graphs: Iterator[Entry] = map(_read_xml_file, _xml_files(Path(path)))
     else:
-        graphs = (parse_mrp if format == "mrp" else parse_trees)(read_lines(path, _MAX_LINE_CHARACTERS))
+        graphs = (mrp_entries if format == "mrp" else tree_entries)(read_lines(path, _MAX_LINE_CHARACTERS))
     if (first := next(graphs, None)) is None:
         raise InputError("there are no graphs here", display_name(path))
     return itertools.chain([first], graphs)
@@ -96,11 +103,15 @@ def _xml_files(path: Path) -> list[Path]:
     """A folder's files at any depth, with numbers in their names in numerical order."""
     if not path.is_dir():
         return [path]
-    files, visited = [], set()
+    files, visited, languages = [], set(), dict[str, Path]()
     for folder, subfolders, names in os.walk(path, followlinks=True):
         if (real := Path(folder).resolve()) in visited:
             raise InputError("a link leads to this folder a second time", folder)
         visited.add(real)
+        languages |= {name: inner for inner, name in language_folders(Path(folder)).items()}
+        if len(languages) > 1:
+            fault = f"holds several languages ({', '.join(sorted(languages))}); name the folder of one"
+            raise InputError(f"{fault}, such as {min(languages.values())}", path)
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
         for file in (Path(folder, name) for name in names if not name.startswith(".")):
             if _uncompressed(file).suffix.lower() in (".mrp", ".trees"):
@@ -113,7 +124,7 @@ def _xml_files(path: Path) -> list[Path]:
     )
 
 
-def _read_xml_file(path: Path) -> Graph:
+def _read_xml_file(path: Path) -> Entry:
     with open_input(path, "rb") as stream:
         return read_xml(stream, display_name(path), default_id=_uncompressed(path).stem)
 

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.ucca.bad_graphs import BadGraph, Entry, good_graphs
 from fairseq_amr.ucca.checks import MAX_DEPTH, check_size
 from fairseq_amr.ucca.graph import PUNCTUATION, Graph, Token, category_named
 from fairseq_amr.ucca.tree import ROOT, Tree
@@ -12,6 +14,7 @@ from fairseq_amr.ucca.trees import from_tree, to_tree
 
 _LEXEME = re.compile(r"[()]|[^\s()]+")
 _FIELD = re.compile(r"#+\s*::(id|punctuation|status)(?:\s+|$)(.*)", re.IGNORECASE)
+_TREE_START = re.compile(rf"\(\s*{ROOT}(?![^\s()])", re.IGNORECASE)
 _SUFFIXES = re.compile(r"(?:-remote|-ancestor|-continued([0-9]{0,5})){1,2}$", re.IGNORECASE)
 _BRACKETS = {"(": "-LRB-", ")": "-RRB-"}
 _NEEDS_ESCAPE = re.compile(r"[()\s\ufeff\0]|-(?=[LR]RB|(?i:remote|ancestor|continued))|\\(?=u[0-9A-F]{4})")
@@ -55,18 +58,34 @@ def format_tree(graph: Graph, lossless: bool = False) -> str:
 
 def parse_trees(lines: Iterable[tuple[str, str]]) -> Iterator[Graph]:
     """The graph of each tree. A tree without an id is named by its number."""
-    builder, count = _Builder(), 0
+    return good_graphs(tree_entries(lines))
+
+
+def tree_entries(lines: Iterable[tuple[str, str]]) -> Iterator[Entry]:
+    """After a fault, reading goes on at the next line that starts a tree or gives its id."""
+    builder, numbers, is_skipping = _Builder(), map(str, count(1)), False
     for where, line in lines:
-        if not builder.unclosed and line.lstrip().startswith("#"):
-            builder.add_comment(line.strip(), where)
-            continue
-        for lexeme in _LEXEME.finditer(line):
-            if root := builder.add(lexeme[0], where):
-                count += 1
-                yield builder.graph(root, str(count))
+        line = line.strip()
+        if _TREE_START.match(line) or _FIELD.match(line):
+            is_skipping = False
+            if builder.unclosed or builder.has_field(line):
+                yield builder.unfinished(next(numbers))
                 builder = _Builder()
+        if is_skipping:
+            continue
+        if not builder.unclosed and line.startswith("#"):
+            builder.add_comment(line, where)
+            continue
+        try:
+            for lexeme in _LEXEME.finditer(line):
+                if root := builder.add(lexeme[0], where):
+                    yield builder.graph(root, next(numbers))
+                    builder = _Builder()
+        except InputError as error:
+            yield BadGraph(str(error), builder.id(next(numbers) if builder.unclosed else "") or None)
+            builder, is_skipping = _Builder(), True
     if builder.where:
-        raise InputError("the tree that starts here is missing or not closed", builder.where)
+        yield builder.unfinished(next(numbers))
 
 
 class _Builder:
@@ -78,10 +97,17 @@ class _Builder:
         self._trees = 0
         self._expects_label = False
 
+    def id(self, number: str) -> str:
+        return unescaped(self._fields.get("id") or number)
+
+    def has_field(self, comment: str) -> bool:
+        return bool((field := _FIELD.match(comment)) and field[1].lower() in self._fields)
+
+    def unfinished(self, number: str) -> BadGraph:
+        return BadGraph(f"{self.where}: the tree that starts here is missing or not closed", self.id(number))
+
     def add_comment(self, comment: str, where: str) -> None:
         if field := _FIELD.match(comment):
-            if field[1].lower() in self._fields:
-                raise InputError("no tree follows this line", self.where)
             self._fields[field[1].lower()] = field[2]
             self.where = self.where or where
 
@@ -106,14 +132,14 @@ class _Builder:
         check_size(len(self._words), self._trees, 0, where)
         return None
 
-    def graph(self, root: Tree, number: str) -> Graph:
+    def graph(self, root: Tree, number: str) -> Entry:
         punctuation = _under_punctuation_units(root)
         if "punctuation" in self._fields:
             if not re.fullmatch(r"(?:[0-9]{1,9}(?:\s+|$))*", self._fields["punctuation"]):
-                raise InputError("::punctuation takes the numbers of tokens", self.where)
+                return BadGraph(f"{self.where}: ::punctuation takes the numbers of tokens", self.id(number))
             punctuation = {int(word) - 1 for word in self._fields["punctuation"].split()}
         tokens = [Token(word, position in punctuation) for position, word in enumerate(self._words)]
-        graph = from_tree(root, unescaped(self._fields.get("id") or number), tokens)
+        graph = from_tree(root, self.id(number), tokens)
         return replace(graph, where=self.where, failed=self._fields.get("status") == "failed")
 
     def _open(self, label: str, where: str) -> None:

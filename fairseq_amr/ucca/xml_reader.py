@@ -1,10 +1,12 @@
 """Reading UCCA's standard XML: one sentence or passage to a file."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import BinaryIO
 from xml.parsers import expat
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.ucca.bad_graphs import BadGraph, Entry
 from fairseq_amr.ucca.checks import check
 from fairseq_amr.ucca.graph import Edge, Graph, Token, Unit, category_named
 
@@ -59,11 +61,24 @@ def _place(id: str) -> tuple[int, int] | None:
     return (int(layer), int(number)) if is_id else None
 
 
-def read_xml(stream: BinaryIO, name: str, default_id: str) -> Graph:
-    document = _Document(name)
-    document.read(stream)
+def read_xml(stream: BinaryIO, name: str, default_id: str) -> Entry:
+    document, sentence = _Document(name), None
+    try:
+        document.read(stream)
+    except InputError as error:
+        return BadGraph(str(error), document.passage_id or None)
+    try:
+        return _graph(document, document.nodes, default_id)
+    except InputError as error:
+        with suppress(InputError):
+            tokens = [node for node in document.nodes if node.type not in _UNIT_TYPES]
+            sentence = _graph(document, tokens, default_id)
+        return BadGraph(str(error), document.passage_id or default_id, sentence)
+
+
+def _graph(document: "_Document", elements: list[_Element], default_id: str) -> Graph:
     layers: tuple[dict[int, _Element], dict[int, _Element]] = {}, {}
-    for node in document.nodes:
+    for node in elements:
         layer, number = node.place("ID")
         if number in layers[layer]:
             raise InputError(f"node {layer}.{number} is defined twice", node.where)
@@ -75,9 +90,9 @@ def read_xml(stream: BinaryIO, name: str, default_id: str) -> Graph:
     tokens = [_token(terminals[number]) for number in positions]
     units = {number: _unit(nodes[number], positions, nodes) for number in sorted(nodes)}
     if units and 1 not in units:
-        raise InputError("there is no node 1.1, which is the root of a UCCA graph", name)
+        raise InputError("there is no node 1.1, which is the root of a UCCA graph", document.name)
     # A file with tokens alone is how the shared task gave out its test sentences.
-    graph = Graph(document.passage_id or default_id, tokens, units or {1: Unit()}, 1, where=name)
+    graph = Graph(document.passage_id or default_id, tokens, units or {1: Unit()}, 1, where=document.name)
     graph.failed = document.failed
     return check(graph, lambda number: (f"1.{number}", nodes[number].where))
 
@@ -119,7 +134,7 @@ class _Document:
         self.passage_id = ""
         self.failed = False
         self.nodes: list[_Element] = []
-        self._name = name
+        self.name = name
         self._open: list[_Element | None] = []
         self._parser = expat.ParserCreate()
         self._parser.StartElementHandler = self._start
@@ -129,18 +144,18 @@ class _Document:
     def read(self, stream: BinaryIO) -> None:
         content = stream.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
-            raise InputError(f"is larger than {MAX_BYTES:,} bytes; split the passage", self._name)
+            raise InputError(f"is larger than {MAX_BYTES:,} bytes; split the passage", self.name)
         try:
             self._parser.Parse(content, True)
         except expat.ExpatError as error:
-            where = f"{self._name}:{error.lineno}"
+            where = f"{self.name}:{error.lineno}"
             raise InputError(f"malformed XML: {expat.ErrorString(error.code)}", where) from error
         except (LookupError, ValueError) as error:
-            raise InputError(f"malformed XML: {error}", self._name) from error
+            raise InputError(f"malformed XML: {error}", self.name) from error
 
     @property
     def _where(self) -> str:
-        return f"{self._name}:{self._parser.CurrentLineNumber}"
+        return f"{self.name}:{self._parser.CurrentLineNumber}"
 
     def _refuse_doctype(self, *_: object) -> None:
         raise InputError("has a DOCTYPE, which is refused because it allows entity expansion", self._where)
@@ -155,11 +170,11 @@ class _Document:
             if owner and fields:
                 owner.attributes.update(fields)
         elif tag == "node":
-            self.nodes.append(element := _Element(fields, self._name, self._parser.CurrentLineNumber))
+            self.nodes.append(element := _Element(fields, self.name, self._parser.CurrentLineNumber))
         elif tag == "edge":
             if owner is None or "ID" not in owner.fields:
                 raise InputError("the edge is not inside a node", self._where)
-            owner.edges.append(element := _Element(fields, self._name, self._parser.CurrentLineNumber))
+            owner.edges.append(element := _Element(fields, self.name, self._parser.CurrentLineNumber))
         elif owner and tag == "category":
             owner.categories.append(fields.get("tag", ""))
         elif owner and tag == "extra":

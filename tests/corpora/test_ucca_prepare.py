@@ -37,6 +37,37 @@ def test_splits_are_known_by_their_usual_names_and_never_taken_for_training_data
         list(read_ucca(tmp_path))
 
 
+@pytest.fixture
+def semeval(tmp_path):
+    """The shared task's layout. Each sentence names its folder."""
+    for split in "train", "dev":
+        for corpus in "English-Wiki", "French-20K", "German-20K":
+            graph = read_parse(f"(ROOT (H {split} {corpus}))", "1", "")
+            write_graphs([graph], "xml", tmp_path / f"semeval/{split}-xml/UCCA_{corpus}")
+    return tmp_path / "semeval"
+
+
+def test_each_task_takes_its_own_language_from_the_shared_tasks_release(semeval, tmp_path):
+    (semeval / "dev-xml/UCCA_French-20K/2.xml").write_text("a fault in a language that no task reads")
+    flags = "--task", f"en=ucca:{semeval}", "--task", f"german=ucca:{semeval}"
+    log = cli("prepare", *flags, "-o", tmp_path / "data").stderr
+    assert "en: reading only UCCA_English-Wiki, of a corpus in English, French, German" in log
+    folder = UccaDataFolder(tmp_path / "data")
+    for language, corpus in ("en", "English-Wiki"), ("german", "German-20K"):
+        for split in "train", "dev":
+            assert [graph.words for graph in folder.graphs(language, split)] == [[split, corpus]]
+
+
+def test_languages_are_never_merged(semeval, tmp_path):
+    result = cli("prepare", "--task", f"all=ucca:{semeval}", "-o", tmp_path / "data", check=False)
+    assert "name the task en or fr or de" in refusal(result)
+    result = cli("convert", semeval / "dev-xml", "--to", "mrp", check=False)
+    assert "several languages (English, French, German)" in refusal(result)
+    (semeval / "dev-xml/UCCA_French-20K").rename(semeval / "dev-xml/more")
+    with pytest.raises(InputError, match="more: lies beside folders for several languages"):
+        list(read_ucca(semeval))
+
+
 def test_ucca_trees_are_not_taken_for_syntax(tmp_path):
     cli("convert", SAMPLE / "ucca-en.mrp", "--to", "tree", "-o", tmp_path / "a.trees")
     with pytest.raises(InputError, match="give it as ucca:PATH"):

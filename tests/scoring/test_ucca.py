@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -56,6 +57,57 @@ def test_graphs_are_paired_by_id_across_formats(tmp_path):
     assert scores("".join(reversed(MRP.splitlines(keepends=True))))["average"] == (10, 10, 10)
     result = json.loads(cli("compare", GOLD, tmp_path / "a.trees", GOLD, "--json").stdout)["average"]
     assert (result["a"]["matched"], result["b"]["matched"]) == (9, 10)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected", "warning"),
+    [
+        ("ucca-empty-graph.mrp", (0, 0, 4), "1 failed or empty"),
+        ("ucca-input-without-nodes.mrp", (0, 0, 4), "1 failed or empty"),
+        ("ucca-other-token-edges.mrp", (4, 4, 4), "1 with other tokens"),
+    ],
+)
+def test_an_empty_prediction_and_other_token_edges_are_scored(name, expected, warning):
+    result = cli("score", CASES / "ucca.gold.mrp", CASES / name, "--json")
+    average = json.loads(result.stdout)["average"]
+    assert (average["matched"], average["predicted"], average["gold"]) == expected
+    assert warning in result.stderr
+
+
+def test_an_empty_prediction_may_leave_out_its_text_but_not_give_another():
+    first, empty = MRP.splitlines(keepends=True)[0], {"id": "s10", "framework": "ucca"}
+    assert scores(first + json.dumps(empty))["average"] == (6, 6, 10)
+    result = cli("score", GOLD, "-", stdin=first + json.dumps(empty | {"input": "Ben gave in"}), check=False)
+    assert "token 3 is 'in' here, and 'it' in" in refusal(result)
+
+
+@pytest.mark.parametrize(
+    ("gold", "predicted", "expected"),
+    [
+        ("(H (A Mr. Lee) (P ran)) (U .)", "(H (A Mr (U .) Lee) (P ran.))", Counts(3, 3, 3)),
+        ("(H (D well (U -) known) (S a))", "(H (D well-known) (S a))", Counts(3, 3, 3)),
+        ("(H (F ca) (D n't) (P go))", "(H (D can't) (P go))", Counts(2, 3, 4)),
+        ("(H (D can't) (P go))", "(H (F ca) (D n't) (P go))", Counts(2, 4, 3)),
+        ("(H (A sun) (P shine))", "(H (A su) (P nshine))", Counts(1, 3, 3)),
+        ("(H (A dogs) (P bark))", "(H (A dog (U s)) (P bark))", Counts(1, 3, 3)),
+        ("(H (A caf\u00e9s) (P open))", "(H (A cafe\u0301s) (P op\u00aden))", Counts(3, 3, 3)),
+    ],
+)
+def test_units_over_other_tokens_match_if_they_cover_the_same_letters(gold, predicted, expected):
+    assert counts(gold, predicted)["primary"] == expected
+
+
+def test_splitting_every_token_changes_no_count():
+    for seed in range(100):
+        graph = random_graph(seed)
+        graph.tokens = [replace(token, text="ab") for token in graph.tokens]
+        halves = [replace(token, text=half) for token in graph.tokens for half in "ab"]
+        units = {
+            id: replace(unit, tokens=[2 * position + half for position in unit.tokens for half in (0, 1)])
+            for id, unit in graph.units.items()
+        }
+        split = replace(graph, tokens=halves, units=units)
+        assert ucca_counts(graph, split)["average"] == ucca_counts(graph, graph)["average"]
 
 
 def test_t_can_count_as_d(tmp_path):

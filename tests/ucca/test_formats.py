@@ -2,6 +2,7 @@ import json
 import re
 import tarfile
 from dataclasses import replace
+from datetime import date
 from io import BytesIO
 
 import pytest
@@ -14,7 +15,7 @@ from fairseq_amr.ucca.parses import read_parse
 from fairseq_amr.ucca.storage import read_graphs, write_graphs
 from fairseq_amr.ucca.xml_reader import read_xml
 from fairseq_amr.ucca.xml_writer import format_xml
-from tests.support import CASES, MIRROR, cli, needs_corpora, refusal
+from tests.support import CASES, MIRROR, SAMPLE, cli, needs_corpora, refusal
 from tests.ucca.graphs import corpus, random_graph
 
 MRP = (CASES / "ucca.mrp").read_text("utf-8")
@@ -65,6 +66,21 @@ def test_mrp_of_version_0_9_keeps_its_text_remote_edges_and_categories(tmp_path)
     ]
     before, after = json.loads(line), json.loads(format_mrp(graph))
     assert all(before[key] == after[key] for key in ("id", "input", "tops", "nodes"))
+
+
+@pytest.mark.parametrize(
+    "path", [CASES / "ucca.gold.mrp", *sorted(SAMPLE.glob("*.mrp"))], ids=lambda p: p.name
+)
+def test_mrp_has_the_date_that_mtool_needs_and_always_the_same_one(path):
+    written = [format_mrp(graph) for graph in read_graphs(path)]
+    assert {date.fromisoformat(json.loads(line)["time"]) for line in written} == {date(1970, 1, 1)}
+    assert path.parent != SAMPLE or "".join(written) == path.read_text("utf-8")
+
+
+def test_a_text_without_nodes_gains_none_in_mrp():
+    (graph,) = read_graphs(CASES / "ucca-input-without-nodes.mrp")
+    record = json.loads(format_mrp(graph))
+    assert (record["input"], record["tops"], record["nodes"]) == ("Dogs bark loudly.", [], [])
 
 
 def test_convert_goes_to_a_folder_and_back(tmp_path):
@@ -149,7 +165,8 @@ ENTITIES = '<!DOCTYPE root [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]>\n<root pass
         ("a.mrp", MRP.replace('"to": 4', '"to": 400'), "is not a part of the input"),
         ("a.mrp", "\n", "there are no graphs"),
         ("a.trees", "(ROOT (H a)", "a.trees:1: .* not closed"),
-        ("a.trees", "(ROOT (H a)\n(ROOT (H b))", "a.trees:2: .*is the tree before it closed"),
+        ("a.trees", "(ROOT (H a)\n(ROOT (H b))", "a.trees:1: .* not closed"),
+        ("a.trees", "(ROOT (H a) (ROOT (H b))", "a.trees:1: .*is the tree before it closed"),
         ("a.trees", "(S (NP a))", "a tree starts with .ROOT"),
         ("a.trees", "(ROOT" + "(A" * 300, "nested more than 200"),
     ],

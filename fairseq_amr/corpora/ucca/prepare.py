@@ -13,6 +13,7 @@ from fairseq_amr.corpora.data_folder import DATA_FORMAT, stored_name, summary
 from fairseq_amr.corpora.example import SPLITS, Example
 from fairseq_amr.corpora.ucca.data_folder import write_split
 from fairseq_amr.corpora.ucca.features import FeatureSource
+from fairseq_amr.corpora.ucca.readers import for_task
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import sha256
 from fairseq_amr.text.vectors import read_vectors
@@ -46,8 +47,9 @@ def prepare_ucca(
     sources: Iterable[tuple[str, Iterable[Example]]], settings: UccaSettings, output: Path
 ) -> None:
     with DATA_FORMAT.writing(output) as (folder, manifest):
-        corpora = _read(sources, settings)
-        dropped = _filter(corpora, settings)
+        dropped: dict[str, Counter[str]] = defaultdict(Counter)
+        corpora = _read(((name, for_task(name, own, dropped[name])) for name, own in sources), settings)
+        _filter(corpora, settings, dropped)
         training = {language: splits["train"] for language, splits in corpora.items()}
         if not any(training.values()):
             raise InputError("no training graph is left")
@@ -86,9 +88,8 @@ def _read(sources: Iterable[tuple[str, Iterable[Example]]], settings: UccaSettin
     return dict(corpora)
 
 
-def _filter(corpora: dict[str, Splits], settings: UccaSettings) -> dict[str, Counter[str]]:
+def _filter(corpora: dict[str, Splits], settings: UccaSettings, dropped: dict[str, Counter[str]]) -> None:
     """Take out of training what must not or cannot be learnt, and count it."""
-    dropped: dict[str, Counter[str]] = {language: Counter() for language in corpora}
     for language, splits in corpora.items():
         count = min(len(splits["train"]) // _HELD_OUT_SHARE, _MAX_HELD_OUT)
         if count and not splits["dev"]:
@@ -100,7 +101,6 @@ def _filter(corpora: dict[str, Splits], settings: UccaSettings) -> dict[str, Cou
         faults = [_fault(graph, barred, settings) for graph in splits["train"]]
         dropped[language].update(filter(None, faults))
         splits["train"] = [graph for graph, fault in zip(splits["train"], faults, strict=True) if not fault]
-    return dropped
 
 
 def _fault(graph: Graph, barred: set[str], settings: UccaSettings) -> str | None:

@@ -9,9 +9,10 @@ from fairseq_amr.corpora.ucca.features import with_features
 from fairseq_amr.text.tagging import read_conllu
 from fairseq_amr.text.tokens import token_spans
 from fairseq_amr.ucca import FORMATS
-from fairseq_amr.ucca.graph import Graph
+from fairseq_amr.ucca.bad_graphs import BadGraph, Entry, good_graphs
+from fairseq_amr.ucca.graph import Graph, looks_like_punctuation
 from fairseq_amr.ucca.parses import unparsed
-from fairseq_amr.ucca.storage import format_of, read_graphs
+from fairseq_amr.ucca.storage import format_of, read_entries
 
 
 def read_unparsed(
@@ -21,7 +22,8 @@ def read_unparsed(
     is_conllu = not {".conllu", ".conll"}.isdisjoint(Path(path.lower()).suffixes)
     input_format = input_format or format_of(path) or ("conllu" if is_conllu else None)
     if input_format in FORMATS:
-        yield from read_graphs(path, input_format)
+        for graph in good_graphs(map(_sentence_of, read_entries(path, input_format))):
+            yield with_tokens(graph, language, known)
     elif input_format == "conllu":
         for number, tagged in enumerate(read_conllu(path), 1):
             yield with_features(
@@ -37,7 +39,30 @@ def read_unparsed(
 def tokenized(sentences: Iterable[Sentence], language: str, known: Container[str]) -> Iterator[Graph]:
     """Each graph keeps its sentence as typed, and each token its place there."""
     for number, sentence in enumerate(sentences, 1):
-        spans = list(token_spans(sentence.text, language, known))
-        graph = unparsed([sentence.text[a:b] for a, b in spans], sentence.id or str(number), sentence.where)
-        tokens = [replace(token, span=span) for token, span in zip(graph.tokens, spans, strict=True)]
-        yield replace(graph, tokens=tokens, text=sentence.text)
+        yield _tokenized(sentence.text, sentence.id or str(number), sentence.where, language, known)
+
+
+def with_tokens(graph: Graph, language: str, known: Container[str]) -> Graph:
+    """The text of an MRP graph without nodes is split as any other text is."""
+    if graph.is_tokenized:
+        return graph
+    sentence = _tokenized(graph.text or "", graph.id, graph.where, language, known)
+    return replace(graph, tokens=sentence.tokens, is_tokenized=True)
+
+
+def _tokenized(text: str, id: str, where: str, language: str, known: Container[str]) -> Graph:
+    spans = list(token_spans(text, language, known))
+    graph = unparsed([text[a:b] for a, b in spans], id, where)
+    tokens = [replace(token, span=span) for token, span in zip(graph.tokens, spans, strict=True)]
+    return replace(graph, tokens=tokens, text=text)
+
+
+def _sentence_of(entry: Entry) -> Entry:
+    """A parser needs only the sentence, so a fault among the units does not matter."""
+    if not isinstance(entry, BadGraph) or not entry.sentence:
+        return entry
+    tokens = [
+        replace(token, is_punctuation=token.is_punctuation or looks_like_punctuation(token.text))
+        for token in entry.sentence.tokens
+    ]
+    return replace(entry.sentence, tokens=tokens)
