@@ -12,6 +12,7 @@ from fairseq_amr.corpora.data_folder import DataFolder
 from fairseq_amr.corpora.ucca.data_folder import UccaDataFolder
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import check_version
+from fairseq_amr.plugin.model_settings import settings_of
 from fairseq_amr.text.tasks import Task
 
 FORMAT_VERSION = 2
@@ -104,7 +105,7 @@ def read_checkpoint(path: Path) -> Checkpoint:
         (UccaProvenance if _type(task_state) == "ucca" else Provenance).from_state(task_state, path)
         run = cfg.get("checkpoint", {}).get("save_dir"), cfg.get("common", {}).get("seed")
         return Checkpoint(
-            state["model"], vars(cfg["model"]), Path(cfg["task"]["data"]), task_state, path, run
+            state["model"], settings_of(cfg["model"]), Path(cfg["task"]["data"]), task_state, path, run
         )
     except (
         pickle.UnpicklingError,

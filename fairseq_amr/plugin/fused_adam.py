@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from fairseq.dataclass import FairseqDataclass
 from fairseq.optim import FairseqOptimizer, register_optimizer
+from fairseq.optim.adam import Adam
 from omegaconf import II
 
 
@@ -20,7 +21,12 @@ class FusedAdamConfig(FairseqDataclass):
 class FusedAdam(FairseqOptimizer):
     def __init__(self, cfg: FusedAdamConfig, params: Iterable[torch.nn.Parameter]) -> None:
         super().__init__(cfg)
-        self._optimizer = torch.optim.AdamW(params, fused=True, **self.optimizer_config)
+        params = list(params)
+        if all(weight.dtype == torch.float32 for weight in params):
+            self._optimizer = torch.optim.AdamW(params, fused=True, **self.optimizer_config)
+        else:
+            # --memory-efficient-fp16. The kernel would keep the moments in half precision, which underflows.
+            self._optimizer = Adam(params, **self.optimizer_config)
 
     @property
     def optimizer_config(self) -> dict[str, Any]:

@@ -14,6 +14,10 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.optim import FairseqOptimizer, register_optimizer
 from omegaconf import II
 
+from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
+
+_NAME = "amr_muon"
 _EMBEDDINGS = "embeddings"
 _MOMENTUM = 0.95
 _ADAM_BETAS = 0.9, 0.98
@@ -30,12 +34,16 @@ class MuonConfig(FairseqDataclass):
     lr: Any = II("optimization.lr")
 
 
-@register_optimizer("amr_muon", dataclass=MuonConfig)
+@register_optimizer(_NAME, dataclass=MuonConfig)
 class FairseqMuon(FairseqOptimizer):
     def __init__(self, cfg: MuonConfig, params: Iterable[torch.nn.Parameter]) -> None:
         super().__init__(cfg)
+        params = list(params)
+        with exit_on_bad_input():
+            if any(weight.dtype != torch.float32 for weight in params):
+                raise InputError("amr_muon needs float32 weights; use --fp16, not --memory-efficient-fp16")
         dtype = torch.bfloat16 if cfg.muon_bf16 else torch.float32
-        self._optimizer = _Muon(list(params), dtype, **self.optimizer_config)
+        self._optimizer = _Muon(params, dtype, **self.optimizer_config)
 
     @property
     def optimizer_config(self) -> dict[str, float]:
@@ -47,6 +55,13 @@ def mark_embeddings(model: torch.nn.Module) -> None:
     for name, parameter in model.named_parameters():
         if "embed_" in name or "output_projection" in name:
             parameter.param_group = _EMBEDDINGS  # type: ignore[attr-defined]
+
+
+def keep_weights_apart(task_cfg: Any) -> None:
+    """fairseq's --fp16 would hand the optimiser one flat vector, in which Muon finds no matrices."""
+    cfg = task_cfg._get_root()
+    if getattr(cfg.get("optimizer"), "_name", None) == _NAME:
+        cfg.common.fp16_no_flatten_grads = True
 
 
 class _Muon(torch.optim.AdamW):

@@ -1,7 +1,9 @@
+import pytest
 import torch
 from fairseq.optim.adam import Adam
 
 from fairseq_amr.plugin.fused_adam import FusedAdam, FusedAdamConfig
+from tests.plugin.commands import logged, train
 
 
 def test_it_takes_the_steps_of_fairseqs_adam():
@@ -17,3 +19,19 @@ def test_it_takes_the_steps_of_fairseqs_adam():
             optimizer.step()
     assert (ours != 1).all()
     torch.testing.assert_close(ours, theirs)
+
+
+def test_half_precision_weights_keep_moments_that_half_precision_would_lose():
+    weight = torch.nn.Parameter(torch.ones(3, dtype=torch.half))
+    optimizer = FusedAdam(FusedAdamConfig(lr=[0.125]), [weight])
+    assert optimizer.supports_memory_efficient_fp16
+    weight.grad = torch.full_like(weight, 1e-3)
+    optimizer.step()
+    assert weight.tolist() == pytest.approx([0.875] * 3, abs=1e-3)
+
+
+@pytest.mark.slow
+def test_fairseq_trains_with_memory_efficient_fp16(data, tmp_path):
+    flags = "--optimizer", "amr_fused_adam", "--memory-efficient-fp16", "--fp16-init-scale", 1
+    result = train(data, "tagged_seq2seq", tmp_path, *flags, "--max-update", 2, "--disable-validation")
+    assert logged(result, "train")[-1]["num_updates"] == 2

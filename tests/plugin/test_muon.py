@@ -1,6 +1,8 @@
+import pytest
 import torch
 
 from fairseq_amr.plugin.muon import FairseqMuon, MuonConfig, mark_embeddings
+from tests.plugin.commands import logged, train
 
 
 def test_matrices_take_orthogonal_steps_and_embeddings_take_adams():
@@ -21,3 +23,15 @@ def test_matrices_take_orthogonal_steps_and_embeddings_take_adams():
     assert (steps["fc.weight"] * gradients["fc.weight"]).sum() > 0
     for name in "embed_tokens.weight", "fc.bias":
         torch.testing.assert_close(steps[name], gradients[name].sign(), atol=1e-3, rtol=0)
+
+
+def test_half_precision_weights_get_a_message():
+    with pytest.raises(SystemExit, match="use --fp16, not --memory-efficient-fp16"):
+        FairseqMuon(MuonConfig(lr=[0.1]), torch.nn.Linear(2, 2).half().parameters())
+
+
+@pytest.mark.slow
+def test_fp16_needs_no_other_flag(data, tmp_path):
+    flags = "--optimizer", "amr_muon", "--fp16", "--fp16-init-scale", 1
+    result = train(data, "tagged_seq2seq", tmp_path, *flags, "--max-update", 2, "--disable-validation")
+    assert logged(result, "train")[-1]["num_updates"] == 2

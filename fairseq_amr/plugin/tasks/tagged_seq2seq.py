@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from fairseq.data import Dictionary, iterators
 from fairseq.logging import metrics
+from fairseq.models import ARCH_MODEL_REGISTRY
 from fairseq.sequence_generator import SequenceGenerator
 from fairseq.tasks import FairseqTask, register_task
 
@@ -26,11 +27,13 @@ from fairseq_amr.plugin.data.substitution import Substitution
 from fairseq_amr.plugin.data.tagged import Part, TaggedDataset
 from fairseq_amr.plugin.graph_search import constrain
 from fairseq_amr.plugin.logs import Log, Sample, total
+from fairseq_amr.plugin.model_settings import settings_of
+from fairseq_amr.plugin.models.bert_transformer import BertTransformer
 from fairseq_amr.plugin.models.initialization import load_only, parts_named
 from fairseq_amr.plugin.models.network import architecture_of, check_settings
 from fairseq_amr.plugin.models.quick_dropout import use_quick_dropout
 from fairseq_amr.plugin.models.transformer import PRETRAINED
-from fairseq_amr.plugin.muon import mark_embeddings
+from fairseq_amr.plugin.muon import keep_weights_apart, mark_embeddings
 from fairseq_amr.plugin.starting_point import checkpoint_of
 from fairseq_amr.plugin.tasks.base import FolderTask
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
@@ -52,6 +55,7 @@ class TaggedSeq2SeqTask(FolderTask):
     @exit_on_bad_input()
     def __init__(self, cfg: TaggedSeq2SeqConfig, **kwargs: Any) -> None:
         super().__init__(cfg)
+        keep_weights_apart(cfg)
         if not 0 <= cfg.substitute_words <= 1:
             raise InputError("--substitute-words is a chance, from 0 to 1")
         self.folder = DataFolder(self.data_path)
@@ -104,17 +108,20 @@ class TaggedSeq2SeqTask(FolderTask):
         self.trained = list(provenance.tasks)
 
     def checked_model(self, cfg: Any, from_checkpoint: bool) -> Any:
-        if hasattr(cfg, "bert_as") != bool(self.vocabulary.bert):
+        arch = settings_of(cfg)["arch"]
+        if (ARCH_MODEL_REGISTRY.get(arch) is BertTransformer) != bool(self.vocabulary.bert):
             raise InputError(
                 "only --arch amr_bert_small and amr_bert_base go with data from `prepare --bert`"
             )
         start_name = "" if from_checkpoint else self._name_starting_checkpoint()
         start = None if from_checkpoint else self.starting_checkpoint()
         checkpoint = read_checkpoint(start) if start else None
-        if getattr(cfg, "arch", None) == PRETRAINED and not from_checkpoint:
+        if arch == PRETRAINED and not from_checkpoint:
             if not checkpoint:
                 raise InputError(f"--arch {PRETRAINED} takes its sizes from --finetune-from-model; name one")
-            vars(cfg).update(architecture_of(checkpoint.model_settings) | architecture_of(vars(cfg)))
+            sizes = architecture_of(checkpoint.model_settings) | architecture_of(settings_of(cfg))
+            for name, value in sizes.items():
+                setattr(cfg, name, value)
         model = FairseqTask.build_model(self, cfg, from_checkpoint)
         mark_embeddings(model)
         use_quick_dropout(model)
@@ -127,7 +134,7 @@ class TaggedSeq2SeqTask(FolderTask):
         if checkpoint:
             where = self.resumed_checkpoint() or start_name
             checkpoint.provenance.check_fits(self.folder, where)
-            check_settings(checkpoint.model_settings, vars(cfg), where)
+            check_settings(checkpoint.model_settings, settings_of(cfg), where)
             check_shapes(checkpoint.weights, model, where)
             self._starting_ratios = {task.name: task.length_ratio for task in checkpoint.provenance.tasks}
         return model

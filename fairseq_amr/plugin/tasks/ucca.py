@@ -24,7 +24,9 @@ from fairseq_amr.plugin.checkpoints import UccaProvenance, read_checkpoint
 from fairseq_amr.plugin.data.batches import BatchLimits, batched, epoch_iterator
 from fairseq_amr.plugin.data.ucca import GoldDataset, OpenDictionary, SourceDataset, UccaDataset
 from fairseq_amr.plugin.logs import Log, Sample, counts_log, log_f1
+from fairseq_amr.plugin.model_settings import settings_of
 from fairseq_amr.plugin.models import ucca_span
+from fairseq_amr.plugin.muon import keep_weights_apart
 from fairseq_amr.plugin.tasks.base import FolderTask
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
 from fairseq_amr.plugin.tasks.config import UccaConfig, listed
@@ -48,6 +50,7 @@ class UccaTask(FolderTask):
     @exit_on_bad_input()
     def __init__(self, cfg: UccaConfig, **kwargs: Any) -> None:
         super().__init__(cfg)
+        keep_weights_apart(cfg)
         if cfg.best_checkpoint_metric in _METRICS:
             self.check_maximized("F1")
         self.folder = UccaDataFolder(self.data_path)
@@ -61,10 +64,10 @@ class UccaTask(FolderTask):
         UccaProvenance.from_state(state_dict, "the checkpoint").check_fits(self.folder, "the checkpoint")
 
     def checked_model(self, cfg: Any, from_checkpoint: bool) -> Any:
-        if getattr(cfg, "arch", None) != ucca_span.NAME:
+        if (settings := settings_of(cfg))["arch"] != ucca_span.NAME:
             raise InputError(f"--task ucca needs --arch {ucca_span.NAME}")
         device = best_device(self.cfg.cpu)
-        self.inputs = Inputs(Architecture.of(vars(cfg)), self.folder.vocabulary, self.folder.vectors, device)
+        self.inputs = Inputs(Architecture.of(settings), self.folder.vocabulary, self.folder.vectors, device)
         model = FairseqTask.build_model(self, cfg, from_checkpoint)
         if (start := self.starting_checkpoint()) and not from_checkpoint:
             checkpoint = read_checkpoint(start)
