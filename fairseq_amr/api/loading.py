@@ -9,7 +9,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.runtime.ctranslate2_model import obstacle
 from fairseq_amr.runtime.engine import Engine
-from fairseq_amr.runtime.model_folder import AmrModel, model_digest
+from fairseq_amr.runtime.model_folder import AmrModel, loader, model_digest
 from fairseq_amr.runtime.parser import AmrParser, Member
 from fairseq_amr.runtime.weights import read_weights
 from fairseq_amr.runtime.well_formed import ConstrainedEngine, WellFormedEngine
@@ -52,11 +52,12 @@ def engine_for(folder: Path, model: AmrModel, decoding: Decoding, task: Task | N
     """Without a ``task``, the engine writes graphs."""
     task = task or model.graph_task
 
-    def on_fairseq() -> ConstrainedEngine:
+    def fairseq_engine(folder: Path) -> ConstrainedEngine:
         from fairseq_amr.plugin.engine import FairseqEngine
 
         return FairseqEngine(folder, model, task, decoding)
 
+    on_fairseq = loader(folder, fairseq_engine)
     if decoding.engine == "fairseq":
         return on_fairseq()
     if fault := obstacle(model.architecture):
@@ -66,7 +67,6 @@ def engine_for(folder: Path, model: AmrModel, decoding: Decoding, task: Task | N
         return on_fairseq()
     from fairseq_amr.runtime.ctranslate2_engine import CTranslate2Engine
 
-    fast = CTranslate2Engine(
-        model.architecture, read_weights(folder), model.vocabulary, task, decoding, folder
-    )
+    weights = loader(folder, read_weights)
+    fast = CTranslate2Engine(model.architecture, weights, model.vocabulary, task, decoding, folder)
     return WellFormedEngine(model, fast, on_fairseq) if decoding.well_formed else fast

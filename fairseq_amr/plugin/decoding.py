@@ -26,6 +26,8 @@ class Decoder:
         constraints: GraphConstraints | None = None,
     ) -> None:
         self._model = model
+        self.device: torch.device = next(model.parameters()).device
+        self.max_source_length: int = model.encoder.max_positions()
         self._tag_id = tag_id
         self._beam = beam
         self._length_ratio = task.length_ratio
@@ -48,7 +50,7 @@ class Decoder:
 
     def _decode(self, sources: list[torch.Tensor], limit: int) -> list[Output]:
         self._generator.max_len_b = limit
-        tokens = data_utils.collate_tokens(sources, PAD).to(next(self._model.parameters()).device)
+        tokens = data_utils.collate_tokens(sources, PAD).to(self.device)
         sample = {"net_input": {"src_tokens": tokens, "src_lengths": tokens.ne(PAD).sum(dim=1)}}
         hypotheses = self._generator.generate([self._model], sample, bos_token=self._tag_id)
         ranked = (

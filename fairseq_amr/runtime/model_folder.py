@@ -1,10 +1,10 @@
 """The self-contained folder that ``export`` writes and ``parse`` reads. docs/formats.md describes it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from fairseq_amr.amr.notation import SCHEMES
 from fairseq_amr.amr.wiki import WIKI_FILE, read_link_table
@@ -17,6 +17,8 @@ from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
 
 MODEL_FORMAT = FolderFormat("model", 2, "fairseq-amr export")
+
+_Loaded = TypeVar("_Loaded")
 
 
 def _reading(folder: Path) -> AbstractContextManager[dict[str, Any]]:
@@ -34,6 +36,24 @@ def model_digest(folder: Path) -> str:
     """The manifest holds the checksums of the subwords and the vectors."""
     files = (folder / name for name in (MODEL_FORMAT.file_name, WEIGHTS_FILE, WIKI_FILE))
     return " ".join(sha256(file) for file in files if file.exists())
+
+
+def loader(folder: Path, load: Callable[[Path], _Loaded]) -> Callable[[], _Loaded]:
+    """Return a function that calls ``load`` on the folder, unless its weights have changed since now."""
+    lasting = folder.resolve()
+
+    def stamp() -> tuple[int, int] | None:
+        file = lasting / WEIGHTS_FILE
+        return (file.stat().st_size, file.stat().st_mtime_ns) if file.is_file() else None
+
+    first = stamp()
+
+    def load_unchanged() -> _Loaded:
+        if stamp() != first:
+            raise InputError("was replaced or removed while its model was in use; load it again", lasting)
+        return load(lasting)
+
+    return load_unchanged
 
 
 @dataclass(frozen=True)

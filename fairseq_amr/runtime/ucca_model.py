@@ -9,11 +9,13 @@ from typing import Any
 import torch
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.forks import PerProcess
 from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.decoding import decode
+from fairseq_amr.nn.device import best_device
 from fairseq_amr.nn.inputs import MAX_TOKENS, Inputs
 from fairseq_amr.nn.network import UccaNetwork
-from fairseq_amr.runtime.model_folder import MODEL_FORMAT
+from fairseq_amr.runtime.model_folder import MODEL_FORMAT, loader
 from fairseq_amr.runtime.shapes import check_shapes
 from fairseq_amr.runtime.weights import read_weights, write_weights
 from fairseq_amr.text.vectors import Vectors
@@ -33,6 +35,7 @@ class UccaModel:
         self.network = UccaNetwork(inputs).eval()
         check_shapes(weights, self.network, where)
         self.network.load_state_dict({name: torch.as_tensor(w) for name, w in weights.items()})
+        self._on_gpu: PerProcess[tuple[Inputs, UccaNetwork]] | None = None
 
     @classmethod
     def load(cls, folder: Path, device: torch.device) -> "UccaModel":
@@ -50,7 +53,14 @@ class UccaModel:
 
         model = cls(Inputs(architecture, vocabulary, vectors, device), read_weights(folder), folder)
         model.network.to(device)
+        # A forked process can share a network on the CPU, but not one on a GPU.
+        if device.type != "cpu":
+            reload = loader(folder, lambda folder: cls.load(folder, best_device(cpu=False))._parts())
+            model._on_gpu = PerProcess(model._parts(), reload)
         return model
+
+    def _parts(self) -> tuple[Inputs, UccaNetwork]:
+        return self._on_gpu.get() if self._on_gpu else (self.inputs, self.network)
 
     def save(self, folder: Path, int8: bool) -> None:
         with MODEL_FORMAT.writing(folder) as (draft, manifest):
@@ -68,12 +78,13 @@ class UccaModel:
             waiting = [number for number, sentence in enumerate(window) if self._takes(sentence, language)]
             waiting.sort(key=lambda number: -len(window[number].tokens))
             graphs: dict[int, Graph] = {}
+            inputs, network = self._parts()
             while waiting:
                 size = _TOKENS_PER_BATCH // (len(window[waiting[0]].tokens) + 1) or 1
                 numbers, waiting = waiting[:size], waiting[size:]
                 chosen = [window[number] for number in numbers]
-                batch = self.inputs(chosen, [language] * len(chosen))
-                parses = decode(self.network, self.inputs.vocabulary, batch, chosen)
+                batch = inputs(chosen, [language] * len(chosen))
+                parses = decode(network, inputs.vocabulary, batch, chosen)
                 for number, parse in zip(numbers, parses, strict=True):
                     graphs[number] = parse.graph
             yield from (graphs.get(number) or failed(sentence) for number, sentence in enumerate(window))

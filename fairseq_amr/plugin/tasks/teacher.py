@@ -69,7 +69,7 @@ class Teacher:
             return Decoder(model, self._dictionary, task, self._vocabulary.tag_id(task.tag), self._beam)
         arrays = {name: weight.float().numpy() for name, weight in weights.items()}
         decoding = Decoding(beam=self._beam, cpu=self._device.type == "cpu")
-        engine = CTranslate2Engine(architecture, arrays, self._vocabulary, task, decoding, self._path)
+        engine = CTranslate2Engine(architecture, lambda: arrays, self._vocabulary, task, decoding, self._path)
         return lambda sources: engine([source.tolist() for source in sources])
 
     def _decode(self, task: Task, sources: list[torch.Tensor], folder: Path) -> None:
