@@ -28,7 +28,9 @@ def load_cublas() -> bool:
             break
         ctypes.CDLL(_LIBRARIES[-1].partition("/")[2], winmode=0)
     except OSError as error:
-        message = "decoding on the CPU, as the GPU needs cuBLAS 12 (%s); `pip install %s`, or the extra `cuda`"
+        message = (
+            "decoding on the CPU, as the GPU needs cuBLAS 12 (%s); `pip install %s`, or the extra `cuda`"
+        )
         logger.warning(message, error, _WHEEL)
         return False
     return True

@@ -33,5 +33,5 @@ def test_half_precision_weights_keep_moments_that_half_precision_would_lose():
 @pytest.mark.slow
 def test_fairseq_trains_with_memory_efficient_fp16(data, tmp_path):
     flags = "--optimizer", "amr_fused_adam", "--memory-efficient-fp16", "--fp16-init-scale", 1
-    result = train(data, "tagged_seq2seq", tmp_path, *flags, "--max-update", 2, "--disable-validation")
-    assert logged(result, "train")[-1]["num_updates"] == 2
+    result = train(data, "tagged_seq2seq", tmp_path, *flags, "--max-update", 2, "--log-interval", 1)
+    assert logged(result, "train_inner")[-1]["num_updates"] == 2

@@ -16,6 +16,7 @@ def exported_architecture(folder, task, model, criterion="cross_entropy", **chec
         "model": model,
         "criterion": {"_name": criterion},
         "optimizer": {"_name": "adam"},
+        "lr_scheduler": {"_name": "fixed"},
         "optimization": {"max_update": 1, "lr": [1e-4]},
         "dataset": {"batch_size": 8, "num_workers": 0, "disable_validation": True},
         "checkpoint": {"save_dir": str(folder), **checkpoint},

@@ -33,5 +33,5 @@ def test_half_precision_weights_get_a_message():
 @pytest.mark.slow
 def test_fp16_needs_no_other_flag(data, tmp_path):
     flags = "--optimizer", "amr_muon", "--fp16", "--fp16-init-scale", 1
-    result = train(data, "tagged_seq2seq", tmp_path, *flags, "--max-update", 2, "--disable-validation")
-    assert logged(result, "train")[-1]["num_updates"] == 2
+    result = train(data, "tagged_seq2seq", tmp_path, *flags, "--max-update", 2, "--log-interval", 1)
+    assert logged(result, "train_inner")[-1]["num_updates"] == 2
