@@ -22,12 +22,14 @@ def ours(gold: Path, predicted: Path) -> Work:
 
     from fairseq_amr.scoring.counts import Counts
     from fairseq_amr.scoring.pairing import read_paired
+    from fairseq_amr.scoring.rules import Rules
     from fairseq_amr.scoring.scorer import Scorer
 
     def work() -> float:
-        files, scorer = read_paired(gold, predicted), Scorer()
-        scorer.check_sizes(*files)
-        return sum(scorer.count("smatch", *files), Counts()).f1
+        references, parses = read_paired(gold, predicted)
+        scorer = Scorer(references, Rules())
+        scorer.check(parses)
+        return sum(scorer.count("smatch", parses), Counts()).f1
 
     return work
 

@@ -9,12 +9,14 @@ from typing import Any
 import penman
 from penman.models import amr
 
-from fairseq_amr.amr.penman_io import Entry, format_graph, parse_graphs, read_graphs
+from fairseq_amr.amr.penman_io import BadGraph, Entry, format_graph, scan_graphs
 from fairseq_amr.api.parse import Parse
 from fairseq_amr.errors import InputError
+from fairseq_amr.files import read_lines
 from fairseq_amr.scoring import METRICS, UCCA_METRICS
 from fairseq_amr.scoring.counts import Counts
-from fairseq_amr.ucca import storage
+from fairseq_amr.scoring.rules import Rules
+from fairseq_amr.ucca import bad_graphs, storage
 from fairseq_amr.ucca.graph import Graph as UccaGraph
 
 Corpus = str | Path | Iterable[Parse | penman.Graph | penman.Tree | UccaGraph]
@@ -41,16 +43,25 @@ def score(
     metrics: str | Iterable[str] = (),
     wiki: bool = True,
     t_as_d: bool = False,
+    official: bool = False,
+    amr_evaluation: bool = False,
 ) -> dict[str, Score]:
-    """Each corpus is a path, or graphs in the order of the other. By default, every metric is scored."""
+    """Each corpus is a path, or graphs in the order of the other. By default, every metric is scored.
+
+    The options are those of ``fairseq-amr score``. Links count only if ``wiki`` is true and the gold
+    graphs have some. A malformed predicted graph is logged and counts as failed; a gold one is an error.
+    """
     from fairseq_amr.scoring.bootstrap import estimate
 
+    rules = Rules(official, amr_evaluation, wiki, t_as_d)
     metrics = [metrics] if isinstance(metrics, str) else list(metrics)
     corpora = _graphs(gold, "gold"), _graphs(predicted, "predicted")
-    kinds = {isinstance(graph, UccaGraph) for graphs in corpora for graph in graphs}
+    kinds = {isinstance(graph, bad_graphs.Entry) for graphs in corpora for graph in graphs}
     if len(kinds) > 1:
         raise InputError("AMR and UCCA graphs cannot be scored together")
     is_ucca = kinds.pop()
+    if is_ucca and amr_evaluation:
+        raise InputError("amr_evaluation does not apply to UCCA graphs")
     known = UCCA_METRICS if is_ucca else METRICS
     if unknown := set(metrics) - set(known):
         raise InputError(f"there is no metric {min(unknown)!r}; give a list of some of {', '.join(known)}")
@@ -58,7 +69,7 @@ def score(
         by_id = _is_path(gold) and _is_path(predicted)
         counted, signature = _count_ucca(*corpora, metrics or known, t_as_d, by_id)
     else:
-        counted, signature = _count_amr(*corpora, metrics or known, wiki)
+        counted, signature = _count_amr(*corpora, metrics or known, rules)
     scores = {}
     for name, sentences in counted.items():
         pooled = estimate(sentences)
@@ -76,7 +87,9 @@ def _is_path(corpus: Corpus) -> bool:
 
 def _graphs(corpus: Any, name: str) -> list[Any]:
     if _is_path(corpus):
-        graphs = list((storage.read_graphs if storage.format_of(corpus) else read_graphs)(corpus))
+        graphs = list(
+            storage.read_entries(corpus) if storage.format_of(corpus) else scan_graphs(read_lines(corpus))
+        )
     else:
         graphs = [_checked(graph, f"{name} graph {number}") for number, graph in enumerate(corpus, 1)]
     if not graphs:
@@ -84,38 +97,44 @@ def _graphs(corpus: Any, name: str) -> list[Any]:
     return graphs
 
 
-def _checked(graph: object, where: str) -> Entry | UccaGraph:
+def _checked(graph: object, where: str) -> Entry | BadGraph | UccaGraph:
     """An AMR graph goes through the reader, to meet the checks of one in a file."""
     graph = graph.graph if isinstance(graph, Parse) else graph
     if isinstance(graph, UccaGraph):
         return replace(graph, where=where)
-    try:
-        tree = penman.configure(graph, model=amr.model) if isinstance(graph, penman.Graph) else graph
-    except penman.exceptions.LayoutError as error:
-        raise InputError(str(error), where) from error
-    if not isinstance(tree, penman.Tree):
+    if isinstance(graph, penman.Graph):
+        metadata = graph.metadata
+        try:
+            graph = penman.configure(graph, model=amr.model)
+        except penman.exceptions.LayoutError as error:
+            return BadGraph(str(error), where, metadata)
+    if not isinstance(graph, penman.Tree):
         raise TypeError(f"{where} is {type(graph).__name__}, not a graph")
-    return next(parse_graphs((where, line) for line in format_graph(tree).split("\n")))
+    return next(scan_graphs((where, line) for line in format_graph(graph).split("\n")))
 
 
 def _count_amr(
-    gold: list[Entry], predicted: list[Entry], metrics: Sequence[str], wiki: bool
+    gold: list[Entry | BadGraph], predicted: list[Entry | BadGraph], metrics: Sequence[str], rules: Rules
 ) -> tuple[dict[str, list[Counts]], str]:
-    from fairseq_amr.scoring.pairing import check_paired
+    from fairseq_amr.scoring.pairing import paired
     from fairseq_amr.scoring.scorer import Scorer
 
-    check_paired([gold, predicted], ["the gold graphs", "the predicted graphs"])
-    scorer = Scorer(wiki=wiki)
-    scorer.check_sizes(gold, predicted)
-    return {name: scorer.count(name, gold, predicted) for name in metrics}, scorer.signature
+    references, parses = paired([gold, predicted], ["the gold graphs", "the predicted graphs"])
+    scorer = Scorer(references, rules)
+    scorer.check(parses)
+    return {name: scorer.count(name, parses) for name in metrics}, scorer.signature
 
 
 def _count_ucca(
-    gold: list[UccaGraph], predicted: list[UccaGraph], metrics: Sequence[str], t_as_d: bool, by_id: bool
+    gold: list[bad_graphs.Entry],
+    predicted: list[bad_graphs.Entry],
+    metrics: Sequence[str],
+    t_as_d: bool,
+    by_id: bool,
 ) -> tuple[dict[str, list[Counts]], str]:
     from fairseq_amr.scoring.ucca_corpus import UccaScorer
 
     if not by_id:
         gold, predicted = ([replace(g, id=str(n)) for n, g in enumerate(own, 1)] for own in (gold, predicted))
-    scorer = UccaScorer(gold, "the gold corpus", t_as_d)
-    return scorer.count(predicted, "the predicted corpus", metrics), scorer.signature
+    scorer = UccaScorer(bad_graphs.good_graphs(gold), "the gold corpus", t_as_d)
+    return scorer.count(bad_graphs.good_graphs(predicted), "the predicted corpus", metrics), scorer.signature

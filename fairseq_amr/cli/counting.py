@@ -1,4 +1,4 @@
-"""What ``score`` and ``compare`` share: their options, and counting with the scorer that suits the files."""
+"""What the commands that score share: their options, and counting with the scorer that suits the files."""
 
 import argparse
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.files import STANDARD_STREAM, display_name
 from fairseq_amr.scoring import METRICS, UCCA_METRICS
 from fairseq_amr.scoring.counts import Counts
+from fairseq_amr.scoring.rules import Rules
 from fairseq_amr.ucca.graph import Graph
 
 # For each system, each metric's counts for each sentence; and the scorer's signature.
@@ -24,16 +25,29 @@ def add_scoring_options(parser: argparse.ArgumentParser, default_metrics: str) -
         help=f"for AMR any of {', '.join(METRICS)}; for UCCA any of {', '.join(UCCA_METRICS)} "
         f"(default: {default_metrics})",
     )
+    add_rules(parser)
+    add_output(parser)
+
+
+def add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--official", action="store_true", help="AMR: score with the smatch package")
     parser.add_argument(
-        "--official",
+        "--amr-evaluation",
         action="store_true",
-        help="AMR: use the smatch package and the original scripts' quirks, as published figures do",
+        help="AMR: score as Damonte's toolkit does, to compare with Xu et al. (2020) and others who used it",
     )
-    parser.add_argument("--no-wiki", action="store_true", help="AMR: drop :wiki links from all graphs first")
+    parser.add_argument(
+        "--no-wiki",
+        action="store_true",
+        help="AMR: drop :wiki links from all graphs first (default: only if the gold graphs have none)",
+    )
     parser.add_argument(
         "--t-as-d", action="store_true", help="UCCA: count category T as D, as SemEval-2019 did"
     )
-    add_output(parser)
+
+
+def rules_of(args: argparse.Namespace) -> Rules:
+    return Rules(args.official, args.amr_evaluation, not args.no_wiki, args.t_as_d)
 
 
 def count(args: argparse.Namespace, systems: Sequence[str], all_by_default: bool) -> Counted:
@@ -45,9 +59,9 @@ def count(args: argparse.Namespace, systems: Sequence[str], all_by_default: bool
     is_ucca = any(map(format_of, paths))
     kind, known, main = ("UCCA", UCCA_METRICS, "average") if is_ucca else ("AMR", METRICS, "smatch")
     metrics = args.metrics or (known if all_by_default else [main])
-    foreign = {"--no-wiki": args.no_wiki} if is_ucca else {"--t-as-d": args.t_as_d}
-    for name in [*(flag for flag, given in foreign.items() if given), *(set(metrics) - set(known))]:
-        raise InputError(f"{name} does not apply to {kind} graphs")
+    rules_of(args).check_apply(is_ucca)
+    if foreign := set(metrics) - set(known):
+        raise InputError(f"{min(foreign)} does not apply to {kind} graphs")
     return (_count_ucca if is_ucca else _count_amr)(args, systems, metrics)
 
 
@@ -55,13 +69,11 @@ def _count_amr(args: argparse.Namespace, systems: Sequence[str], metrics: Sequen
     from fairseq_amr.scoring.pairing import read_paired
     from fairseq_amr.scoring.scorer import Scorer
 
-    scorer = Scorer(official=args.official, wiki=not args.no_wiki)
     gold, *outputs = read_paired(args.gold, *systems)
+    scorer = Scorer(gold, rules_of(args))
     for predicted in outputs:
-        scorer.check_sizes(gold, predicted)
-    return [
-        {name: scorer.count(name, gold, graphs) for name in metrics} for graphs in outputs
-    ], scorer.signature
+        scorer.check(predicted)
+    return [{name: scorer.count(name, graphs) for name in metrics} for graphs in outputs], scorer.signature
 
 
 def _count_ucca(args: argparse.Namespace, systems: Sequence[str], metrics: Sequence[str]) -> Counted:

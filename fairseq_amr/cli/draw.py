@@ -1,16 +1,19 @@
 """Draw AMR or UCCA graphs on a web page.
 
 FILE is PENMAN, or for UCCA a folder of XML or an .xml, .mrp or .trees file. The page needs no network.
-With -o NAME.svg, a file with one graph gives the bare picture.
+With -o NAME.svg, a file with one graph gives the bare picture. A graph that cannot be read is named,
+and the rest are drawn. With --gold, the rules and options of `score` apply.
 """
 
 import argparse
 from importlib import import_module
 from pathlib import Path
 
+from fairseq_amr.cli.counting import add_rules, rules_of
 from fairseq_amr.cli.options import add_output
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name, open_output
+from fairseq_amr.scoring.rules import Rules
 
 _OTHER_PICTURES = (".eps", ".gif", ".jpeg", ".jpg", ".pdf", ".png", ".svgz")
 
@@ -20,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--gold", metavar="FILE", help="draw these gold graphs beside them, and mark what differs"
     )
+    add_rules(parser)
     add_output(parser)
 
 
@@ -38,12 +42,14 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("draw writes HTML or SVG; end the name with .html or .svg", args.output)
     if args.gold and suffix == ".svg":
         raise InputError("an SVG file holds one graph, and --gold needs two; write .html", args.output)
-    title = Path(display_name(args.file)).name
+    if not args.gold and rules_of(args) != Rules():
+        raise InputError("the options for scoring apply only with --gold")
+    title, signature = Path(display_name(args.file)).name, ""
     if args.gold:
         # The scorers bring in SciPy, which a plain drawing does not wait for.
         from fairseq_amr.report.drawing.comparison import compared_figures
 
-        figures = compared_figures(args.gold, args.file)
+        figures, signature = compared_figures(args.gold, args.file, rules_of(args))
         title += f" against {Path(display_name(args.gold)).name}"
     else:
         figures = read_figures(args.file)
@@ -54,4 +60,4 @@ def run(args: argparse.Namespace) -> None:
         if suffix == ".svg":
             print(picture(*arrange(figures[0].diagrams)), file=output)
         else:
-            output.writelines(page(title, figures))
+            output.writelines(page(title, figures, signature))

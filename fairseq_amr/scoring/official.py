@@ -1,6 +1,7 @@
-"""The metrics as published figures have them: the ``smatch`` package, and the quirks of Damonte's scripts."""
+"""The metrics by the ``smatch`` package, with the quirks of Damonte's scripts in the finer ones."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 
@@ -16,25 +17,25 @@ MAX_NODES = 400
 MAX_NODE_PAIRS = 20_000
 
 # The scripts edit the text of a graph, strings included.
-_REWRITES = {
+TEXT_REWRITES = {
     "unlabeled": (r":[A-Za-z0-9-]*", ":label"),
     "no_wsd": (r"(/ [A-Za-z0-9-]+)-[0-9]+", r"\1-01"),
-    # Their reader is older than the package's, which turns a lower-case :mod round and so adds parents.
-    "reentrancies": (r" :mod ", " :MOD "),
 }
+# Their reader is older than the package's, which turns a lower-case :mod round and so adds parents.
+_REWRITES = {**TEXT_REWRITES, "reentrancies": (r" :mod ", " :MOD ")}
 
 
-def check_sizes(gold_nodes: int, predicted_nodes: int, where: str) -> None:
+def check_sizes(gold_nodes: int, predicted_nodes: int, flag: str, where: str) -> None:
     if max(gold_nodes, predicted_nodes) > MAX_NODES or gold_nodes * predicted_nodes > MAX_NODE_PAIRS:
         raise InputError(
-            f"graphs of {gold_nodes} and {predicted_nodes} nodes are too large for --official, which takes "
+            f"graphs of {gold_nodes} and {predicted_nodes} nodes are too large for {flag}, which takes "
             f"{MAX_NODES} nodes in each and {MAX_NODE_PAIRS:,} pairs of nodes; score without it",
             where,
         )
 
 
 def one_line(tree: penman.Tree) -> str:
-    return penman.format(penman.Tree(tree.node), indent=None)
+    return unicodedata.normalize("NFC", penman.format(penman.Tree(tree.node), indent=None))
 
 
 def count(metric: str, gold: str, predicted: str) -> Counts:

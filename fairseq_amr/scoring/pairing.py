@@ -3,11 +3,15 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
-from fairseq_amr.amr.penman_io import Entry, read_graphs
+import penman
+
+from fairseq_amr.amr.penman_io import BadGraph, Entry, error_listing, scan_graphs
+from fairseq_amr.amr.restore import failed
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import display_name
+from fairseq_amr.files import display_name, read_lines
 from fairseq_amr.text.words import sentence_key
 
 logger = logging.getLogger(__name__)
@@ -16,9 +20,30 @@ logger = logging.getLogger(__name__)
 def read_paired(gold_path: str | Path, *predicted_paths: str | Path) -> list[list[Entry]]:
     """The graphs of each file, gold first. The nth graph of every file is for the same sentence."""
     paths = [gold_path, *predicted_paths]
-    files = [_read(path) for path in paths]
-    check_paired(files, paths)
-    return files
+    return paired([_read(path) for path in paths], paths)
+
+
+def paired(files: Sequence[Sequence[Entry | BadGraph]], paths: Sequence[str | Path]) -> list[list[Entry]]:
+    """Check that the graphs belong together. A bad gold graph is an error; a bad predicted one has failed."""
+    faults = [[graph for graph in file if isinstance(graph, BadGraph)] for file in files]
+    every_fault = list(dict.fromkeys(map(str, chain(*faults))))
+    # Several graphs of which none can be read are in another format.
+    if faults[0] or any(1 < len(bad) == len(file) for bad, file in zip(faults, files, strict=True)):
+        raise error_listing(every_fault)
+    for fault in every_fault:
+        logger.warning("warning: %s; counted as failed", fault)
+    entries = [list(map(failed_if_bad, file)) for file in files]
+    check_paired(entries, paths)
+    return entries
+
+
+def failed_if_bad(graph: Entry | BadGraph) -> Entry:
+    """A bad graph becomes the one that ``parse`` writes for a failure."""
+    if isinstance(graph, Entry):
+        return graph
+    empty = failed()
+    tree = penman.Tree(empty.node, graph.metadata | empty.metadata)
+    return Entry(tree, graph.where, tree)
 
 
 def check_paired(files: Sequence[Sequence[Entry]], paths: Sequence[str | Path]) -> None:
@@ -33,22 +58,30 @@ def check_paired(files: Sequence[Sequence[Entry]], paths: Sequence[str | Path]) 
         _warn_of_sentences(files[0], predicted)
 
 
-def _read(path: str | Path) -> list[Entry]:
-    entries = list(read_graphs(path))
-    if not entries:
+def _read(path: str | Path) -> list[Entry | BadGraph]:
+    graphs = list(scan_graphs(read_lines(path)))
+    if not graphs:
         raise InputError("there are no graphs in this file", display_name(path))
-    return entries
+    return graphs
 
 
 def _check_ids(entries: Sequence[Entry]) -> None:
+    """Many parsers number their output afresh, so ids may differ where the sentences agree."""
     named = [entry for entry in entries if entry.id]
     for entry in named[1:]:
-        if entry.id != named[0].id:
+        if entry.id != named[0].id and not _same_sentence(entry, named[0]):
             raise InputError(
-                f"this graph has id {entry.id!r}, but the one at {named[0].where} has id {named[0].id!r}; "
+                f"this graph has id {entry.id!r}, but the one at {named[0].where} has id {named[0].id!r}, "
+                "and no `# ::snt` shows them to be for the same sentence; "
                 "the files must hold the same sentences in the same order",
                 entry.where,
             )
+
+
+def _same_sentence(one: Entry, other: Entry) -> bool:
+    if one.sentence is None or other.sentence is None:
+        return False
+    return sentence_key(one.sentence) == sentence_key(other.sentence)
 
 
 def _check_counts(
@@ -76,14 +109,14 @@ def _warn_of_status(predicted: Sequence[Entry], path: str | Path) -> None:
 
 
 def _warn_of_sentences(gold: Sequence[Entry], predicted: Sequence[Entry]) -> None:
-    """Without ids, only the sentences can show that the order is wrong. They may differ for good reasons."""
+    """If ids are absent or mere numbers, only sentences show a wrong order, though they may just differ."""
     differing = [
         theirs
         for ours, theirs in zip(gold, predicted, strict=True)
-        if not (ours.id and theirs.id)
+        if (not (ours.id and theirs.id) or ours.id.isdecimal())
         and ours.sentence
         and theirs.sentence
-        and sentence_key(ours.sentence) != sentence_key(theirs.sentence)
+        and not _same_sentence(ours, theirs)
     ]
     if differing:
         logger.warning(

@@ -1,18 +1,19 @@
 """One set of scoring options, applied to paired AMR graphs."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
 import penman
-from penman.types import Node
 from tqdm import tqdm
 
 from fairseq_amr.amr.penman_io import Entry
 from fairseq_amr.errors import InputError
-from fairseq_amr.scoring import bootstrap, metrics, official
+from fairseq_amr.scoring import amr_evaluation, bootstrap, metrics, official
 from fairseq_amr.scoring.counts import Counts
+from fairseq_amr.scoring.links import have_links, without_links
 from fairseq_amr.scoring.parallel import Workers
+from fairseq_amr.scoring.rules import Rules
 from fairseq_amr.scoring.smatch import Match, checked_triples
 from fairseq_amr.scoring.triples import Triples, triples_of
 from fairseq_amr.version import __version__
@@ -24,49 +25,68 @@ _MOST_PAIRS_NAMED = 10
 
 
 class Scorer:
-    def __init__(self, official: bool = False, wiki: bool = True) -> None:
-        self._official, self._wiki = official, wiki
+    """Scores systems against ``gold``. Links are left out if it has none, since none could be right."""
+
+    def __init__(self, gold: Sequence[Entry], rules: Rules) -> None:
+        self._gold, self._rules = gold, rules
+        self._wiki = rules.wiki and have_links(entry.tree for entry in gold)
         self._workers = Workers()
         self._cut_short = 0
 
     @property
+    def name(self) -> str:
+        if self._rules.amr_evaluation:
+            return "amr-evaluation"
+        return f"smatch-{version('smatch')}" if self._rules.official else "exact"
+
+    @property
     def signature(self) -> str:
         """Scores are comparable when their signatures agree. It is final once everything is counted."""
-        matcher = f"smatch-{version('smatch')}" if self._official else "exact"
-        matcher += f"|unproven:{self._cut_short}" if self._cut_short else ""
+        matcher = self.name + (f"|unproven:{self._cut_short}" if self._cut_short else "")
         wiki = "yes" if self._wiki else "no"
         return f"scorer:{matcher}|wiki:{wiki}|{bootstrap.SIGNATURE}|version:{__version__}"
 
-    def check_sizes(self, gold: Sequence[Entry], predicted: Sequence[Entry]) -> None:
-        """Refuse an oversized graph before any time is spent on the others."""
-        for pair in zip(gold, predicted, strict=True):
-            sizes = [len(checked_triples(entry.tree, entry.where).concepts) for entry in pair]
-            if self._official:
-                larger = pair[sizes.index(max(sizes))]
-                official.check_sizes(sizes[0], sizes[1], larger.where)
+    @property
+    def is_exact(self) -> bool:
+        return not (self._rules.official or self._rules.amr_evaluation)
 
-    def count(self, metric: str, gold: Sequence[Entry], predicted: Sequence[Entry]) -> list[Counts]:
+    def check(self, predicted: Sequence[Entry]) -> None:
+        """Refuse an oversized graph before any time is spent on the others, and warn of unscored links."""
+        for pair in zip(self._gold, predicted, strict=True):
+            sizes = [len(checked_triples(entry.tree, entry.where).concepts) for entry in pair]
+            if not self.is_exact:
+                larger = pair[sizes.index(max(sizes))]
+                flag = "--official" if self._rules.official else "--amr-evaluation"
+                official.check_sizes(sizes[0], sizes[1], flag, larger.where)
+        if self._rules.wiki and not self._wiki and have_links(entry.tree for entry in predicted):
+            logger.warning("the gold graphs have no :wiki, so the predicted links are left out")
+
+    def as_scored(self, tree: penman.Tree) -> penman.Tree:
+        """The graph, without its links unless they count."""
+        return tree if self._wiki else without_links(tree)
+
+    def count(self, metric: str, predicted: Sequence[Entry]) -> list[Counts]:
         """The counts of each sentence."""
-        pairs = zip(gold, predicted, strict=True)
-        if self._official:
-            lines = ((metric, *map(self._line, pair), *(entry.where for entry in pair)) for pair in pairs)
-            results = self._workers.map(_official_match, lines)
+        pairs = zip(self._gold, predicted, strict=True)
+        if not self.is_exact:
+            count = official.count if self._rules.official else amr_evaluation.count
+            lines = (
+                (count, metric, *map(self._line, pair), *(entry.where for entry in pair)) for pair in pairs
+            )
+            results = self._workers.map(_searched_match, lines)
         else:
             results = self._workers.map(
                 metrics.count, ((metric, *map(self._triples, pair)) for pair in pairs)
             )
-        matches = list(tqdm(results, desc=metric, total=len(gold), delay=2, leave=False, disable=None))
+        matches = list(tqdm(results, desc=metric, total=len(predicted), delay=2, leave=False, disable=None))
         self._report_unproven(metric, matches, predicted)
         return [match.counts for match in matches]
 
     def _triples(self, entry: Entry) -> Triples:
-        return triples_of(self._tree(entry))
+        return triples_of(self.as_scored(entry.tree))
 
     def _line(self, entry: Entry) -> str:
-        return official.one_line(self._tree(entry))
-
-    def _tree(self, entry: Entry) -> penman.Tree:
-        return entry.tree if self._wiki else penman.Tree(_without_wiki(entry.tree.node))
+        return official.one_line(self.as_scored(entry.tree))
 
     def _report_unproven(self, metric: str, matches: Sequence[Match], predicted: Sequence[Entry]) -> None:
         unproven = [(entry, match) for entry, match in zip(predicted, matches, strict=True) if match.unproven]
@@ -79,18 +99,15 @@ class Scorer:
         self._cut_short += len(unproven) if metric != "unlabeled" else 0
 
 
-def _official_match(metric: str, gold: str, predicted: str, gold_at: str, predicted_at: str) -> Match:
+def _searched_match(
+    count: Callable[[str, str, str], Counts],
+    metric: str,
+    gold: str,
+    predicted: str,
+    gold_at: str,
+    predicted_at: str,
+) -> Match:
     try:
-        return Match(official.count(metric, gold, predicted))
+        return Match(count(metric, gold, predicted))
     except InputError as error:
         raise InputError(f"{metric} against {gold_at}: {error}", predicted_at) from error
-
-
-def _without_wiki(node: Node) -> Node:
-    """A node under :wiki is a parser's mistake, not a link, and stays."""
-    variable, branches = node
-    return variable, [
-        (role, _without_wiki(target) if isinstance(target, tuple) else target)
-        for role, target in branches
-        if isinstance(target, tuple) or role.lower() != ":wiki"
-    ]

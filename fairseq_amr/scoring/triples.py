@@ -1,6 +1,7 @@
 """A graph as the set of triples that Smatch counts."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import penman
@@ -36,16 +37,21 @@ def triples_of(tree: penman.Tree) -> Triples:
             if role == "/":
                 concepts[node] = _label(name)
             elif name in numbers:
-                edges.add(_deinverted(node, role.lower(), numbers[name]))
+                edges.add(_deinverted(node, _folded(role), numbers[name]))
             else:
-                attributes.add((node, role.lower(), _label(name)))
+                attributes.add((node, _folded(role), _label(name)))
     return Triples(concepts, frozenset(attributes), frozenset(edges), top=0)
 
 
 def _label(text: str) -> str:
     if text.startswith('"'):
         text = _ESCAPE.sub(r"\1", text[1:-1])
-    return text.lower()
+    return _folded(text)
+
+
+def _folded(text: str) -> str:
+    """An accent is the same whether it is part of its letter or follows it."""
+    return unicodedata.normalize("NFC", text.lower())
 
 
 def _deinverted(source: int, role: str, target: int) -> Edge:

@@ -73,6 +73,53 @@ def test_ucca_graphs_are_paired_by_id(draw, tmp_path):
     assert [labels(picture, "differs") for picture in pictures(page)] == [["≠ L"], ["≠ N"], [], []]
 
 
+def test_a_bad_graph_is_named_and_the_rest_are_drawn(draw, caplog):
+    bad, good = CASES / "one-bad-graph.slash.amr", CASES / "one-bad-graph.gold.amr"
+    assert len(pictures(page := draw(bad))) == 2
+    assert re.search(r'"graph-2">.*\n.*\n.*\n.*not drawn: .*slash.amr:3: malformed', page)
+    assert "slash.amr:3: malformed" in caplog.text
+    assert len(pictures(draw(good, "--gold", bad))) == 4
+    assert labels(pictures(page := draw(bad, "--gold", good))[3], "differs") == ["≠ amr-empty"]
+    assert "status: failed" in page
+
+
+def test_a_bad_ucca_graph_is_named_and_the_rest_are_drawn(draw, tmp_path, caplog):
+    first, second = MRP.read_text("utf-8").splitlines()
+    (tmp_path / "bad.mrp").write_text(f"{first[:-20]}\n{second}\n", "utf-8")
+    assert len(pictures(draw("bad.mrp"))) == 1
+    assert "bad.mrp:1: " in caplog.text
+    assert len(pictures(draw(MRP, "--gold", "bad.mrp"))) == 2
+    assert "status: failed" in draw("bad.mrp", "--gold", MRP)
+
+
+@pytest.mark.parametrize(
+    ("link", "options", "marks"), [("", [], 0), (":wiki -", [], 4), (":wiki -", ["--no-wiki"], 0)]
+)
+def test_links_are_marked_only_where_score_counts_them(draw, tmp_path, link, options, marks):
+    (tmp_path / "gold.amr").write_text(f"(c / city {link} :mod (b / big))")
+    (tmp_path / "in.amr").write_text('(c / city :wiki~e.1 "Oz" :mod (b / big))')
+    page = draw("in.amr", "--gold", "gold.amr", *options)
+    assert sum(len(labels(picture, "differs")) for picture in pictures(page)) == marks
+    assert ("Smatch 100.0" in page) == ("|wiki:no|" in page) == (not marks)
+
+
+@pytest.mark.parametrize(("option", "score"), [("--official", "50.0"), ("--amr-evaluation", "0.0")])
+def test_a_pair_gets_the_score_of_the_chosen_scorer(draw, tmp_path, option, score):
+    (tmp_path / "gold.amr").write_text("(c / city)")
+    (tmp_path / "in.amr").write_text("(t / town)")
+    assert f"Smatch {score} " in draw("in.amr", "--gold", "gold.amr", option)
+
+
+def test_the_advice_to_count_t_as_d_can_be_followed(draw, tmp_path, caplog):
+    for category in "TD":
+        text = MRP.read_text("utf-8").replace('"label": "L"', f'"label": "{category}"')
+        (tmp_path / f"{category}.mrp").write_text(text, "utf-8")
+    assert labels(pictures(draw("D.mrp", "--gold", "T.mrp"))[0], "differs") == ["≠ T"]
+    assert "--t-as-d" in caplog.text
+    page = draw("D.mrp", "--gold", "T.mrp", "--t-as-d")
+    assert not any(labels(picture, "differs") for picture in pictures(page))
+
+
 def test_a_failed_ucca_parse_says_so(draw):
     write_graphs([Graph("empty", [], {1: Unit()}, 1, failed=True)], "mrp", "failed.mrp")
     assert "status: failed" in draw("failed.mrp")
@@ -83,7 +130,9 @@ def test_a_failed_ucca_parse_says_so(draw):
     ("text", "arguments", "fault"),
     [
         ("\n", [], "in.amr: there are no graphs"),
-        ("(a / b)\n(c / d", [], "in.amr:2: the graph that starts here is not closed"),
+        ("(a / b :mod)\n(c / d", [], "in.amr:2: the graph that starts here is not closed"),
+        ("(a / b)", ["--no-wiki"], "apply only with --gold"),
+        ("(a / b)", ["--gold", "in.amr", "--t-as-d"], "--t-as-d does not apply to AMR"),
         ("(a / b)\n" * 2_001 + "never read", [], "in.amr:2001: a page holds at most 2,000 graphs"),
         ("(a / b)\n" * 2_001 + "never read", ["--gold", "in.amr"], "in.amr:2001: a page holds"),
         ("(a / b)\n(c / d" + " :op1 1" * 1_000 + ")", [], "in.amr:2: the graph has 1,001 nodes"),
@@ -93,7 +142,7 @@ def test_a_failed_ucca_parse_says_so(draw):
         ("# ::id other\n(a / b)", ["--gold", CASES / "graphs.amr"], "this graph has id 'other'"),
         ("(a / b)", ["--gold", MRP], "holds AMR, and the other UCCA"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_refusal_names_its_cause_and_keeps_the_old_page(draw, tmp_path, text, arguments, fault):
     (tmp_path / "in.amr").write_text(text)

@@ -41,7 +41,10 @@ def command(tmp_path, monkeypatch, capsys):
     return call
 
 
-@pytest.mark.parametrize(("options", "scorer"), [([], "exact"), (["--official"], "smatch-1.0.4")])
+@pytest.mark.parametrize(
+    ("options", "scorer"),
+    [([], "exact"), (["--official"], "smatch-1.0.4"), (["--amr-evaluation"], "amr-evaluation")],
+)
 def test_json_has_every_metric(command, options, scorer):
     _, output, _ = command("score", [FOX + ADA, HEN + ADA], "--json", *options)
     scores = json.loads(output)
@@ -87,9 +90,11 @@ REFUSALS = {
         ["a.amr:4: ", "gold.amr:4 has id '2'"],
     ),
     "empty": ([FOX, "# nothing\n"], [], ["a.amr: there are no graphs"]),
-    "malformed": ([FOX * 2, FOX + "(a / b\n"], [], ["a.amr:2: "]),
+    "malformed gold": ([FOX + "(a / b\n", FOX * 2], [], ["gold.amr:2: "]),
+    "stray text": ([FOX * 2, FOX + "Done.\n" + FOX], [], ["a.amr:2: "]),
     "oversized": ([FOX * 2, FOX + WIDE], [], ["a.amr:2: ", "the limit is 2,000"]),
     "many nodes": ([FOX, babbled(401)], ["--official"], ["a.amr:1: ", "too large for --official"]),
+    "many nodes for the toolkit": ([FOX, babbled(401)], ["--amr-evaluation"], ["large for --amr-evaluation"]),
     "many node pairs": ([babbled(160), babbled(150)], ["--official"], ["gold.amr:1: ", "too large"]),
     "beyond the package": (
         [FOX, '(a / b :op1 "5\\" / 2")'],

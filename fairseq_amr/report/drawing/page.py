@@ -29,12 +29,14 @@ _KEY = {
 }
 
 
-def page(title: str, figures: Sequence[Figure]) -> Iterator[str]:
+def page(title: str, figures: Sequence[Figure], signature: str = "") -> Iterator[str]:
     """The page in pieces, each of which is laid out when it is asked for."""
     kinds = {edge.kind for figure in figures for diagram in figure.diagrams for edge in diagram.edges}
     key = [text for kind, text in _KEY.items() if kind in kinds]
     if any(len(figure.diagrams) > 1 for figure in figures):
         key.append(f"{DIFFERENCE_SIGN}and a thick red line mark what has no match in the other graph.")
+    if signature:
+        key.append(f"Signature: {_text(signature)}")
     yield (
         '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
@@ -51,7 +53,7 @@ def page(title: str, figures: Sequence[Figure]) -> Iterator[str]:
 
 def _section(number: int, figure: Figure) -> str:
     sentence = next(filter(None, (diagram.sentence for diagram in figure.diagrams)), "")
-    layouts = arrange(figure.diagrams)
+    layouts = arrange(figure.diagrams) if figure.diagrams else []
     captions = [f"<figcaption>{side}</figcaption>" for side in ("Gold", "Predicted")]
     pictures = "".join(
         f"<figure>{caption if len(layouts) > 1 else ''}{picture(layout)}</figure>\n"
