@@ -10,7 +10,8 @@ from fairseq_amr.files import read_lines
 from fairseq_amr.manifest import read_json
 from fairseq_amr.report.table import NOT_RUN, header, settings
 
-_CELL = re.compile(r"\d+\.\d( \(\d+\.\d to \d+\.\d\))?")
+_CELL = re.compile(rf"\d+\.\d( \(\d+\.\d to \d+\.\d\))?|{NOT_RUN}")
+_SCORER_FLAG = re.compile("`--(official|amr-evaluation)`")
 
 
 class _OtherSettingsError(InputError):
@@ -54,8 +55,11 @@ def _measured_rows(
             message = f"its {name.lower()} is {' and '.join(theirs)}, and this run's is {value}"
             raise _OtherSettingsError(message, page)
     columns = layout["columns"]
-    if not table or table[0][1] != header(layout):
+    if not table or _without_scorers(table[0][1]) != _without_scorers(header(layout)):
         raise InputError(f"its columns are not {', '.join(header(layout))}", page)
+    other_scorer = {key: NOT_RUN for key, title in columns.items() if title not in table[0][1]}
+    for key in other_scorer:
+        print(f"{page} used another scorer, so its rows get no figure for: {columns[key]}", file=sys.stderr)
     names = {row["label"]: name for name, row in layout["rows"].items()}
     signatures = [(title, span) for title in columns.values() for span in listed.get(title, [])]
     found = {}
@@ -66,9 +70,13 @@ def _measured_rows(
             continue
         if len(cells) + 1 != len(table[0][1]) or not all(map(_CELL.fullmatch, cells[: len(columns)])):
             raise InputError("this row does not hold a score for each column", where)
-        kept = {"cells": dict(zip(columns, cells, strict=False)), "signatures": signatures}
+        kept = {"cells": dict(zip(columns, cells, strict=False)) | other_scorer, "signatures": signatures}
         found[names[label]] = {"kept": kept, "commit": cells[len(columns)]}
     return found
+
+
+def _without_scorers(titles: list[str]) -> list[str]:
+    return [_SCORER_FLAG.sub("", title) for title in titles]
 
 
 def _read(page: Path) -> tuple[list[tuple[str, list[str]]], dict[str, list[str]]]:

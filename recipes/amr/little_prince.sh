@@ -43,8 +43,8 @@ run_row() {
     record "$1" test
     score test --no-wiki --metrics smatch
     record "$1" test-no-wiki
-    score test --official --metrics smatch
-    record "$1" test-official
+    score test --amr-evaluation --metrics smatch
+    record "$1" test-amr-evaluation
     export_model "$1"
 }
 

@@ -12,8 +12,8 @@ run_row() {
     local column metric
     all_tasks
     pretrained_and_tuned mt,syntax,silver mtl
-    for column in test official; do
-        if [[ $column == test ]]; then score test; else score test --official; fi
+    for column in test amr-evaluation; do
+        if [[ $column == test ]]; then score test; else score test --amr-evaluation; fi
         for metric in smatch unlabeled no_wsd reentrancies concepts ner wiki negations srl; do
             record "$metric" "$column"
         done

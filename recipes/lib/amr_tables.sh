@@ -114,8 +114,8 @@ evaluate() {
 evaluate_on_test() {
     score test --metrics smatch
     record "$1" precision recall test
-    score test --metrics smatch --official
-    record "$1" official
+    score test --metrics smatch --amr-evaluation
+    record "$1" amr-evaluation
     local table
     table=$(basename "$0" .sh)${RELEASE-}
     link "$PARSES" "parses/$table-$1.amr"

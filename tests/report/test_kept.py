@@ -36,6 +36,15 @@ def test_rows_of_two_runs_make_one_table_and_one_plot(earlier, tmp_path):
     assert written(tmp_path / "later", "mt-40", 0.5, "--keep", earlier.parent).stdout == page
 
 
+def test_a_figure_of_another_scorer_is_not_kept_under_this_ones_name(earlier, tmp_path):
+    earlier.write_text(earlier.read_text().replace("--amr-evaluation", "--official"))
+    result = written(tmp_path / "later", "mt-40", 0.5, "--keep", earlier.parent)
+    assert "used another scorer" in result.stderr
+    row = "| SynPar, 20% | 40.0 (30.0 to 50.0) | not run | commit-syntax-20 |"
+    assert row in result.stdout
+    assert row in written(tmp_path / "last", "mt-20", 0.5, "--keep", tmp_path / "later").stdout
+
+
 def test_a_row_that_was_run_again_replaces_the_earlier_one(earlier, tmp_path):
     page = written(tmp_path / "later", "syntax-20", 0.7, "--keep", earlier.parent).stdout
     assert "| SynPar, 20% | 70.0" in page
