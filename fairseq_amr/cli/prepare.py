@@ -111,7 +111,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from fairseq_amr.corpora.sources import open_source
+    from fairseq_amr.corpora.sources import scan_source
     from fairseq_amr.corpora.ucca.constituents import tree_graphs
 
     named = {flag: dict(getattr(args, flag)) for flag in ("dev", "test", "tag", "vectors", "features")}
@@ -120,10 +120,10 @@ def run(args: argparse.Namespace) -> None:
         if unknown := names.keys() - dict(args.task).keys():
             raise InputError(f"--{flag} names task {min(unknown)}, but no --task does")
     settings = _settings(args)
-    sources = [(name, open_source(source, args.mirror)) for name, source in args.task]
+    sources = [(name, scan_source(source, args.mirror)) for name, source in args.task]
     for split in "dev", "test":
         for name, source in getattr(args, split):
-            sources.append((name, _as_split(open_source(source, args.mirror), split, source)))
+            sources.append((name, _as_split(scan_source(source, args.mirror), split, source)))
     if args.span_parser:
         sources = [(name, tree_graphs(examples, n)) for n, (name, examples) in enumerate(sources, 1)]
     name, examples = sources[0]
@@ -177,11 +177,15 @@ def _settings(args: argparse.Namespace) -> "Settings":
         raise InputError(f"--vocab-size can be at most {_MAX_VOCAB_SIZE:,}")
     earlier: DataFolder | AmrModel | None = None
     vocabulary = None
+    known: frozenset[str] = frozenset()
     if args.vocab_from and is_bart_folder(folder := model_folder(args.vocab_from)):
         vocabulary = bart_vocabulary(folder)
     elif args.vocab_from:
         earlier = AmrModel.load(folder) if (folder / MODEL_FORMAT.file_name).exists() else DataFolder(folder)
         vocabulary = earlier.vocabulary
+        known = (
+            earlier.sentences if isinstance(earlier, AmrModel) else earlier.digests(earlier.tasks.values())
+        )
     if args.reverse and (args.bert or (vocabulary and vocabulary.bert)):
         raise InputError("--reverse needs the same subwords on both sides, so not BERT's")
     if earlier and args.scheme not in (None, earlier.scheme):
@@ -201,6 +205,8 @@ def _settings(args: argparse.Namespace) -> "Settings":
         reversed=args.reverse,
         bert=args.bert,
         wiki=earlier.wiki if isinstance(earlier, AmrModel) else {},
+        earlier=args.vocab_from,
+        known=known,
         max_length=args.max_length or _MAX_LENGTH,
         keep_overlap=args.keep_overlap,
     )

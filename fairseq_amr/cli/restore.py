@@ -9,13 +9,16 @@ The output of a UCCA model becomes MRP, unless -o names a folder for XML files.
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from fairseq_amr.amr.penman_io import write_graphs
+from fairseq_amr.amr.penman_io import Entry, write_graphs
 from fairseq_amr.amr.restore import described, restore
 from fairseq_amr.cli.options import add_output, add_scheme
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name
-from fairseq_amr.text.generation_log import read_sequences
+
+if TYPE_CHECKING:
+    from fairseq_amr.text.vocabulary import Vocabulary
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,11 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from fairseq_amr.corpora.data_folder import DataFolder, type_of
+    from fairseq_amr.text.generation_log import read_generated
     from fairseq_amr.ucca.parses import is_parse
 
     if not args.data and (args.split or args.task):
         raise InputError("--split and --task need --data")
-    sequences = read_sequences(args.file)
+    sequences, sources = read_generated(args.file)
     if type_of(args.data) == "ucca" if args.data else any(map(is_parse, sequences[:1])):
         _restore_ucca(sequences, args)
         return
@@ -53,6 +57,7 @@ def run(args: argparse.Namespace) -> None:
     if args.split:
         gold = list(folder.gold(task, args.split))
         _check_count(len(sequences), len(gold), args)
+        _check_sources(sources, gold, folder.vocabulary, f"the {args.split} split of task {task.name}")
         graphs = (described(graph, g.id, g.sentence or "") for graph, g in zip(graphs, gold, strict=True))
     write_graphs(graphs, args.output)
 
@@ -76,6 +81,17 @@ def _restore_ucca(lines: list[str], args: argparse.Namespace) -> None:
             graphs[number] = replace(sentence, units=graph.units, root=graph.root)
     lossless = any(map(has_parts, lines))
     storage.write_graphs(graphs, storage.output_format(args.output), args.output, lossless)
+
+
+def _check_sources(
+    sources: dict[int, tuple[str, str]], gold: list[Entry], vocabulary: "Vocabulary", split: str
+) -> None:
+    from fairseq_amr.text.generation_log import shows
+
+    for number, (where, source) in sorted(sources.items()):
+        if not shows(source, sentence := gold[number].sentence or "", vocabulary):
+            fault = f"S-{number} is {source[:60]!r}, but {split} has {sentence[:60]!r} there"
+            raise InputError(f"{fault}; was this generated with another --gen-subset or task?", where)
 
 
 def _check_count(found: int, expected: int, args: argparse.Namespace) -> None:

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from fairseq_amr.amr.penman_io import Entry, read_graphs
 from fairseq_amr.amr.wiki import read_link_table
+from fairseq_amr.corpora.digests import read_digests
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import FolderFormat
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
 
 DATA_FORMAT = FolderFormat("data", 2, "fairseq-amr prepare")
+WITHOUT_DEV = "give prepare a --dev, or train with --disable-validation"
 
 
 def binary_prefix(folder: Path, task: str, split: str, side: str) -> Path:
@@ -73,10 +75,15 @@ class DataFolder:
             table = read_link_table(self.path / task.name) | table
         return table
 
+    def digests(self, tasks: Iterable[Task]) -> frozenset[str]:
+        """The digests of the sentences of these tasks' training graphs."""
+        return frozenset().union(*(read_digests(self.path / task.name) for task in tasks))
+
     def _checked(self, task: Task, split: str) -> str:
         if not self.has(task, split):
             splits = ", ".join(self._sizes[task.name])
-            raise InputError(f"task {task.name} has no split {split!r}; it has {splits}", self.path)
+            advice = f". To train, {WITHOUT_DEV}" if stored_name(split) == "valid" else ""
+            raise InputError(f"task {task.name} has no split {split!r}; it has {splits}{advice}", self.path)
         return stored_name(split)
 
 

@@ -14,11 +14,12 @@ import numpy as np
 import penman
 from tqdm import tqdm
 
-from fairseq_amr.amr.penman_io import format_graph
+from fairseq_amr.amr.penman_io import error_listing, format_graph
 from fairseq_amr.amr.restore import described
 from fairseq_amr.amr.symbols import whole_symbols
 from fairseq_amr.amr.wiki import WIKI_FILE, link_table
-from fairseq_amr.corpora.data_folder import DATA_FORMAT, binary_prefix, gold_file, summary
+from fairseq_amr.corpora.data_folder import DATA_FORMAT, WITHOUT_DEV, binary_prefix, gold_file, summary
+from fairseq_amr.corpora.digests import overlap_warning, sentence_digest, write_digests
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.corpora.spool import Spool
 from fairseq_amr.errors import InputError
@@ -40,6 +41,8 @@ BinaryWriter = Callable[[Path, int], AbstractContextManager[Callable[[Sequence[i
 
 @dataclass(frozen=True)
 class Settings:
+    """``known`` has the digests of the training sentences of ``earlier``, a model or a data folder."""
+
     scheme: str
     tags: Mapping[str, str]
     vocabulary: Vocabulary | None
@@ -52,6 +55,8 @@ class Settings:
     reversed: Collection[str]
     bert: str | None
     wiki: Mapping[str, str]
+    earlier: str | None
+    known: Collection[str]
 
 
 def prepare(
@@ -62,10 +67,11 @@ def prepare(
         DATA_FORMAT.writing(output) as (folder, manifest),
         tempfile.TemporaryDirectory(dir=folder.parent) as scratch,
     ):
-        spools = _read(sources, settings.scheme, Path(scratch))
+        spools = _read(sources, settings, Path(scratch))
         barred = set() if settings.keep_overlap else {key for s in spools for key in s.evaluation_keys()}
         for spool in spools:
             spool.ensure_dev()
+            _report_known(spool, settings.earlier)
             # Graphs are scarce, so none is given up for the sentences that a text task holds out.
             if spool.makes_graphs and not settings.keep_overlap:
                 barred |= spool.evaluation_keys()
@@ -88,15 +94,27 @@ def prepare(
             manifest["dropped"][spool.name] = spool.dropped
 
 
-def _read(sources: Iterable[tuple[str, Iterable[Example]]], scheme: str, scratch: Path) -> list[Spool]:
+def _read(sources: Iterable[tuple[str, Iterable[Example]]], settings: Settings, scratch: Path) -> list[Spool]:
     spools: dict[str, Spool] = {}
     for name, examples in sources:
-        spool = spools.setdefault(name, Spool(name, scheme, scratch / name))
+        spool = spools.setdefault(name, Spool(name, settings.scheme, scratch / name, settings.known))
         spool.add(_progress(examples, f"reading {name}"))
+    if faults := [fault for spool in spools.values() for fault in spool.bad_graphs.faults]:
+        raise error_listing(faults)
     for spool in spools.values():
         if spool.makes_graphs is None:
             raise InputError(f"task {spool.name} has no examples")
     return list(spools.values())
+
+
+def _report_known(spool: Spool, earlier: str | None) -> None:
+    for split, examples in spool.evaluation.items():
+        if count := sum(map(spool.is_known, examples)):
+            logger.warning("%s", overlap_warning(spool.name, split, count, len(examples), earlier))
+    if spool.lacks_new_sentences:
+        count = len(spool.evaluation["dev"])
+        message = "warning: %s: only sentences that are new to %s can be held out, so its dev split has %d; %s"
+        logger.warning(message, spool.name, earlier, count, "give --dev for more" if count else WITHOUT_DEV)
 
 
 def _learn_subwords(spools: list[Spool], barred: set[str], settings: Settings) -> Subwords:
@@ -150,6 +168,7 @@ class _TaskWriter:
         self._writer = writer
         self._ratios = array("f")
         self._links: Counter[tuple[str, str]] = Counter()
+        self._digests: set[str] = set()
 
     def write(self, barred: set[str], settings: Settings) -> float:
         """Write every split, and return the length ratio that covers nearly all of the task's targets."""
@@ -164,6 +183,8 @@ class _TaskWriter:
                 self._write_gold(split, examples)
         if self._task.makes_graphs:
             write_json(self._folder / spool.name / WIKI_FILE, {**settings.wiki, **link_table(self._links)})
+        if spool.makes_graphs:
+            write_digests(self._digests, self._folder / spool.name)
         report = summary(spool.name, self.sizes, spool.dropped)
         if not self.sizes or self.sizes.get("train") == 0:
             raise InputError(f"no training example is left for task {report}")
@@ -171,12 +192,14 @@ class _TaskWriter:
         return round(max(2.0, 1.2 * float(np.quantile(self._ratios or [0.0], 0.999))), 2)
 
     def _training_rows(self, barred: set[str], settings: Settings) -> Iterator[tuple[list[int], list[int]]]:
-        is_filtered = self._spool.name in settings.filtered
+        is_filtered, gold = self._spool.name in settings.filtered, self._spool.gold_digests
         for pair in self._spool.training_pairs(barred, self._spool.dropped):
             source, target = self._encoded(pair.sentence, pair.sequence)
             if fault := _length_fault(len(source), len(target), settings.max_length, is_filtered):
                 self._spool.dropped[fault] += 1
                 continue
+            if gold and (digest := sentence_digest(pair.sentence)) in gold:
+                self._digests.add(digest)
             self._links.update((name, link) for name, link in pair.links)
             self._ratios.append((len(target) - LENGTH_MARGIN) / len(source))
             yield source, target

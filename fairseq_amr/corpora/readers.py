@@ -2,15 +2,17 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from fairseq_amr.amr.penman_io import Entry, read_graphs
+from fairseq_amr.amr.penman_io import BadGraph, Entry, error_listing, scan_graphs
+from fairseq_amr.corpora.bad_graphs import BadExample
+from fairseq_amr.corpora.column_names import is_header
 from fairseq_amr.corpora.example import Example
-from fairseq_amr.corpora.parts_folder import check_finished
 from fairseq_amr.corpora.sentences import Sentence, read_sentences
+from fairseq_amr.corpora.split_files import checked_file, files_in, split_files
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import read_lines
 from fairseq_amr.text import trees
@@ -24,15 +26,17 @@ _LDC_FOLDERS = {"train": "training", "dev": "dev", "test": "test"}
 _COMMENT = re.compile(r"#+(?:\s|$)")
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
 _ATTRIBUTION = re.compile(r"CC[- ]?(?:BY|0)\b", re.IGNORECASE)
-_SENTENCE_COLUMNS = ("sentence", "source", "src")
-_TARGET_COLUMNS = ("target", "tgt", "translation")
 
 
-def read_penman(path: Path) -> Iterator[Example]:
-    return graph_examples(_from_each(_files(path), read_graphs))
+def read_penman(path: Path, keep_bad: bool = False) -> Iterator[Example]:
+    """A file of training graphs, or a folder, whose files or subfolders may be named for splits.
+
+    With ``keep_bad``, a bad graph is a ``BadExample``. Otherwise one error lists them all.
+    """
+    return _penman_examples(split_files(path), keep_bad)
 
 
-def read_ldc(path: Path) -> Iterator[Example]:
+def read_ldc(path: Path, keep_bad: bool = False) -> Iterator[Example]:
     if not path.exists():
         raise InputError("no such file or folder; an LDC release comes from catalog.ldc.upenn.edu", path)
     root = next((path / name for name in _LDC_SPLIT_ROOTS if (path / name / "training").is_dir()), None)
@@ -42,20 +46,20 @@ def read_ldc(path: Path) -> Iterator[Example]:
             "(data/split/training in release 1.0)",
             path,
         )
-    parts = []
+    files: dict[Path, str] = {}
     for split, name in _LDC_FOLDERS.items():
         if not (root / name).is_dir():
             raise InputError(f"the release has no {split} split", root / name)
-        parts.append(graph_examples(_from_each(_files(root / name), read_graphs), split))
-    return chain.from_iterable(parts)
+        files |= dict.fromkeys(files_in(root / name), split)
+    return _penman_examples(files, keep_bad)
 
 
 def read_tsv(path: Path) -> Iterator[Example]:
-    return _from_each([_file(path)], _tsv_examples)
+    return _from_each([checked_file(path)], _tsv_examples)
 
 
 def read_parallel(path: Path, targets: Path) -> Iterator[Example]:
-    path, targets = _file(path), _file(targets)
+    path, targets = checked_file(path), checked_file(targets)
     (sentence_count, last_sentence), (target_count, last_target) = _extent(path), _extent(targets)
     pair_count = max(last_sentence, last_target)
     if min(sentence_count, target_count) < pair_count:
@@ -68,19 +72,48 @@ def read_parallel(path: Path, targets: Path) -> Iterator[Example]:
 
 def read_text(path: Path) -> Iterator[Example]:
     """Sentences without targets."""
-    sentences = read_sentences(_file(path), way_out="give plain sentences alone")
+    sentences = read_sentences(checked_file(path), way_out="give plain sentences alone")
     return _from_each([path], lambda file: _text_examples(file, sentences))
 
 
 def read_trees(path: Path) -> Iterator[Example]:
-    return map(_tree_example, _from_each(_files(path), lambda file: trees.parse_trees(read_lines(file))))
+    return (
+        _tree_example(tree, split)
+        for file, split in split_files(path).items()
+        for tree in _from_each([file], lambda file: trees.parse_trees(read_lines(file)))
+    )
 
 
 def graph_examples(entries: Iterable[Entry], split: str = "train") -> Iterator[Example]:
     for entry in entries:
-        if entry.sentence is None:
-            raise InputError("this graph has no sentence; put a '# ::snt ...' line above it", entry.where)
-        yield Example(entry.sentence, entry.tree, entry.id, split)
+        if isinstance(example := _graph_example(entry, split), BadExample):
+            raise InputError(example.fault)
+        yield example
+
+
+def _penman_examples(files: Mapping[Path, str], keep_bad: bool) -> Iterator[Example]:
+    faults: list[str] = []
+    has_good = False
+    for file, split in files.items():
+        for graph in _from_each([file], lambda file: scan_graphs(read_lines(file))):
+            example = _graph_example(graph, split)
+            if isinstance(example, BadExample):
+                faults.append(example.fault)
+            else:
+                has_good = True
+            if keep_bad or not faults:
+                yield example
+    if faults and not (keep_bad and has_good):
+        raise error_listing(faults)
+
+
+def _graph_example(graph: Entry | BadGraph, split: str) -> Example:
+    if isinstance(graph, BadGraph):
+        return BadExample(graph.sentence or "", "", graph.id, split, fault=str(graph))
+    if graph.sentence is None:
+        fault = f"{graph.where}: this graph has no sentence; put a '# ::snt ...' line above it"
+        return BadExample("", "", graph.id, split, fault=fault)
+    return Example(graph.sentence, graph.tree, graph.id, split)
 
 
 def _from_each(files: Iterable[Path], read: Callable[[Path], Iterator[_Item]]) -> Iterator[_Item]:
@@ -93,9 +126,10 @@ def _from_each(files: Iterable[Path], read: Callable[[Path], Iterator[_Item]]) -
             yield from items
 
 
-def _tree_example(tree: trees.Constituent) -> Example:
-    simple = trees.simplify(tree)
-    return Example(" ".join(trees.words(simple)), trees.linearize(simple)) if simple else Example("", "")
+def _tree_example(tree: trees.Constituent, split: str) -> Example:
+    if not (simple := trees.simplify(tree)):
+        return Example("", "", split=split)
+    return Example(" ".join(trees.words(simple)), trees.linearize(simple), split=split)
 
 
 def _extent(path: Path) -> tuple[int, int]:
@@ -138,13 +172,18 @@ def _text_examples(path: Path, sentences: Iterable[Sentence]) -> Iterator[Exampl
 
 def _tsv_examples(path: Path) -> Iterator[Example]:
     at_top, comments, quoted, first_quoted = True, 0, 0, ""
+    header = ""
     for where, line in read_lines(path):
         text = line.strip()
         if not text:
             continue
+        if at_top and not header and is_header(text, where):
+            header = text
+            logger.info("%s: read as column names: %s", where, ", ".join(text.split("\t")))
         # Below the header, "#1 fan<TAB>..." and "# of rooms<TAB>..." are sentences.
-        is_header = at_top and (_names_columns(text, where) or _COMMENT.match(text))
-        if is_header or (text.startswith("#") and "\t" not in text):
+        is_comment = (at_top and _COMMENT.match(text)) or (text.startswith("#") and "\t" not in text)
+        # Files that were joined repeat their header.
+        if is_comment or text == header:
             comments += 1
             continue
         sentence, target = _tsv_cells(line, where)
@@ -163,13 +202,6 @@ def _tsv_examples(path: Path) -> Iterator[Example]:
         )
 
 
-def _names_columns(line: str, where: str) -> bool:
-    first, second, *_ = (name.strip(' #"') for name in f"{line.lower()}\t".split("\t"))
-    if first in _TARGET_COLUMNS and second in _SENTENCE_COLUMNS:
-        raise InputError("the header puts the target first; the sentence must be in column 1", where)
-    return first in _SENTENCE_COLUMNS and second in _TARGET_COLUMNS
-
-
 def _tsv_cells(line: str, where: str) -> tuple[str, str]:
     if "\t" not in line:
         raise InputError("the line has no tab; write a sentence, a tab and its target", where)
@@ -181,26 +213,3 @@ def _tsv_cells(line: str, where: str) -> tuple[str, str]:
             where,
         )
     return sentence, target
-
-
-def _file(path: Path) -> Path:
-    if not path.exists():
-        raise InputError("no such file or folder", path)
-    if not path.is_file():
-        problem = "this is a folder" if path.is_dir() else "a pipe or device cannot be read twice"
-        raise InputError(f"{problem}; name a file", path)
-    # read_lines takes a bare "-" for standard input.
-    return path.absolute() if str(path) == "-" else path
-
-
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [_file(path)]
-    check_finished(path)
-    visible = [child for child in sorted(path.iterdir()) if not child.name.startswith(".")]
-    files = [_file(child) for child in visible if not child.is_dir()]
-    if not files:
-        raise InputError("the folder holds no files, and subfolders are not read", path)
-    if len(files) < len(visible):
-        logger.warning("%s: subfolders left out: %d", path, len(visible) - len(files))
-    return files

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from fairseq_amr.corpora import catalogue, readers, wmt
+from fairseq_amr.corpora.bad_graphs import BadExample, without_bad_graphs
 from fairseq_amr.corpora.example import Example, Hook
 from fairseq_amr.corpora.ucca.readers import read_ucca
 from fairseq_amr.corpora.user_hooks import load_hook
@@ -14,8 +15,8 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.files import STANDARD_STREAM, read_lines
 
 _READERS: dict[str, Hook] = {
-    "penman": readers.read_penman,
-    "ldc": readers.read_ldc,
+    "penman": partial(readers.read_penman, keep_bad=True),
+    "ldc": partial(readers.read_ldc, keep_bad=True),
     "tsv": readers.read_tsv,
     "trees": readers.read_trees,
     "ucca": read_ucca,
@@ -41,7 +42,13 @@ def open_source(source: str, mirror: Path | None = None) -> Iterator[Example]:
     """Stream a catalogue corpus, ``READER:PATH``, ``HOOK.py:PATH``, or a file with a telling suffix.
 
     A bad name, reader or path is refused by this call, and a fault inside a file when it is reached.
+    A bad training graph is only named and left out.
     """
+    return without_bad_graphs(scan_source(source, mirror), source)
+
+
+def scan_source(source: str, mirror: Path | None = None) -> Iterator[Example]:
+    """As ``open_source``, but a bad AMR graph in a user's file is a ``BadExample``."""
     source = source.strip()
     if corpus := catalogue.find(source):
         return iter(corpus.read(catalogue.fetch(corpus, mirror)))
@@ -55,7 +62,15 @@ def open_sentences(source: str, mirror: Path | None = None) -> Iterator[Example]
         raise InputError("standard input cannot be read twice; name a file")
     path = _path(source, "SOURCE")
     is_text = path.is_file() and _suffix(path) not in (*_READER_OF_SUFFIX, ".xml")
-    return readers.read_text(path) if is_text and not catalogue.find(source) else open_source(source, mirror)
+    if is_text and not catalogue.find(source):
+        return readers.read_text(path)
+    return without_bad_graphs(map(_sentence_if_bad, scan_source(source, mirror)), source)
+
+
+def _sentence_if_bad(example: Example) -> Example:
+    if isinstance(example, BadExample) and example.sentence:
+        return Example(example.sentence, "", example.id, example.split)
+    return example
 
 
 def _resolve(source: str) -> tuple[Hook, Path]:

@@ -1,15 +1,16 @@
 """One task's examples, parked on disk so that a corpus of any size can be passed over again."""
 
-import hashlib
 import heapq
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from fairseq_amr.amr.linearize import linearize
 from fairseq_amr.amr.wiki import links
+from fairseq_amr.corpora.bad_graphs import BadGraphs
+from fairseq_amr.corpora.digests import sentence_digest
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.errors import InputError
 from fairseq_amr.text.words import sentence_key
@@ -17,6 +18,8 @@ from fairseq_amr.ucca.graph import Graph
 
 _MAX_HELD_OUT = 500
 _HELD_OUT_SHARE = 20
+# The largest gold corpus has under 60,000 graphs. Digests of millions of silver ones would outweigh a model.
+_MAX_GOLD_SOURCE = 100_000
 
 
 class Pair(NamedTuple):
@@ -25,22 +28,45 @@ class Pair(NamedTuple):
     links: list[tuple[str, str]]
 
 
+class _Sample:
+    """The examples with the highest digests: a fair sample, whatever the order of the corpus."""
+
+    def __init__(self) -> None:
+        self._heap: list[tuple[str, int, Example]] = []
+        self._offered = 0
+
+    def offer(self, digest: str, example: Example) -> None:
+        self._offered += 1
+        push = heapq.heappush if len(self._heap) < _MAX_HELD_OUT else heapq.heappushpop
+        push(self._heap, (digest, self._offered, example))
+
+    def share(self) -> list[Example]:
+        return [example for _, _, example in heapq.nlargest(self._offered // _HELD_OUT_SHARE, self._heap)]
+
+
 class Spool:
-    def __init__(self, name: str, scheme: str, path: Path) -> None:
+    """``known`` has the digests of the sentences that the model to be fine-tuned was trained on."""
+
+    def __init__(self, name: str, scheme: str, path: Path, known: Container[str]) -> None:
         self.name = name
         self.makes_graphs: bool | None = None
         self.evaluation: dict[str, list[Example]] = {"dev": [], "test": []}
         self.training_size = 0
         self.dropped: Counter[str] = Counter()
+        self.bad_graphs = BadGraphs()
+        self.lacks_new_sentences = False
+        self.gold_digests: set[str] = set()
         self._scheme = scheme
         self._path = path
-        # A heap of the examples with the highest hashes: a fair sample, whatever the order of the corpus.
-        self._spare: list[tuple[bytes, int, Example]] = []
+        self._known = known
+        self._spare, self._spare_new = _Sample(), _Sample()
         self._held_out: set[str] = set()
 
     def add(self, examples: Iterable[Example]) -> None:
+        """Take the examples of one source."""
+        digests: list[str] = []
         with self._path.open("a", encoding="utf-8") as stream:
-            for example in examples:
+            for example in self.bad_graphs.without(examples):
                 self._check_kind(example)
                 if example.split != "train":
                     self.evaluation[example.split].append(example)
@@ -51,9 +77,18 @@ class Spool:
                     continue
                 stream.write(json.dumps(pair) + "\n")
                 self.training_size += 1
-                rank = hashlib.sha256(sentence_key(pair.sentence).encode()).digest()
-                push = heapq.heappush if len(self._spare) < _MAX_HELD_OUT else heapq.heappushpop
-                push(self._spare, (rank, self.training_size, example))
+                self._spare.offer(digest := sentence_digest(pair.sentence), example)
+                if self.makes_graphs and digest not in self._known:
+                    self._spare_new.offer(digest, example)
+                if self.makes_graphs and len(digests) <= _MAX_GOLD_SOURCE:
+                    digests.append(digest)
+        if len(digests) <= _MAX_GOLD_SOURCE:
+            self.gold_digests.update(digests)
+        if self.bad_graphs.left_out:
+            self.dropped["that cannot be read"] = self.bad_graphs.left_out
+
+    def is_known(self, example: Example) -> bool:
+        return bool(self.makes_graphs) and sentence_digest(example.sentence) in self._known
 
     def pair(self, example: Example) -> Pair:
         if isinstance(example.target, str):
@@ -66,21 +101,24 @@ class Spool:
     def ensure_dev(self) -> None:
         """fairseq validates by default, so a task without a dev split gives up a few training examples."""
         if not self.evaluation["dev"]:
-            chosen = heapq.nlargest(self.training_size // _HELD_OUT_SHARE, self._spare)
-            self.evaluation["dev"] = [example for _, _, example in chosen]
-            self._held_out = {sentence_key(example.sentence) for _, _, example in chosen}
+            # The first is what an earlier run on this corpus held out. The second is a share of what is new.
+            as_before = [example for example in self._spare.share() if not self.is_known(example)]
+            self.evaluation["dev"] = chosen = max(as_before, self._spare_new.share(), key=len)
+            self.lacks_new_sentences = len(chosen) < len(self._spare.share())
+            self._held_out = {sentence_key(example.sentence) for example in chosen}
 
     def training_pairs(self, barred: set[str], dropped: Counter[str], step: int = 1) -> Iterator[Pair]:
-        """Every ``step``-th pair, less those whose sentence is held out or ``barred``."""
+        """Every ``step``-th pair, less those with a held-out or ``barred`` sentence on either side."""
         with self._path.open(encoding="utf-8") as stream:
             for number, line in enumerate(stream):
                 if number % step:
                     continue
                 pair = Pair(*json.loads(line))
                 key = sentence_key(pair.sentence)
+                keys = {key} if self.makes_graphs else {key, sentence_key(pair.sequence)}
                 if key in self._held_out:
                     dropped["held out for validation"] += 1
-                elif key in barred:
+                elif keys & barred or keys & self._held_out:
                     dropped["with a dev or test sentence"] += 1
                 else:
                     yield pair

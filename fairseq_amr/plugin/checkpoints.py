@@ -23,19 +23,23 @@ _TASKS = {"amr": "tagged_seq2seq or amr_mtl", "ucca": "ucca"}
 
 @dataclass(frozen=True)
 class Provenance:
-    """What an AMR checkpoint was trained on."""
+    """What an AMR checkpoint was trained on. ``sentences`` has digests, its earlier trainings' too."""
 
     vocabulary: str
     scheme: str
     tasks: Sequence[Task]
+    sentences: frozenset[str] = frozenset()
 
     @classmethod
     def from_state(cls, task_state: dict[str, Any], where: object) -> "Provenance":
         entry = _entry(task_state, "amr", where)
-        return cls(entry["vocabulary"], entry["scheme"], [Task(**task) for task in entry["tasks"]])
+        tasks, sentences = [Task(**task) for task in entry["tasks"]], entry.get("sentences", "").split()
+        return cls(entry["vocabulary"], entry["scheme"], tasks, frozenset(sentences))
 
     def to_state(self) -> dict[str, Any]:
-        return {_KEY: {"format_version": FORMAT_VERSION, **asdict(self)}}
+        # The safe loader is written in Python, and reads one string much faster than a list.
+        sentences = " ".join(sorted(self.sentences))
+        return {_KEY: {"format_version": FORMAT_VERSION, **asdict(self), "sentences": sentences}}
 
     def check_fits(self, folder: DataFolder, where: object) -> None:
         if self.vocabulary != folder.vocabulary.digest:

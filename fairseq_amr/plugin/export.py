@@ -48,7 +48,8 @@ def _export_amr(checkpoint: Checkpoint, data: Path, output: Path, int8: bool) ->
     architecture = architecture_of(checkpoint.model_settings)
     network = build_network(architecture, checkpoint.weights, folder.vocabulary, where)
     wiki = folder.wiki(folder.task(task.name) for task in tasks if task.makes_graphs)
-    model = AmrModel(checkpoint.provenance.scheme, folder.vocabulary, tasks, architecture, wiki)
+    provenance = checkpoint.provenance
+    model = AmrModel(provenance.scheme, folder.vocabulary, tasks, architecture, wiki, provenance.sentences)
     # Shared embeddings are one parameter under three names, and are stored once.
     weights = {name: parameter.data for name, parameter in network.named_parameters()}
     model.save(output, weights, int8)
@@ -90,11 +91,11 @@ def _averaged(paths: Sequence[Path]) -> Checkpoint:
 
 
 def _joined(first: Provenance, other: Provenance) -> Provenance:
-    """The tasks of both, each with its larger limit on length."""
+    """The sentences and tasks of both, each task with its larger limit on length."""
     tasks = {task.name: task for task in first.tasks}
     for task in other.tasks:
         tasks[task.name] = max(tasks.get(task.name, task), task, key=lambda own: own.length_ratio)
-    return replace(first, tasks=list(tasks.values()))
+    return replace(first, tasks=list(tasks.values()), sentences=first.sentences | other.sentences)
 
 
 def _identity(checkpoint: Checkpoint) -> object:

@@ -20,7 +20,7 @@ def checkpoint_of(folder: Path, save_dir: Path) -> Path:
         return folder / CHECKPOINT_FILE
     model, path = AmrModel.load(folder), save_dir / "starting_point.pt"
     network = build_network(model.architecture, read_weights(folder), model.vocabulary, folder)
-    provenance = Provenance(model.vocabulary.digest, model.scheme, model.tasks)
+    provenance = Provenance(model.vocabulary.digest, model.scheme, model.tasks, model.sentences)
     with staged(path) as draft:
         save_checkpoint(network, model.architecture, provenance, folder, draft)
     return path

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from fairseq_amr.amr.notation import SCHEMES
 from fairseq_amr.amr.wiki import WIKI_FILE, read_link_table
+from fairseq_amr.corpora.digests import read_digests, write_digests
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import sha256
 from fairseq_amr.manifest import FolderFormat, write_json
@@ -58,13 +59,17 @@ def loader(folder: Path, load: Callable[[Path], _Loaded]) -> Callable[[], _Loade
 
 @dataclass(frozen=True)
 class AmrModel:
-    """Everything but the weights, which each engine loads in its own way."""
+    """Everything but the weights, which each engine loads in its own way.
+
+    ``sentences`` has the digests of the sentences of its training graphs.
+    """
 
     scheme: str
     vocabulary: Vocabulary
     tasks: list[Task]
     architecture: dict[str, Any]
     wiki: dict[str, str]
+    sentences: frozenset[str] = frozenset()
 
     @property
     def graph_task(self) -> Task:
@@ -98,11 +103,13 @@ class AmrModel:
             if not any(task.makes_graphs or task.reads_graphs for task in tasks):
                 raise ValueError("no task makes graphs")
             architecture = dict(manifest["architecture"])
-            return cls(manifest["scheme"], vocabulary, tasks, architecture, read_link_table(folder))
+            wiki, sentences = read_link_table(folder), read_digests(folder)
+            return cls(manifest["scheme"], vocabulary, tasks, architecture, wiki, sentences)
 
     def save(self, folder: Path, weights: Mapping[str, Any], int8: bool) -> None:
         with MODEL_FORMAT.writing(folder) as (draft, manifest):
             manifest.update(type="amr", scheme=self.scheme, vocabulary=self.vocabulary.save(draft))
             manifest.update(tasks=[asdict(task) for task in self.tasks], architecture=self.architecture)
             write_json(draft / WIKI_FILE, self.wiki)
+            write_digests(self.sentences, draft)
             write_weights(weights, draft, int8)

@@ -73,6 +73,41 @@ def test_a_folder_is_read_in_name_order_and_says_what_it_leaves(save, tmp_path, 
     assert "subfolders left out: 1" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("read", "text"), [(read_penman, "# ::snt {}\n(g / go-02)"), (read_trees, "(VB {})")]
+)
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("train.amr", "dev.amr", "test.amr"),
+        ("Training/a", "valid/b", "test/test-c"),
+        ("amr-bank-v1.6-training.txt", "little_prince_dev2.txt", "src.TEST.amr"),
+        ("latest-train", "device.val", "devil.test"),
+    ],
+)
+def test_a_folder_keeps_the_splits_that_its_names_show(save, tmp_path, read, text, names):
+    for name, split in zip(names, ("train", "dev", "test"), strict=True):
+        save(text.format(split), name)
+    save("Our corpus.", "README.txt")
+    assert sorted((e.sentence, e.split) for e in read(tmp_path)) == [(s, s) for s in ("dev", "test", "train")]
+    assert [example.split for example in read(tmp_path / names[2])] == ["train"]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("all.amr", "lies beside"),
+        ("train/dev.amr", "would be read as train"),
+        ("train+dev", "several splits"),
+    ],
+)
+def test_a_file_whose_split_is_in_doubt_is_refused(save, tmp_path, name, message):
+    save(GRAPHS, "test.amr")
+    save(GRAPHS, name)
+    with pytest.raises(InputError, match=message):
+        read_penman(tmp_path)
+
+
 def test_an_empty_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="holds no files"):
         read_trees(tmp_path)
@@ -99,6 +134,30 @@ def test_tsv_counts_the_header_and_keeps_sentences_that_look_like_comments(save,
     text = "# Notes\nSource\tTarget\n#1 fan\tFan\n# aside\n# of rooms\tZimmer\n"
     assert list(read_tsv(save(text))) == [Example("#1 fan", "Fan"), Example("# of rooms", "Zimmer")]
     assert "left out: 3" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "en\tde",
+        "English\tGerman\tAttribution",
+        "en-US\tde_DE",
+        "src_text\ttgt_text",
+        '"Input"\t"Output"',
+        "sentence1\tsentence2",
+        "Englisch\tDeutsch",
+    ],
+)
+def test_a_header_row_is_no_example_even_where_files_were_joined(save, header, caplog):
+    assert list(read_tsv(save(f"{header}\n{PAIRS}" * 2))) == list(read_tsv(save(PAIRS * 2)))
+    assert "corpus:1: read as column names" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "pair", ["English\tEnglisch", "Source\tQuelle", "Hi\tHallo", "English?\tDeutsch?", "1\t2"]
+)
+def test_a_first_pair_that_resembles_a_header_is_kept(save, pair):
+    assert list(read_tsv(save(pair))) == [Example(*pair.split("\t"))]
 
 
 def test_tsv_passes_on_empty_sides_and_accepts_an_attribution(save):

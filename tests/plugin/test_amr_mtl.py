@@ -61,7 +61,8 @@ def test_dev_smatch_picks_the_best_checkpoint_and_agrees_with_the_scorer(data, m
 @pytest.mark.slow
 def test_new_gold_data_fine_tunes_with_the_vocabulary_of_the_pretrained_model(data, pretrained, tmp_path):
     own = tmp_path / "own"
-    cli("prepare", "--task", f"mine={SAMPLE / 'train.amr'}", "--vocab-from", data, "-o", own)
+    splits = "--task", f"mine={SAMPLE / 'train.amr'}", "--dev", f"mine={SAMPLE / 'dev.amr'}"
+    cli("prepare", *splits, "--vocab-from", data, "-o", own)
     flags = "--finetune-from-model", pretrained.last, "--mtl-beam", 1, "--max-update", 3, "--log-interval", 3
     (update,) = logged(train(own, "amr_mtl", tmp_path / "run", *flags), "train_inner")
     assert {"loss_mine", "loss_de", "loss_syntax"} <= update.keys()

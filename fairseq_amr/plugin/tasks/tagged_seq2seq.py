@@ -1,5 +1,6 @@
 """One model for several tasks, told apart by the tag that starts the decoder (Xu et al. 2020)."""
 
+import itertools
 import logging
 import math
 from collections import Counter
@@ -17,6 +18,7 @@ from fairseq.sequence_generator import SequenceGenerator
 from fairseq.tasks import FairseqTask, register_task
 
 from fairseq_amr.corpora.data_folder import DataFolder
+from fairseq_amr.corpora.digests import overlap_warning, sentence_digest
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.checkpoints import Provenance, read_checkpoint
 from fairseq_amr.plugin.data.amounts import chosen_rows, fractions_named
@@ -65,6 +67,8 @@ class TaggedSeq2SeqTask(FolderTask):
         self._source_dictionary, self.dictionary = dictionaries_of(self.vocabulary)
         self.turns, self._validated = self._named(cfg.tasks), list(self._named(cfg.valid_tasks))
         self.trained: list[Task] = []
+        self._sentences: frozenset[str] = frozenset()
+        self._start: tuple[object, frozenset[str]] = None, frozenset()
         self._starting_ratios: dict[str, float] = {}
 
     @property
@@ -99,13 +103,15 @@ class TaggedSeq2SeqTask(FolderTask):
         return replace(task, length_ratio=max([task.length_ratio, *ratios]))
 
     def state_dict(self) -> dict[str, Any]:
-        return Provenance(self.vocabulary.digest, self.folder.scheme, self.trained).to_state()
+        return Provenance(
+            self.vocabulary.digest, self.folder.scheme, self.trained, self._sentences
+        ).to_state()
 
     @exit_on_bad_input()
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         provenance = Provenance.from_state(state_dict, "the checkpoint")
         provenance.check_fits(self.folder, "the checkpoint")
-        self.trained = list(provenance.tasks)
+        self.trained, self._sentences = list(provenance.tasks), provenance.sentences
 
     def checked_model(self, cfg: Any, from_checkpoint: bool) -> Any:
         arch = settings_of(cfg)["arch"]
@@ -137,6 +143,7 @@ class TaggedSeq2SeqTask(FolderTask):
             check_settings(checkpoint.model_settings, settings_of(cfg), where)
             check_shapes(checkpoint.weights, model, where)
             self._starting_ratios = {task.name: task.length_ratio for task in checkpoint.provenance.tasks}
+            self._start = where, checkpoint.provenance.sentences
         return model
 
     def _name_starting_checkpoint(self) -> str | None:
@@ -157,6 +164,8 @@ class TaggedSeq2SeqTask(FolderTask):
                 raise InputError("--best-checkpoint-metric smatch needs --task amr_mtl")
             dataset = TaggedDataset(self.training_parts(split), for_training=True)
             self.trained = [self._no_shorter_than_before(part.task) for part in dataset.parts]
+            self._sentences = self._start[1] | self.folder.digests(self.trained)
+            self._report_known_sentences()
         else:
             tasks = self.validated_tasks()
             present = [task for task in tasks if self.folder.has(task, split)]
@@ -165,6 +174,16 @@ class TaggedSeq2SeqTask(FolderTask):
             "%s: %s", split, ", ".join(f"{len(p.sizes):,} pairs of {p.task.name}" for p in dataset.parts)
         )
         self.datasets[split] = dataset
+
+    def _report_known_sentences(self) -> None:
+        """``prepare`` may not have been told of the model that training starts from."""
+        start, known = self._start
+        tasks = [task for task in self.trained if known and task.makes_graphs]
+        for task, split in itertools.product(tasks, ("dev", "test")):
+            gold = self.folder.gold(task, split) if self.folder.has(task, split) else []
+            found = [sentence_digest(entry.sentence or "") in known for entry in gold]
+            if any(found):
+                logger.warning("%s", overlap_warning(task.name, split, sum(found), len(found), start))
 
     def _no_shorter_than_before(self, task: Task) -> Task:
         """A model that goes on with a task on short outputs can still write its earlier, longer ones."""
