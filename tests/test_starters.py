@@ -87,6 +87,20 @@ def test_ucca_en_keeps_treebank_marks_and_words_with_soft_hyphens_whole():
     ]
 
 
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("``We will win,'' she said.", '"We will win," she said.'),
+        ("He left -LRB- again -RRB- .", "He left (again)."),
+        ("The boy wan\u00adts to em\u200bbroider.", "The boy wants to embroider."),
+    ],
+)
+def test_ucca_en_reads_treebank_marks_and_invisible_characters_as_clean_text(typed, clean):
+    ours, theirs = Parser("ucca-en").parse_many([typed, clean])
+    assert ours.graph.units == theirs.graph.units
+    assert ours.confidence == pytest.approx(theirs.confidence)
+
+
 def test_the_spacy_component_gives_the_sentences_of_parse_text():
     spacy = pytest.importorskip("spacy", reason="the extra `spacy` is not installed")
     nlp, text = spacy.blank("en"), "The boy\r\nsleeps.\n\nThe girl\nreads."

@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from fairseq_amr.corpora.ucca.sentences import with_tokens
     from fairseq_amr.ucca.losses import Losses
     from fairseq_amr.ucca.storage import format_of, read_graphs, write_graphs
 
@@ -36,6 +37,10 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(fault, args.input)
     lossless = args.discontinuity == "lossless"
     losses = Losses(args.to, lossless)
-    write_graphs(losses.counting(read_graphs(args.input, args.input_format)), args.to, args.output, lossless)
+    graphs = read_graphs(args.input, args.input_format)
+    if args.to != "mrp":
+        # Only MRP can hold a text without tokens. Its codes, such as deu, start with our names for languages.
+        graphs = (with_tokens(graph, (graph.language or "en")[:2], ()) for graph in graphs)
+    write_graphs(losses.counting(graphs), args.to, args.output, lossless)
     for line in losses.report():
         logger.info("%s", line)

@@ -10,7 +10,7 @@ from fairseq_amr.nn.architecture import Architecture
 from fairseq_amr.nn.bert import Bert
 from fairseq_amr.nn.tuned_bert import SplitBert
 from fairseq_amr.text.vectors import Vectors
-from fairseq_amr.text.words import as_seen, plain_marks
+from fairseq_amr.text.words import as_seen, plain_marks, treebank_mark
 from fairseq_amr.ucca.graph import Graph, Token
 from fairseq_amr.ucca.vocabulary import FEATURES, UccaVocabulary
 
@@ -78,7 +78,8 @@ class Inputs:
         word, known = token.text, self.vocabulary.words
         if word in known and (word.isascii() or not token.is_punctuation):
             return word
-        return plain if (plain := plain_marks(as_seen(word))) in known else word
+        seen = as_seen(word) or word
+        return plain if (plain := plain_marks(treebank_mark(seen))) in known else seen
 
     def _features(self, graphs: Sequence[Graph]) -> Batch:
         return {

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from fairseq_amr.corpora.sources import open_source
+from fairseq_amr.corpora.ucca.readers import for_task
 from fairseq_amr.errors import InputError
 from fairseq_amr.report.table import NOT_RUN, code_span, markdown_table, write_results
 from fairseq_amr.ucca.graph import Graph
@@ -56,7 +57,7 @@ def main() -> None:
 
 def _count(source: str, dev: str) -> dict[str, Counter[int]]:
     moves: dict[str, Counter[int]] = {}
-    for example in open_source(source):
+    for example in for_task("en", open_source(source), Counter()):
         if not isinstance(example.target, Graph):
             raise InputError("does not hold UCCA graphs", source)
         if example.split == "train" or (example.split == "dev" and not dev):

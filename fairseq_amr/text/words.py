@@ -7,6 +7,8 @@ _OPENING = "\"'([{“‘„«¿¡"
 _CLOSING = "\"')]}”’».,;:!?…"
 _CLITIC = re.compile(r"(n['’]t|['’](?:s|m|d|re|ve|ll))$", re.IGNORECASE)
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "..."})
+_TREEBANK = {"``": '"', "''": '"', "`": "'"}
+_TREEBANK |= {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 INVISIBLE = "\u00ad\u200b\u2060\ufeff"
 _VISIBLE_ONLY = str.maketrans("", "", INVISIBLE)
 
@@ -19,6 +21,11 @@ def spaced(sentence: str) -> str:
 def plain_marks(text: str) -> str:
     """Word processors curl the quotes that corpora keep straight."""
     return text.translate(_PLAIN)
+
+
+def treebank_mark(token: str) -> str:
+    """The quote or bracket that a token such as ``-LRB-`` stands for. Any other token stays as it is."""
+    return _TREEBANK.get(token.upper(), token)
 
 
 def as_seen(text: str) -> str:

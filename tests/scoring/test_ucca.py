@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from fairseq_amr.report.drawing.ucca_differences import ucca_differences
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca import ucca_counts
 from fairseq_amr.ucca.tree_format import parse_trees
@@ -130,3 +131,12 @@ def test_t_can_count_as_d(tmp_path):
 )
 def test_files_that_do_not_belong_together_are_refused(predicted, flags, message):
     assert message in refusal(cli("score", GOLD, "-", *flags, stdin=predicted, check=False))
+
+
+def test_the_edges_that_differ_are_found_over_other_tokens():
+    pair = "(ROOT (H (A Mr. Lee) (P ran) (D far)) (U .)) (ROOT (H (A Mr (U .) Lee) (P ran) (A far.)))"
+    missed, extra = ucca_differences(*parse_trees([("", pair)]))
+    assert [[(edge.child, edge.category) for _, edge in side] for side in (missed, extra)] == [
+        [(5, "D")],
+        [(6, "A")],
+    ]

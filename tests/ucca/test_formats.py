@@ -83,6 +83,11 @@ def test_a_text_without_nodes_gains_none_in_mrp():
     assert (record["input"], record["tops"], record["nodes"]) == ("Dogs bark loudly.", [], [])
 
 
+def test_a_text_without_nodes_is_tokenised_for_xml(tmp_path):
+    cli("convert", CASES / "ucca-input-without-nodes.mrp", "--to", "xml", "-o", tmp_path / "a.xml")
+    assert next(read_graphs(tmp_path / "a.xml")).words == ["Dogs", "bark", "loudly", "."]
+
+
 def test_convert_goes_to_a_folder_and_back(tmp_path):
     for _ in range(2):
         cli("convert", CASES / "ucca.mrp", "--to", "xml", "-o", tmp_path / "xml")

@@ -25,7 +25,7 @@ def _unmatched(graph: Graph, ours: ScoredEdges, theirs: ScoredEdges, lifted: int
     @cache
     def words_below(id: int) -> int:
         unit = graph.units[id]
-        own = sum(1 << position for position in unit.tokens if not graph.tokens[position].is_punctuation)
+        own = sum(ours.token_bits[position] for position in unit.tokens)
         return own + sum(words_below(edge.child) for edge in unit.primary_edges)
 
     primary, remote = wrong(ours.primary, theirs.primary), wrong(ours.remote, theirs.remote)
