@@ -10,9 +10,10 @@ from typing import Any
 from fairseq_amr.errors import InputError
 from fairseq_amr.text import bert_subwords
 from fairseq_amr.text.bert_subwords import BertSubwords
+from fairseq_amr.text.normalization import normalized
 from fairseq_amr.text.subwords import BOS, EOS, UNK, Subwords
 from fairseq_amr.text.tasks import Task
-from fairseq_amr.text.words import as_seen, plain_marks, spaced
+from fairseq_amr.text.words import spaced
 
 AMR_TAG = "amr"
 
@@ -25,7 +26,7 @@ _OPENED_SOURCE = _TOKENIZERS["source"] | {"first": "<s>"}
 
 
 def source_text(sentence: str) -> str:
-    return spaced(plain_marks(as_seen(sentence)))
+    return spaced(normalized(sentence))
 
 
 @dataclass(frozen=True)
