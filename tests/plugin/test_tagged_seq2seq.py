@@ -129,3 +129,15 @@ def test_post_processing_that_would_garble_the_output_is_refused(data, pretraine
 def test_picking_checkpoints_by_smatch_needs_the_other_task(data, tmp_path):
     flags = "--best-checkpoint-metric", "smatch"
     assert "--task amr_mtl" in refusal(train(data, "tagged_seq2seq", tmp_path, *flags, check=False))
+
+
+@pytest.mark.slow
+def test_int8_products_learn_as_fp32_does(data, tmp_path):
+    def final_loss(name, *flags):
+        result = train(data, "tagged_seq2seq", tmp_path / name, "--tasks", "amr", "--max-update", 150, *flags)
+        return logged(result, "train")[-1]["loss"]
+
+    exact, rounded = final_loss("fp32"), final_loss("int8", "--int8-products")
+    assert rounded != exact
+    assert rounded == pytest.approx(exact, rel=0.05)
+    assert "D-0" in generate(data, "amr_mtl", tmp_path / "int8/checkpoint_last.pt").stdout

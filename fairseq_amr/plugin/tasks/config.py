@@ -45,6 +45,7 @@ class TaggedSeq2SeqConfig(FolderConfig):
         0.0,
         "chance of replacing a word that stands in both a training sentence and its graph by a random one",
     )
+    int8_products: bool = option(False, "on a CPU, multiply in int8; the weights stay in fp32")
     well_formed: bool = option(False, "generate only graphs that need no repair")
 
 

@@ -32,6 +32,7 @@ from fairseq_amr.plugin.logs import Log, Sample, total
 from fairseq_amr.plugin.model_settings import settings_of
 from fairseq_amr.plugin.models.bert_transformer import BertTransformer
 from fairseq_amr.plugin.models.initialization import load_only, parts_named
+from fairseq_amr.plugin.models.int8_training import use_int8_products
 from fairseq_amr.plugin.models.network import architecture_of, check_settings
 from fairseq_amr.plugin.models.quick_dropout import use_quick_dropout
 from fairseq_amr.plugin.models.transformer import PRETRAINED
@@ -60,6 +61,8 @@ class TaggedSeq2SeqTask(FolderTask):
         keep_weights_apart(cfg)
         if not 0 <= cfg.substitute_words <= 1:
             raise InputError("--substitute-words is a chance, from 0 to 1")
+        if cfg.int8_products and cfg.autocast_bf16:
+            raise InputError("choose one of --int8-products and --autocast-bf16")
         self.folder = DataFolder(self.data_path)
         self.vocabulary = self.folder.vocabulary
         if cfg.substitute_words and self.vocabulary.bert:
@@ -131,6 +134,8 @@ class TaggedSeq2SeqTask(FolderTask):
         model = FairseqTask.build_model(self, cfg, from_checkpoint)
         mark_embeddings(model)
         use_quick_dropout(model)
+        if self.cfg.int8_products and not from_checkpoint:
+            use_int8_products(model)
         if self.cfg.initialize and not from_checkpoint:
             parts = parts_named(self.cfg.initialize)
             if not self.cfg.finetune_from_model:

@@ -1,0 +1,88 @@
+"""A linear layer that trains with int8 matrix products, which a CPU with VNNI does twice as fast as bfloat16.
+
+Weights and gradients stay in fp32. Each factor is rounded just before a product, with one step for each of
+its rows or columns. The forward pass rounds as CTranslate2 does when it parses.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+_LEVELS = 127
+_SMALLEST = 1e-30
+# A subword that is less likely than this at every position of a batch adds next to nothing to the gradient.
+_NEGLIGIBLE = 2**-11
+
+
+class Int8Linear(nn.Linear):
+    """``is_output`` says that the layer gives logits, most of whose gradients can be skipped."""
+
+    is_output = False
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not self.training or not input.is_cpu:
+            return super().forward(input)
+        bias = input.new_zeros(self.out_features) if self.bias is None else self.bias
+        rows = input.reshape(-1, self.in_features)
+        return _Product.apply(rows, self.weight, bias, self.is_output).view(*input.shape[:-1], -1)
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, input: Tensor, weight: Tensor, bias: Tensor, is_output: bool) -> Tensor:
+        rows, row_steps = _fused(_by_rows)(input.detach())
+        weight, weight_steps = _fused(_by_rows)(weight.detach())
+        context.save_for_backward(*_fused(_by_columns)(input.detach()), weight, weight_steps)
+        context.is_output = is_output
+        return _fused(_scaled_plus)(torch._int_mm(rows, weight.T), row_steps, weight_steps, bias.detach())
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
+        input, input_steps, weight, weight_steps = context.saved_tensors
+        shape, gradient = weight.shape, gradient.contiguous()
+        bias_gradient = gradient.sum(0)
+        if context.is_output:
+            kept = (_fused(_largest_of_columns)(gradient) > _NEGLIGIBLE).nonzero()[:, 0]
+            gradient, weight, weight_steps = gradient.index_select(1, kept), weight[kept], weight_steps[kept]
+        rows, row_steps = _fused(_by_weighted_rows)(gradient, weight_steps)
+        input_gradient = torch._int_mm(rows, weight) * row_steps[:, None]
+        columns, column_steps = _fused(_by_columns)(gradient)
+        weight_gradient = _fused(_scaled)(torch._int_mm(columns.T, input), column_steps, input_steps)
+        if context.is_output:
+            weight_gradient = weight_gradient.new_zeros(shape).index_copy_(0, kept, weight_gradient)
+        return input_gradient, weight_gradient, bias_gradient, None
+
+
+@cache
+def _fused(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Run one operation at a time, the rounding would cost more than the products save."""
+    return torch.compile(function, dynamic=True)
+
+
+def _largest_of_columns(matrix: Tensor) -> Tensor:
+    return matrix.abs().amax(0)
+
+
+def _by_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    steps = matrix.abs().amax(1).clamp(min=_SMALLEST) / _LEVELS
+    return (matrix * steps.reciprocal()[:, None]).round().to(torch.int8), steps
+
+
+def _by_weighted_rows(matrix: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+    return _by_rows(matrix * weights)
+
+
+def _by_columns(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    steps = _largest_of_columns(matrix).clamp(min=_SMALLEST) / _LEVELS
+    return (matrix * steps.reciprocal()).round().to(torch.int8), steps
+
+
+def _scaled(sums: Tensor, row_steps: Tensor, column_steps: Tensor) -> Tensor:
+    return sums * row_steps[:, None] * column_steps
+
+
+def _scaled_plus(sums: Tensor, row_steps: Tensor, column_steps: Tensor, bias: Tensor) -> Tensor:
+    return _scaled(sums, row_steps, column_steps) + bias
