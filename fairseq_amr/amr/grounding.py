@@ -6,7 +6,7 @@ from itertools import count, pairwise
 
 from penman.types import Node
 
-from fairseq_amr.amr.mentions import Mention, Sentence, unquoted
+from fairseq_amr.amr.mentions import SENSE, Mention, Sentence, unquoted
 from fairseq_amr.amr.numerals import value_of
 from fairseq_amr.amr.penman_io import unaligned
 from fairseq_amr.amr.placement import Label, place
@@ -24,6 +24,11 @@ class Item(Label):
     referent: "Item | None" = None
     children: list["Item"] = field(default_factory=list)
     role_mention: Mention | None = None
+
+    @property
+    def lemma(self) -> str:
+        """A concept without its sense, or a constant without its quotes."""
+        return SENSE.sub("", self.text) if self.variable else unquoted(self.text)
 
     def edges(self) -> Iterator[tuple["Item", "Item"]]:
         """Each parent and child below this item, in the order of the text."""
@@ -48,11 +53,17 @@ class Item(Label):
         return self.variable, branches
 
 
+def items_of(node: Node) -> Item:
+    """The graph as linked items, which have no mentions yet."""
+    root = _item(node, "")
+    _link(root.walk())
+    return root
+
+
 def grounded(node: Node, sentence: Sentence) -> Item:
     """The graph without its alignment marks. No two of its items share a piece of the sentence."""
-    root = _item(node, "")
+    root = items_of(node)
     items = root.walk()
-    _link(items)
     known: dict[tuple[bool, bool, str], list[Mention]] = {}
     for item in items:
         if not (item.referent or item.role == ":wiki" or (item.role, item.text) == (":name", "name")):

@@ -130,6 +130,9 @@ class Sentence:
             found += self._of_phrase(words, is_frame=concept.endswith("-91"))
         return found
 
+    def has_concept(self, concept: str) -> bool:
+        return self.has(SENSE.sub("", concept)) or bool(self.of_concept(concept))
+
     def _of_lemma(self, lemma: str) -> Iterator[Mention]:
         for word, core in dict.fromkeys(self._by_opening.get(lemma[: 2 if len(lemma) < 4 else 3], ())):
             if quality := kinship(lemma, core):

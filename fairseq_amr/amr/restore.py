@@ -1,16 +1,13 @@
 """A sequence back to a graph. Every string gives one valid, connected graph."""
 
-from collections.abc import Mapping
-
 import penman
 
 from fairseq_amr.amr.coreference import drop_repeated_edges, merge_repeats, resolve_pointers
 from fairseq_amr.amr.draft import Draft, with_variables
 from fairseq_amr.amr.repair import prune, read_sequence
-from fairseq_amr.amr.wiki import wikified
 
 
-def restore(sequence: str, scheme: str, wiki: Mapping[str, str] | None = None) -> penman.Tree:
+def restore(sequence: str, scheme: str) -> penman.Tree:
     """The graph, with ``status`` and ``repairs`` in its metadata unless the sequence was well formed."""
     repairs: set[str] = set()
     root = read_sequence(sequence, repairs)
@@ -26,7 +23,7 @@ def restore(sequence: str, scheme: str, wiki: Mapping[str, str] | None = None) -
     tree = with_variables(root)
     if repairs:
         tree.metadata = {"status": "repaired", "repairs": " ".join(sorted(repairs))}
-    return wikified(tree, wiki) if wiki and scheme == "paper" else tree
+    return tree
 
 
 def failed() -> penman.Tree:

@@ -11,10 +11,11 @@ from fairseq_amr.amr.notation import spell_pointer
 _SENSE = re.compile(r"(?<=[a-z])-[0-9][0-9](?= )")
 _ROLE = re.compile(r" :[A-Za-z0-9-]+(?: \()?(?= )")
 _POINTER = re.compile(r" <p[0-9]{1,4}>")
-_FRAME = re.compile(r" [a-z][a-z-]*-[0-9][0-9](?= )")
+_FRAME = re.compile(r" ([a-z][a-z-]*-[0-9][0-9])(?= )")
+_HYPHENATED = re.compile(r"(?<=>) [a-z]+(?:-[a-z]+)*-(?:[0-9][0-9]|[a-z]+)(?= )")
 _MIN_COUNT = 3
 # A rarer frame is better written as the word of the sentence and a sense.
-_MIN_FRAME_COUNT = 20
+_MIN_CONCEPT_COUNT, _MOST_CONCEPTS = 20, 650
 _STANDARD_POINTERS = 100
 
 
@@ -39,10 +40,17 @@ def standard_symbols() -> Iterator[str]:
         name, numbered, _ = pattern.partition("[")
         for role in [f"{name}{number}" for number in range(10)] if numbered else [name]:
             yield from (f" {role}", f" {role} (", *[f" {role}-of ("] * (name == ":ARG"))
+    # A name is the commonest run of symbols, and each step saved is time saved in training and parsing.
+    yield from (' name :op1 "', ' " )', *(f' " :op{number} "' for number in range(2, 7)), " :polarity -")
     yield from (f"-{sense:02}" for sense in (*range(1, 10), 91))
     yield from (f" {spell_pointer(number)}" for number in range(1, _STANDARD_POINTERS + 1))
 
 
-def common_frames(sequences: Iterable[str]) -> list[str]:
-    counts = Counter(frame for sequence in sequences for frame in _FRAME.findall(sequence))
-    return [frame for frame, count in counts.most_common() if count >= _MIN_FRAME_COUNT]
+def frames_in(sequence: str) -> list[str]:
+    return _FRAME.findall(sequence)
+
+
+def common_concepts(sequences: Iterable[str]) -> list[str]:
+    """The commonest frames, and compounds such as date-entity."""
+    counts = Counter(concept for sequence in sequences for concept in _HYPHENATED.findall(sequence))
+    return [concept for concept, count in counts.most_common(_MOST_CONCEPTS) if count >= _MIN_CONCEPT_COUNT]

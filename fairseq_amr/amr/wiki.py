@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import penman
-from penman.types import Node
+from penman.types import Branch, Node
 
 from fairseq_amr.amr.notation import quoted
+from fairseq_amr.amr.penman_io import unaligned
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import read_json
 
@@ -37,20 +38,46 @@ def read_link_table(folder: Path) -> dict[str, str]:
     return table
 
 
-def wikified(tree: penman.Tree, table: Mapping[str, str]) -> penman.Tree:
-    """Each named node gets its link, or ``-`` if the table lacks the name. An empty table adds nothing."""
+def have_links(trees: Iterable[penman.Tree]) -> bool:
+    return any(_is_link(branch) for tree in trees for _, branches in tree.nodes() for branch in branches)
+
+
+def without_links(tree: penman.Tree) -> penman.Tree:
+    return penman.Tree(_unlinked(tree.node), tree.metadata)
+
+
+def wikified(tree: penman.Tree, table: Mapping[str, str], dash: bool = False) -> penman.Tree:
+    """The graph with the table's links, in place of any that it had.
+
+    With ``dash``, a name without a link gets ``-``, which claims that it has no page.
+    An empty table adds nothing.
+    """
 
     def linked(node: Node) -> Node:
         branches = [(role, linked(to) if isinstance(to, tuple) else to) for role, to in node[1]]
         roles = [role for role, _ in branches]
-        if ":name" in roles and ":wiki" not in roles:
-            index = roles.index(":name")
-            if isinstance(name := branches[index][1], tuple):
-                link = table.get(_spelling(name[1]), _NO_PAGE)
+        if ":name" in roles and isinstance(name := branches[index := roles.index(":name")][1], tuple):
+            link = table.get(_spelling(name[1]), _NO_PAGE)
+            if link != _NO_PAGE or (dash and table):
                 branches.insert(index, (":wiki", link if link == _NO_PAGE else quoted(link)))
         return node[0], branches
 
-    return penman.Tree(linked(tree.node), tree.metadata) if table else tree
+    return penman.Tree(linked(_unlinked(tree.node)), tree.metadata)
+
+
+def _is_link(branch: Branch) -> bool:
+    """A node under :wiki is a parser's mistake, not a link."""
+    role, target = branch
+    return unaligned(role).lower() == ":wiki" and not isinstance(target, tuple)
+
+
+def _unlinked(node: Node) -> Node:
+    variable, branches = node
+    return variable, [
+        (role, _unlinked(target) if isinstance(target, tuple) else target)
+        for role, target in branches
+        if not _is_link((role, target))
+    ]
 
 
 def _spelling(edges: Iterable[tuple[str, object]]) -> str:

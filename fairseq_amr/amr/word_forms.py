@@ -19,12 +19,7 @@ def _table(text: str) -> dict[str, list[str]]:
     return {key: words for key, *words in map(str.split, text.split(","))}
 
 
-# Irregular forms, and the function words behind abstract concepts. A sense counts only where it is given.
-CUES = _table("""
-    i me my mine myself, you your yours yourself yourselves, he him his himself, she her hers herself,
-    it its itself, we us our ours ourselves, they them their theirs themselves, this these, that those,
-    person people, man men, woman women, child children, foot feet, tooth teeth, mouse mice, life lives,
-    good better best well, bad worse worst, far further farther, die death dead dying, live life alive,
+_IRREGULAR_VERBS = _table("""
     be am is are was were been, have has had ve, do did does done, go went gone goes, say said, see saw seen,
     come came, take took, give gave, get got, make made, know knew, think thought, tell told, find found,
     feel felt, leave left, keep kept, begin began begun, bring brought, buy bought, catch caught,
@@ -35,7 +30,16 @@ CUES = _table("""
     rise rose, arise arose, choose chose choice, wear wore worn, bear born bore birth, sing sang sung song,
     swim swam, hide hid, shoot shot, steal stole, wake woke, forget forgot, become became, bind bound,
     feed fed, lie lay lying, weep wept, shake shook, strike struck, hang hung, freeze froze, shine shone,
-    undergo underwent, marry married wife husband spouse, affect effect effects, figure fig figs,
+    undergo underwent
+""")
+IRREGULAR_VERB_FORMS = frozenset(chain(*_IRREGULAR_VERBS.values()))
+# Irregular forms, and the function words behind abstract concepts. A sense counts only where it is given.
+CUES = _IRREGULAR_VERBS | _table("""
+    i me my mine myself, you your yours yourself yourselves, he him his himself, she her hers herself,
+    it its itself, we us our ours ourselves, they them their theirs themselves, this these, that those,
+    person people, man men, woman women, child children, foot feet, tooth teeth, mouse mice, life lives,
+    good better best well, bad worse worst, far further farther, die death dead dying, live life alive,
+    marry married wife husband spouse, affect effect effects, figure fig figs,
     and plus et moreover furthermore, other al, or nor either, slash /, percentage-entity % percent, dollar $,
     euro €, pound £, hour h hr hrs, minute min, second s sec, kilometer km, meter m metre metres, kilogram kg,
     milligram mg, micromolar μm, nanomolar nm, millimolar mm, degree °, approximately ~ \u223c approx,

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,19 +24,26 @@ logger = logging.getLogger(__name__)
 
 
 def amr_parser(
-    folders: Sequence[Path], decoding: Decoding, copies: bool = True, aligns: bool = False
+    folders: Sequence[Path],
+    decoding: Decoding,
+    copies: bool = True,
+    aligns: bool = False,
+    checks: bool = True,
 ) -> AmrParser:
     """Several folders make an ensemble."""
     models = [AmrModel.load(folder) for folder in folders]
     if len(models) == 2 and decoding.candidates == 1:
         logger.warning("two models tie on every sentence, and the first wins; ask for more candidates")
+    # The checks choose among all the outputs of the beam.
+    search = replace(decoding, candidates=decoding.beam) if checks else decoding
     members = [
-        Member(model, engine_for(folder, model, decoding), copies)
+        Member(model, engine_for(folder, model, search), copies, checks, decoding.candidates)
         for folder, model in zip(folders, models, strict=True)
     ]
     settings = [type(members[0].engine).__name__, decoding.beam, copies, aligns]
     if decoding.well_formed or decoding.candidates > 1 or len(folders) > 1:
         settings += decoding.well_formed, decoding.candidates, *map(model_digest, folders[1:])
+    settings += ["checks"] * checks
     return AmrParser(members, " ".join(map(str, settings)), aligns)
 
 

@@ -17,6 +17,8 @@ class Parse:
 
     ``start`` is where the sentence stands in the text of ``parse_text``, and 0 otherwise.
     ``token_spans`` count from the start of the sentence.
+    ``warnings`` names the checks that found an AMR graph to differ from its sentence:
+    any of ``negation``, ``number``, ``name`` and ``concept``.
     """
 
     sentence: str
@@ -25,6 +27,7 @@ class Parse:
     confidence: float
     repaired: bool
     failed: bool
+    warnings: tuple[str, ...] = ()
     _written: str = field(repr=False)
 
     def __str__(self) -> str:

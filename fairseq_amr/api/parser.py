@@ -15,6 +15,8 @@ from fairseq_amr.text.tokens import spans_of
 from fairseq_amr.text.words import spaced
 from fairseq_amr.ucca.mrp_writer import format_mrp
 
+_LINE_ENDS = str.maketrans("\r\n", "  ")
+
 
 class Parser:
     """Loads a starter, a model folder or a Hugging Face repository. The options are those of ``parse``."""
@@ -32,6 +34,7 @@ class Parser:
         well_formed: bool = False,
         ensemble: Sequence[str | Path] = (),
         candidates: int = 1,
+        checks: bool = True,
     ) -> None:
         from fairseq_amr.api.loading import amr_parser, ucca_model
         from fairseq_amr.runtime.model_folder import is_ucca_model
@@ -54,6 +57,7 @@ class Parser:
             well_formed=well_formed,
             ensemble=[other.resolve() for other in others],
             candidates=candidates,
+            checks=checks,
         )
         if self._is_ucca:
             if engine or align or well_formed or others or candidates > 1:
@@ -63,7 +67,7 @@ class Parser:
         elif language:
             raise InputError("this is an AMR model, and language is for UCCA", model)
         else:
-            self._amr = amr_parser([folder, *others], decoding, copying, align)
+            self._amr = amr_parser([folder, *others], decoding, copying, align, checks)
 
     def __reduce__(self) -> tuple[Callable[[], "Parser"], tuple[()]]:
         """The engines cannot be pickled, so another process loads the folder again."""
@@ -77,7 +81,9 @@ class Parser:
         if isinstance(sentences, str):
             raise TypeError("parse_many takes several sentences; for one string, use parse or parse_text")
         numbered = ((text, f"sentence {number}") for number, text in enumerate(sentences, 1))
-        return self._parse(Sentence(_checked(text, where), where) for text, where in numbered)
+        return self._parse(
+            Sentence(_checked(text, where).translate(_LINE_ENDS), where) for text, where in numbered
+        )
 
     def parse_text(self, text: str) -> Iterator[Parse]:
         """Splits running text into sentences, and parses each."""
@@ -98,6 +104,7 @@ class Parser:
                 confidence=confidence,
                 repaired=tree.metadata.get("status") == "repaired",
                 failed=tree.metadata.get("status") == "failed",
+                warnings=tuple(tree.metadata.get("warnings", "").split()),
                 _written=format_graph(tree).rstrip(),
             )
 

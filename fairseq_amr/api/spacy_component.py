@@ -13,7 +13,6 @@ from fairseq_amr.api.parser import Parser
 from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL
 
 _NAME = "fairseq_amr"
-_LINE_ENDS_AS_SPACES = str.maketrans("\r\n", "  ")
 _DEFAULTS = {
     "model": DEFAULT_MODEL,
     "beam": DEFAULT_BEAM,
@@ -25,6 +24,7 @@ _DEFAULTS = {
     "well_formed": False,
     "ensemble": [],
     "candidates": 1,
+    "checks": True,
 }
 
 
@@ -46,6 +46,7 @@ class Component:
         well_formed: bool = False,
         ensemble: Sequence[str] = (),
         candidates: int = 1,
+        checks: bool = True,
     ) -> None:
         self._parser = Parser(
             model,
@@ -58,6 +59,7 @@ class Component:
             well_formed=well_formed,
             ensemble=ensemble,
             candidates=candidates,
+            checks=checks,
         )
 
     def __call__(self, doc: Doc) -> Doc:
@@ -67,7 +69,7 @@ class Component:
         for batch in minibatch(docs, batch_size):
             spans = [span for doc in batch for span in doc.sents]
             # As in `Parser.parse_text`, no white space stands round a sentence.
-            parses = self._parser.parse_many(s.text.translate(_LINE_ENDS_AS_SPACES).strip() for s in spans)
+            parses = self._parser.parse_many(span.text.strip() for span in spans)
             for span, parse in zip(spans, parses, strict=True):
                 indent = len(span.text) - len(span.text.lstrip())
                 span.doc.user_data[_key(span)] = asdict(parse) | {"start": indent}

@@ -13,7 +13,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--data", type=Path, metavar="DIR", help="the data folder, if it has moved since training"
     )
-    parser.add_argument("--int8", action="store_true", help="store the weights in a quarter of the space")
+    smaller = parser.add_mutually_exclusive_group()
+    for flag, precision, help in (
+        ("--int8", "int8", "store the weights in a quarter of the space"),
+        ("--compress", "compressed", "round them more coarsely, to about a seventh of the space"),
+    ):
+        smaller.add_argument(flag, dest="precision", action="store_const", const=precision, help=help)
     parser.add_argument("--language", default="", metavar="NAME", help="UCCA: keep only this language")
 
 
@@ -23,4 +28,4 @@ def run(args: argparse.Namespace) -> None:
     MODEL_FORMAT.check_replaceable(args.output)
     from fairseq_amr.plugin.export import export
 
-    export(args.checkpoints, args.data, args.output, args.int8, args.language)
+    export(args.checkpoints, args.data, args.output, args.precision or "float32", args.language)

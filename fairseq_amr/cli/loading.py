@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 def load_amr(folder: Path, args: argparse.Namespace, aligns: bool = False) -> AmrParser:
     decoding = Decoding(args.engine, args.beam, args.cpu, args.candidates, args.well_formed)
-    return amr_parser([folder, *map(model_folder, args.ensemble)], decoding, not args.no_copying, aligns)
+    folders = [folder, *map(model_folder, args.ensemble)]
+    return amr_parser(folders, decoding, not args.no_copying, aligns, not args.no_checks)
 
 
 def load_ucca(folder: Path, args: argparse.Namespace) -> tuple["UccaModel", str]:

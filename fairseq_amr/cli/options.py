@@ -68,6 +68,11 @@ def add_decoding(parser: argparse.ArgumentParser) -> None:
         "--no-copying", action="store_true", help="AMR: leave names and numbers as the model spelt them"
     )
     parser.add_argument(
+        "--no-checks",
+        action="store_true",
+        help="AMR: keep the model's likeliest graph, without checking it against the sentence",
+    )
+    parser.add_argument(
         "--language", default="", metavar="NAME", help="UCCA: needed if the model has several"
     )
 

@@ -205,6 +205,7 @@ def _settings(args: argparse.Namespace) -> "Settings":
         reversed=args.reverse,
         bert=args.bert,
         wiki=earlier.wiki if isinstance(earlier, AmrModel) else {},
+        frames=earlier.frames if earlier else frozenset(),
         earlier=args.vocab_from,
         known=known,
         max_length=args.max_length or _MAX_LENGTH,

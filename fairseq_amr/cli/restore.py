@@ -13,7 +13,9 @@ from typing import TYPE_CHECKING
 
 from fairseq_amr.amr.penman_io import Entry, write_graphs
 from fairseq_amr.amr.restore import described, restore
+from fairseq_amr.amr.wiki import wikified
 from fairseq_amr.cli.options import add_output, add_scheme
+from fairseq_amr.cli.output_names import check_graphs_name
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name
 
@@ -25,6 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="one sequence per line, or - for standard input")
     add_scheme(parser, "that of --data, else pointer if the sequences hold pointers, else paper")
     parser.add_argument("--data", type=Path, metavar="DIR", help="add wiki links from this data folder")
+    parser.add_argument(
+        "--wiki-dash", action="store_true", help="give every other name `:wiki -`, as Xu et al. (2020) did"
+    )
     parser.add_argument("--split", metavar="NAME", help="add the ids and sentences of this split of --data")
     parser.add_argument("--task", metavar="NAME", help="the task in --data (default: amr, or the only one)")
     parser.add_argument("--language", dest="task", metavar="NAME", help="UCCA: another name for --task")
@@ -36,10 +41,12 @@ def run(args: argparse.Namespace) -> None:
     from fairseq_amr.text.generation_log import read_generated
     from fairseq_amr.ucca.parses import is_parse
 
-    if not args.data and (args.split or args.task):
-        raise InputError("--split and --task need --data")
+    if not args.data and (args.split or args.task or args.wiki_dash):
+        raise InputError("--split, --task and --wiki-dash need --data")
     sequences, sources = read_generated(args.file)
-    if type_of(args.data) == "ucca" if args.data else any(map(is_parse, sequences[:1])):
+    is_ucca = type_of(args.data) == "ucca" if args.data else any(map(is_parse, sequences[:1]))
+    check_graphs_name(args.output, is_ucca)
+    if is_ucca:
         _restore_ucca(sequences, args)
         return
     if not args.data:
@@ -53,7 +60,7 @@ def run(args: argparse.Namespace) -> None:
     if not task.makes_graphs:
         raise InputError(f"task {task.name} holds text, not graphs", args.data)
     wiki = folder.wiki([task])
-    graphs = (restore(sequence, folder.scheme, wiki) for sequence in sequences)
+    graphs = (wikified(restore(sequence, folder.scheme), wiki, args.wiki_dash) for sequence in sequences)
     if args.split:
         gold = list(folder.gold(task, args.split))
         _check_count(len(sequences), len(gold), args)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from fairseq_amr.amr.frames import read_frames
 from fairseq_amr.amr.penman_io import Entry, read_graphs
 from fairseq_amr.amr.wiki import read_link_table
 from fairseq_amr.corpora.digests import read_digests
@@ -74,6 +75,11 @@ class DataFolder:
         for task in tasks:
             table = read_link_table(self.path / task.name) | table
         return table
+
+    @property
+    def frames(self) -> frozenset[str]:
+        """The frames that its training graphs use, with those of the model that gave it its subwords."""
+        return frozenset().union(*(read_frames(self.path / name) for name in self.tasks))
 
     def digests(self, tasks: Iterable[Task]) -> frozenset[str]:
         """The digests of the sentences of these tasks' training graphs."""

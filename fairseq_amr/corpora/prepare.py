@@ -14,9 +14,10 @@ import numpy as np
 import penman
 from tqdm import tqdm
 
+from fairseq_amr.amr.frames import known_frames, write_frames
 from fairseq_amr.amr.penman_io import error_listing, format_graph
 from fairseq_amr.amr.restore import described
-from fairseq_amr.amr.symbols import whole_symbols
+from fairseq_amr.amr.symbols import frames_in, whole_symbols
 from fairseq_amr.amr.wiki import WIKI_FILE, link_table
 from fairseq_amr.corpora.data_folder import DATA_FORMAT, WITHOUT_DEV, binary_prefix, gold_file, summary
 from fairseq_amr.corpora.digests import overlap_warning, sentence_digest, write_digests
@@ -55,6 +56,7 @@ class Settings:
     reversed: Collection[str]
     bert: str | None
     wiki: Mapping[str, str]
+    frames: frozenset[str]
     earlier: str | None
     known: Collection[str]
 
@@ -113,7 +115,9 @@ def _report_known(spool: Spool, earlier: str | None) -> None:
             logger.warning("%s", overlap_warning(spool.name, split, count, len(examples), earlier))
     if spool.lacks_new_sentences:
         count = len(spool.evaluation["dev"])
-        message = "warning: %s: only sentences that are new to %s can be held out, so its dev split has %d; %s"
+        message = (
+            "warning: %s: only sentences that are new to %s can be held out, so its dev split has %d; %s"
+        )
         logger.warning(message, spool.name, earlier, count, "give --dev for more" if count else WITHOUT_DEV)
 
 
@@ -168,6 +172,7 @@ class _TaskWriter:
         self._writer = writer
         self._ratios = array("f")
         self._links: Counter[tuple[str, str]] = Counter()
+        self._frames: Counter[str] = Counter()
         self._digests: set[str] = set()
 
     def write(self, barred: set[str], settings: Settings) -> float:
@@ -183,6 +188,7 @@ class _TaskWriter:
                 self._write_gold(split, examples)
         if self._task.makes_graphs:
             write_json(self._folder / spool.name / WIKI_FILE, {**settings.wiki, **link_table(self._links)})
+            write_frames(settings.frames | known_frames(self._frames), self._folder / spool.name)
         if spool.makes_graphs:
             write_digests(self._digests, self._folder / spool.name)
         report = summary(spool.name, self.sizes, spool.dropped)
@@ -201,6 +207,7 @@ class _TaskWriter:
             if gold and (digest := sentence_digest(pair.sentence)) in gold:
                 self._digests.add(digest)
             self._links.update((name, link) for name, link in pair.links)
+            self._frames.update(frames_in(pair.sequence) if self._task.makes_graphs else ())
             self._ratios.append((len(target) - LENGTH_MARGIN) / len(source))
             yield source, target
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fairseq_amr.amr.linearize import linearize
-from fairseq_amr.amr.wiki import links
+from fairseq_amr.amr.wiki import links, without_links
 from fairseq_amr.corpora.bad_graphs import BadGraphs
 from fairseq_amr.corpora.digests import sentence_digest
 from fairseq_amr.corpora.example import Example
@@ -93,7 +93,9 @@ class Spool:
     def pair(self, example: Example) -> Pair:
         if isinstance(example.target, str):
             return Pair(example.sentence, example.target, [])
-        return Pair(example.sentence, linearize(example.target, self._scheme), list(links(example.target)))
+        # A model would make up links, so they come from a table instead.
+        sequence = linearize(without_links(example.target), self._scheme)
+        return Pair(example.sentence, sequence, list(links(example.target)))
 
     def evaluation_keys(self) -> set[str]:
         return {sentence_key(example.sentence) for split in self.evaluation.values() for example in split}

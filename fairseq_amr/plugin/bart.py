@@ -10,7 +10,8 @@ import torch
 
 from fairseq_amr.amr.linearize import linearize
 from fairseq_amr.amr.notation import SCHEMES
-from fairseq_amr.amr.symbols import common_frames, standard_symbols, whole_symbols
+from fairseq_amr.amr.symbols import common_concepts, standard_symbols, whole_symbols
+from fairseq_amr.amr.wiki import without_links
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.checkpoints import Provenance
@@ -41,7 +42,7 @@ def import_bart(
         symbols = [
             *standard_symbols(),
             *whole_symbols(graphs, True, _MOST_CORPUS_SYMBOLS),
-            *common_frames(graphs),
+            *common_concepts(graphs),
         ]
         subwords = bart_subwords.extended(symbols, size, (text for text, _ in texts))
         vocabulary = Vocabulary(subwords, tags, opens_sources=True)
@@ -84,7 +85,10 @@ def _texts(examples: Iterable[Example]) -> Iterator[tuple[str, bool]]:
         if example.split == "train":
             yield source_text(example.sentence), False
             is_text = isinstance(example.target, str)
-            yield example.target if is_text else linearize(example.target, "pointer"), not is_text
+            yield (
+                example.target if is_text else linearize(without_links(example.target), "pointer"),
+                not is_text,
+            )
 
 
 def _architecture(config: Any, where: str) -> dict[str, Any]:

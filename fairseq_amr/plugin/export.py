@@ -16,6 +16,7 @@ from fairseq_amr.plugin.checkpoints import Checkpoint, Provenance, read_checkpoi
 from fairseq_amr.plugin.models.network import architecture_of, build_network
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.ucca_model import UccaModel
+from fairseq_amr.runtime.weights import Precision
 from fairseq_amr.text.hub import lasting_name
 from fairseq_amr.ucca.vocabulary import language_named
 
@@ -24,7 +25,9 @@ logger = logging.getLogger(__name__)
 _LANGUAGE_EMBEDDING = "embedder.parts.languages.weight"
 
 
-def export(paths: Sequence[Path], data: Path | None, output: Path, int8: bool, language: str = "") -> None:
+def export(
+    paths: Sequence[Path], data: Path | None, output: Path, precision: Precision, language: str = ""
+) -> None:
     """Several checkpoints of one model are averaged."""
     checkpoint = _averaged(paths)
     if data is None and not checkpoint.data_path.is_dir():
@@ -32,14 +35,14 @@ def export(paths: Sequence[Path], data: Path | None, output: Path, int8: bool, l
             f"its data folder, {checkpoint.data_path}, is not there; name it with --data", paths[0]
         )
     if checkpoint.is_ucca:
-        _export_ucca(checkpoint, data or checkpoint.data_path, output, int8, language)
+        _export_ucca(checkpoint, data or checkpoint.data_path, output, precision, language)
     elif language:
         raise InputError("this is an AMR model; --language is for UCCA", paths[0])
     else:
-        _export_amr(checkpoint, data or checkpoint.data_path, output, int8)
+        _export_amr(checkpoint, data or checkpoint.data_path, output, precision)
 
 
-def _export_amr(checkpoint: Checkpoint, data: Path, output: Path, int8: bool) -> None:
+def _export_amr(checkpoint: Checkpoint, data: Path, output: Path, precision: Precision) -> None:
     tasks, where = list(checkpoint.provenance.tasks), checkpoint.path
     if not any(task.makes_graphs or task.reads_graphs for task in tasks):
         raise InputError("was not trained on graphs, so it cannot parse; fine-tune it first", where)
@@ -49,13 +52,17 @@ def _export_amr(checkpoint: Checkpoint, data: Path, output: Path, int8: bool) ->
     network = build_network(architecture, checkpoint.weights, folder.vocabulary, where)
     wiki = folder.wiki(folder.task(task.name) for task in tasks if task.makes_graphs)
     provenance = checkpoint.provenance
-    model = AmrModel(provenance.scheme, folder.vocabulary, tasks, architecture, wiki, provenance.sentences)
+    model = AmrModel(
+        provenance.scheme, folder.vocabulary, tasks, architecture, wiki, provenance.sentences, folder.frames
+    )
     # Shared embeddings are one parameter under three names, and are stored once.
     weights = {name: parameter.data for name, parameter in network.named_parameters()}
-    model.save(output, weights, int8)
+    model.save(output, weights, precision)
 
 
-def _export_ucca(checkpoint: Checkpoint, data: Path, output: Path, int8: bool, language: str) -> None:
+def _export_ucca(
+    checkpoint: Checkpoint, data: Path, output: Path, precision: Precision, language: str
+) -> None:
     folder = UccaDataFolder(data)
     checkpoint.ucca_provenance.check_fits(folder, checkpoint.path)
     architecture = Architecture.of(checkpoint.model_settings)
@@ -68,7 +75,7 @@ def _export_ucca(checkpoint: Checkpoint, data: Path, output: Path, int8: bool, l
         if architecture.language_embedding:
             weights[_LANGUAGE_EMBEDDING] = weights[_LANGUAGE_EMBEDDING][[row]]
     inputs = Inputs(architecture, vocabulary, folder.vectors, torch.device("cpu"))
-    UccaModel(inputs, weights, checkpoint.path).save(output, int8)
+    UccaModel(inputs, weights, checkpoint.path).save(output, precision)
 
 
 def _averaged(paths: Sequence[Path]) -> Checkpoint:

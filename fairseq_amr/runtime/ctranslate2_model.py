@@ -47,12 +47,12 @@ def model_file(
         variables = list(_rounded(exact) if int8 else exact)
     except (KeyError, TypeError, ValueError, ArithmeticError) as error:
         raise InputError(f"its architecture cannot be built: {error}", where) from error
-    parts = [struct.pack("I", _BINARY_VERSION), _string("TransformerSpec")]
+    parts: list[bytes | memoryview] = [struct.pack("I", _BINARY_VERSION), _string("TransformerSpec")]
     parts.append(struct.pack("II", _SPEC_REVISION, len(variables)))
     for name, array in variables:
         shape, type = struct.pack(f"{array.ndim}I", *array.shape), _TYPES.index(array.dtype.name)
         parts += _string(name), bytes([array.ndim]), shape, struct.pack("=BI", type, array.nbytes)
-        parts.append(array.tobytes())
+        parts.append(np.ascontiguousarray(array).data)
     return b"".join([*parts, struct.pack("I", 0)])
 
 
@@ -64,12 +64,17 @@ def _rounded(variables: _Variables) -> _Variables:
     """
     for name, array in variables:
         if name.endswith("/weight") and "/embeddings" not in name:
-            weights_and_pairs = np.hstack([array, array[:, 1:] + array[:, :-1]])
-            scale = 127 / np.abs(weights_and_pairs).max(1, initial=np.finfo(np.float32).eps)
+            scale = 127 / np.maximum(_largest(array), _largest(array[:, 1:] + array[:, :-1]))
             yield name, np.rint(array * scale[:, None]).astype(np.int8)
             yield f"{name}_scale", scale
         else:
             yield name, array
+
+
+def _largest(matrix: np.ndarray) -> np.ndarray:
+    """The largest magnitude in each row, found without a copy of the matrix."""
+    least = np.finfo(np.float32).eps
+    return np.maximum(matrix.max(1, initial=least), -matrix.min(1, initial=least))
 
 
 def _string(text: str) -> bytes:
@@ -156,7 +161,7 @@ class _Layout:
         )
 
     def _take(self, name: str, *shape: int) -> np.ndarray:
-        if name not in self._weights or self._weights[name].shape != shape:
+        if (weight := self._weights.get(name)) is None or weight.shape != shape:
             raise misfit(name, self._where)
         self._unused.discard(name)
-        return self._weights[name].astype(np.float32, copy=False)
+        return weight.astype(np.float32, copy=False)

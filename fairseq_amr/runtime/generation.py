@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from fairseq_amr.amr.linearize import linearize
 from fairseq_amr.amr.penman_io import Entry
+from fairseq_amr.amr.wiki import without_links
 from fairseq_amr.runtime.engine import Engine
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.windows import windows
@@ -16,7 +17,8 @@ def sentences_of(entries: Iterable[Entry], model: AmrModel, engine: Engine) -> I
     """One for each graph, in order. That of an over-long graph is empty."""
     vocabulary, limit = model.vocabulary, engine.max_source_length
     for window in windows(entries):
-        sources = [vocabulary.encode_graph_source(linearize(entry.tree, model.scheme)) for entry in window]
+        sequences = (linearize(without_links(entry.tree), model.scheme) for entry in window)
+        sources = [vocabulary.encode_graph_source(sequence) for sequence in sequences]
         outputs = iter(engine([source for source in sources if len(source) <= limit]))
         for entry, source in zip(window, sources, strict=True):
             if len(source) <= limit:

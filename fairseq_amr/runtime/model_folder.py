@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from fairseq_amr.amr.frames import FRAMES_FILE, read_frames, write_frames
 from fairseq_amr.amr.notation import SCHEMES
 from fairseq_amr.amr.wiki import WIKI_FILE, read_link_table
 from fairseq_amr.corpora.digests import read_digests, write_digests
@@ -13,11 +14,11 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.files import sha256
 from fairseq_amr.manifest import FolderFormat, write_json
 from fairseq_amr.runtime.bart_folder import is_bart_folder
-from fairseq_amr.runtime.weights import WEIGHTS_FILE, write_weights
+from fairseq_amr.runtime.weights import WEIGHTS_FILE, Precision, write_weights
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
 
-MODEL_FORMAT = FolderFormat("model", 2, "fairseq-amr export")
+MODEL_FORMAT = FolderFormat("model", 3, "fairseq-amr export")
 
 _Loaded = TypeVar("_Loaded")
 
@@ -35,7 +36,7 @@ def is_ucca_model(folder: Path) -> bool:
 
 def model_digest(folder: Path) -> str:
     """The manifest holds the checksums of the subwords and the vectors."""
-    files = (folder / name for name in (MODEL_FORMAT.file_name, WEIGHTS_FILE, WIKI_FILE))
+    files = (folder / name for name in (MODEL_FORMAT.file_name, WEIGHTS_FILE, WIKI_FILE, FRAMES_FILE))
     return " ".join(sha256(file) for file in files if file.exists())
 
 
@@ -61,7 +62,7 @@ def loader(folder: Path, load: Callable[[Path], _Loaded]) -> Callable[[], _Loade
 class AmrModel:
     """Everything but the weights, which each engine loads in its own way.
 
-    ``sentences`` has the digests of the sentences of its training graphs.
+    ``sentences`` has the digests of the sentences of its training graphs, and ``frames`` has their frames.
     """
 
     scheme: str
@@ -70,6 +71,7 @@ class AmrModel:
     architecture: dict[str, Any]
     wiki: dict[str, str]
     sentences: frozenset[str] = frozenset()
+    frames: frozenset[str] = frozenset()
 
     @property
     def graph_task(self) -> Task:
@@ -103,13 +105,14 @@ class AmrModel:
             if not any(task.makes_graphs or task.reads_graphs for task in tasks):
                 raise ValueError("no task makes graphs")
             architecture = dict(manifest["architecture"])
-            wiki, sentences = read_link_table(folder), read_digests(folder)
-            return cls(manifest["scheme"], vocabulary, tasks, architecture, wiki, sentences)
+            tables = read_link_table(folder), read_digests(folder), read_frames(folder)
+            return cls(manifest["scheme"], vocabulary, tasks, architecture, *tables)
 
-    def save(self, folder: Path, weights: Mapping[str, Any], int8: bool) -> None:
+    def save(self, folder: Path, weights: Mapping[str, Any], precision: Precision) -> None:
         with MODEL_FORMAT.writing(folder) as (draft, manifest):
             manifest.update(type="amr", scheme=self.scheme, vocabulary=self.vocabulary.save(draft))
             manifest.update(tasks=[asdict(task) for task in self.tasks], architecture=self.architecture)
             write_json(draft / WIKI_FILE, self.wiki)
             write_digests(self.sentences, draft)
-            write_weights(weights, draft, int8)
+            write_frames(self.frames, draft)
+            write_weights(weights, draft, precision)

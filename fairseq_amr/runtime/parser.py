@@ -9,6 +9,7 @@ from typing import NamedTuple
 import penman
 
 from fairseq_amr.amr.alignment import aligned
+from fairseq_amr.amr.checks import failed_checks
 from fairseq_amr.amr.copying import respelled
 from fairseq_amr.amr.restore import described, failed, restore
 from fairseq_amr.amr.wiki import wikified
@@ -28,11 +29,13 @@ class Parsed(NamedTuple):
 
 @dataclass(frozen=True)
 class Member:
-    """One model of an ensemble, or the only one."""
+    """One model of an ensemble, or the only one. It offers up to ``offers`` graphs for a sentence."""
 
     model: AmrModel
     engine: Engine
     copies: bool = True
+    checks: bool = True
+    offers: int = 1
 
     def candidates(self, sentences: Sequence[Sentence]) -> Iterator[list[Parsed]]:
         """Each sentence's graphs, best first. An empty or over-long sentence has none."""
@@ -40,7 +43,17 @@ class Member:
         outputs = iter(self.engine([source for source in sources if source]))
         for sentence, source in zip(sentences, sources, strict=True):
             ranked = [best := next(outputs), *best.runners_up] if source else []
-            yield [parsed for output in ranked if (parsed := self._graph(output, sentence))]
+            yield self._best(parsed for output in ranked if (parsed := self._graph(output, sentence)))
+
+    def _best(self, ranked: Iterable[Parsed]) -> list[Parsed]:
+        """Those with the fewest faults, and of equals the likeliest. It reads no more than it needs."""
+        seen: list[Parsed] = []
+        faults = _faults if self.checks else lambda _: 0
+        for parsed in ranked:
+            seen.append(parsed)
+            if sum(not faults(one) for one in seen) == self.offers:
+                break
+        return sorted(seen, key=faults)[: self.offers]
 
     def _source(self, sentence: Sentence) -> list[int] | None:
         if not sentence.text.strip():
@@ -62,9 +75,14 @@ class Member:
             return None
         if self.copies:
             graph = respelled(graph, spaced(sentence.text).split(), model.wiki)
-        if model.scheme == "paper":
-            graph = wikified(graph, model.wiki)
-        return Parsed(penman.Tree(graph.node, metadata), math.exp(output.score))
+        if self.checks and (failures := failed_checks(graph, sentence.text, model.frames)):
+            metadata["warnings"] = " ".join(failures)
+        return Parsed(penman.Tree(wikified(graph, model.wiki).node, metadata), math.exp(output.score))
+
+
+def _faults(parsed: Parsed) -> int:
+    metadata = parsed.graph.metadata
+    return ("status" in metadata) + len(metadata.get("warnings", "").split())
 
 
 @dataclass(frozen=True)

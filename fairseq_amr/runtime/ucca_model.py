@@ -17,7 +17,7 @@ from fairseq_amr.nn.inputs import MAX_TOKENS, Inputs
 from fairseq_amr.nn.network import UccaNetwork
 from fairseq_amr.runtime.model_folder import MODEL_FORMAT, loader
 from fairseq_amr.runtime.shapes import check_shapes
-from fairseq_amr.runtime.weights import read_weights, write_weights
+from fairseq_amr.runtime.weights import Precision, read_weights, write_weights
 from fairseq_amr.text.vectors import Vectors
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.parses import failed
@@ -62,7 +62,7 @@ class UccaModel:
     def _parts(self) -> tuple[Inputs, UccaNetwork]:
         return self._on_gpu.get() if self._on_gpu else (self.inputs, self.network)
 
-    def save(self, folder: Path, int8: bool) -> None:
+    def save(self, folder: Path, precision: Precision) -> None:
         with MODEL_FORMAT.writing(folder) as (draft, manifest):
             manifest.update(type="ucca", architecture=asdict(self.inputs.architecture))
             languages = self.inputs.vocabulary.languages if self.inputs.vectors else []
@@ -70,7 +70,7 @@ class UccaModel:
             self.inputs.vocabulary.save(draft)
             for number, language in enumerate(languages):
                 self.inputs.vectors[language].save(draft / f"vectors-{number}")
-            write_weights(self.network.state_dict(), draft, int8)
+            write_weights(self.network.state_dict(), draft, precision)
 
     def parse(self, sentences: Iterable[Graph], language: str) -> Iterator[Graph]:
         """One graph for each sentence, in order. That of an empty or over-long one is marked as failed."""

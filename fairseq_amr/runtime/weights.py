@@ -1,9 +1,9 @@
-"""A model folder's weights, as float32 or int8."""
+"""A model folder's weights, as float32, as int8, or rounded more coarsely and compressed."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import safetensors.numpy
@@ -12,33 +12,80 @@ from fairseq_amr.errors import InputError
 
 WEIGHTS_FILE = "weights.safetensors"
 
+Precision = Literal["float32", "int8", "compressed"]
+
 _STEP = ".step"
+# A step of a fifth of a row's standard deviation leaves about 4.4 bits to a weight.
+_STEPS_PER_DEVIATION = 5
 
 
-def write_weights(weights: Mapping[str, Any], folder: Path, int8: bool) -> None:
-    """With ``int8``, each row of a matrix is stored as whole multiples of its own step."""
+def write_weights(weights: Mapping[str, Any], folder: Path, precision: Precision) -> None:
+    """Except in float32, each row of a matrix is stored as whole multiples of its own step."""
     stored = {name: np.ascontiguousarray(weight) for name, weight in weights.items()}
-    for name in [name for name, array in stored.items() if int8 and array.ndim > 1]:
+    for name in [name for name, array in stored.items() if precision != "float32" and array.ndim > 1]:
+        is_compressed = precision == "compressed" and stored[name].ndim == 2
         step = np.abs(stored[name]).max(-1, keepdims=True) / 127
-        stored[name] = np.rint(stored[name] / np.where(step, step, 1)).astype(np.int8)
-        stored[name + _STEP] = step
+        if is_compressed:
+            step = np.maximum(step, stored[name].std(-1, keepdims=True) / _STEPS_PER_DEVIATION)
+        multiples = np.rint(stored[name] / np.where(step, step, 1)).astype(np.int8)
+        stored[name], stored[name + _STEP] = _deflated(multiples) if is_compressed else multiples, step
     (folder / WEIGHTS_FILE).write_bytes(safetensors.numpy.save(stored, {"crc32": _checksum(stored)}))
 
 
-def read_weights(folder: Path) -> dict[str, np.ndarray]:
+def read_weights(folder: Path) -> Mapping[str, np.ndarray]:
+    path = folder / WEIGHTS_FILE
     try:
-        with safetensors.safe_open(folder / WEIGHTS_FILE, "numpy") as file:
-            weights = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        with safetensors.safe_open(path, "numpy") as file:
+            stored = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             written = (file.metadata() or {}).get("crc32")
-        if written and written != _checksum(weights):
-            raise InputError("is damaged: its weights do not match their checksum", folder / WEIGHTS_FILE)
-        for name in [name for name, array in weights.items() if array.dtype == np.int8]:
-            weights[name] = weights[name] * weights.pop(name + _STEP)
-    except (OSError, safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
-        raise InputError("is missing or damaged", folder / WEIGHTS_FILE) from error
-    if not all(np.isfinite(array).all() for array in weights.values()):
-        raise InputError("is damaged: some weights are not finite numbers", folder / WEIGHTS_FILE)
-    return weights
+        if written and written != _checksum(stored):
+            raise InputError("is damaged: its weights do not match their checksum", path)
+        if not all(np.isfinite(array).all() for array in stored.values() if array.dtype.kind == "f"):
+            raise InputError("is damaged: some weights are not finite numbers", path)
+        return _Weights(stored)
+    except (OSError, safetensors.SafetensorError, zlib.error, KeyError, TypeError, ValueError) as error:
+        raise InputError("is missing or damaged", path) from error
+
+
+class _Weights(Mapping[str, np.ndarray]):
+    """A rounded matrix becomes float32 only when it is asked for, which spares memory in loading."""
+
+    def __init__(self, stored: dict[str, np.ndarray]) -> None:
+        rounded = [name for name, array in stored.items() if array.dtype in (np.int8, np.uint8)]
+        self._steps = {name: stored.pop(name + _STEP) for name in rounded}
+        self._stored = stored
+        for name, step in self._steps.items():
+            if stored[name].dtype == np.uint8:
+                stored[name] = _inflated(stored[name]).reshape(step.size, -1)
+            if step.shape != (*stored[name].shape[:-1], 1):
+                raise ValueError(f"{name} lacks a step for each row")
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self._stored[name] * self._steps[name] if name in self._steps else self._stored[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._stored
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._stored)
+
+    def __len__(self) -> int:
+        return len(self._stored)
+
+
+def _deflated(multiples: np.ndarray) -> np.ndarray:
+    """Weights do not repeat, so zlib's search for repeats would only cost time and space."""
+    compressor = zlib.compressobj(memLevel=9, strategy=zlib.Z_HUFFMAN_ONLY)
+    return np.frombuffer(compressor.compress(multiples.data) + compressor.flush(), np.uint8)
+
+
+def _inflated(deflated: np.ndarray) -> np.ndarray:
+    """A Huffman code has at least one bit, which bounds what a small file can grow to."""
+    decompressor = zlib.decompressobj()
+    multiples = decompressor.decompress(deflated.data, 8 * deflated.size + 1)
+    if not decompressor.eof:
+        raise ValueError("a matrix is cut off")
+    return np.frombuffer(multiples, np.int8)
 
 
 def _checksum(weights: Mapping[str, np.ndarray]) -> str:

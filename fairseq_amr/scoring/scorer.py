@@ -8,10 +8,10 @@ import penman
 from tqdm import tqdm
 
 from fairseq_amr.amr.penman_io import Entry
+from fairseq_amr.amr.wiki import have_links, without_links
 from fairseq_amr.errors import InputError
 from fairseq_amr.scoring import amr_evaluation, bootstrap, metrics, official
 from fairseq_amr.scoring.counts import Counts
-from fairseq_amr.scoring.links import have_links, without_links
 from fairseq_amr.scoring.parallel import Workers
 from fairseq_amr.scoring.rules import Rules
 from fairseq_amr.scoring.smatch import Match, checked_triples

@@ -72,7 +72,7 @@ score() {
     stage "$TRAINED-generate-$1" fairseq-generate "$DATA" "${PLUGIN[@]}" --task amr_mtl \
         --path "$CHECKPOINT" --gen-subset "$1" "${GENERATION[@]}" --results-path '{out}'
     stage "$TRAINED-restore-$1" fairseq-amr restore "$STAGE/generate-$1.txt" --data "$DATA" --split "$1" \
-        -o "{out}/$1.amr"
+        --wiki-dash -o "{out}/$1.amr"
     PARSES=$STAGE/$1.amr
     stage "$TRAINED-score-$1" fairseq-amr score "$DATA/amr/$1.amr" "$PARSES" "${@:2}" --json \
         -o '{out}/scores.json'

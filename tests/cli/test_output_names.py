@@ -16,6 +16,7 @@ import pytest
         ("parse text.txt -o x/", "shows a folder"),
         ("parse text.txt --model ucca-en -o x.amr", "with .mrp, .trees or .xml"),
         ("parse text.txt --model ucca-en -o x.txt", "with .mrp, .trees or .xml"),
+        ("restore sequences.txt -o x.mrp", "with .amr"),
         ("convert ucca.mrp --to mrp -o x.amr", "with .mrp"),
         ("convert ucca.mrp --to tree -o x.conllu", "with .trees"),
         ("convert ucca.mrp --to xml -o x.zip", "leave out .zip"),

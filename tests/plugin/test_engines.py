@@ -43,7 +43,7 @@ def random_model(data, folder, scheme="paper", **settings):
     network = TransformerModel.build_model(args, task).eval()
     weights = {name: p.data.add_(torch.randn_like(p) / 10) for name, p in network.named_parameters()}
     model = AmrModel(scheme, stored.vocabulary, [stored.graph_task()], architecture_of(vars(args)), {})
-    model.save(folder, weights, int8=False)
+    model.save(folder, weights, "float32")
     return model, network
 
 

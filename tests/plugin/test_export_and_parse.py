@@ -5,6 +5,7 @@ import pytest
 import safetensors.torch
 import torch
 
+from fairseq_amr import Parser, score
 from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.corpora.data_folder import DataFolder
 from fairseq_amr.plugin.checkpoints import read_checkpoint
@@ -17,9 +18,12 @@ from tests.support import CASES, SAMPLE, assert_valid, cli, refusal, trees
 def test_parse_gives_the_graphs_of_generate_and_restore(data, mtl, model):
     generated = generate(data, "amr_mtl", mtl.last).stdout
     restored = cli("restore", "-", "--data", data, "--split", "test", stdin=generated).stdout
-    flags = "--engine", "fairseq", "--no-copying"
+    flags = "--engine", "fairseq", "--no-copying", "--no-checks"
     assert cli("parse", "--model", model, *flags, SAMPLE / "test.amr").stdout == restored
-    assert ":wiki" in restored
+    assert ":name" in restored
+    assert ":wiki -" not in restored
+    dashed = cli("restore", "-", "--data", data, "--wiki-dash", stdin=generated).stdout
+    assert dashed.count(":wiki") == dashed.count(":name (")
 
 
 def test_every_awkward_line_gives_a_valid_graph_that_carries_it(model):
@@ -58,6 +62,19 @@ def test_several_checkpoints_are_averaged(mtl, vanilla, tmp_path):
         torch.testing.assert_close(tensor, (first[name] + second[name]) / 2)
 
 
+def test_a_compressed_model_is_smaller_than_int8_and_parses_as_well(mtl, model, tmp_path):
+    for name in "int8", "compress":
+        cli("export", mtl.last, f"--{name}", "-o", tmp_path / name)
+    sizes = [(tmp_path / name / WEIGHTS_FILE).stat().st_size for name in ("compress", "int8")]
+    assert sizes[0] < 0.7 * sizes[1]
+    coarse = read_weights(tmp_path / "compress")
+    for name, array in read_weights(model).items():
+        assert (abs(coarse[name] - array) <= 0.101 * array.std(-1, keepdims=True)).all()
+    sentences = [tree.metadata["snt"] for tree in trees((SAMPLE / "train.amr").read_text("utf-8"))]
+    parses = (Parser(folder, beam=1).parse_many(sentences) for folder in (model, tmp_path / "compress"))
+    assert score(*parses, metrics=["smatch"])["smatch"].f1 > 0.85
+
+
 def test_an_int8_model_is_a_third_of_the_size_and_can_be_adapted(mtl, model, tmp_path):
     cli("export", mtl.last, "--int8", "-o", tmp_path / "small")
     small, whole = (read_weights(folder) for folder in (tmp_path / "small", model))
@@ -77,6 +94,7 @@ def test_an_int8_model_is_a_third_of_the_size_and_can_be_adapted(mtl, model, tmp
     for name, array in read_weights(tmp_path / "adapted").items():
         assert array == pytest.approx(small[name], abs=1e-5)
     assert (tmp_path / "adapted/wiki.json").read_text() == (model / "wiki.json").read_text()
+    assert AmrModel.load(tmp_path / "adapted").frames == AmrModel.load(model).frames >= {"want-01"}
     before, after = (
         AmrModel.load(folder).graph_task.length_ratio for folder in (model, tmp_path / "adapted")
     )

@@ -66,7 +66,7 @@ def test_random_weights_give_graphs_that_need_no_repair(data, tmp_path, scheme, 
     for seed in range(3):
         assert statuses(replace(decoding, well_formed=True)) == {None}
         torch.manual_seed(seed)
-        model.save(tmp_path, {n: torch.randn_like(p) / 3 for n, p in network.named_parameters()}, int8=False)
+        model.save(tmp_path, {n: torch.randn_like(p) / 3 for n, p in network.named_parameters()}, "float32")
 
 
 def test_constraints_leave_well_formed_greedy_outputs_alone():

@@ -9,6 +9,7 @@ from fairseq import utils
 from fairseq.tasks import register_task
 
 from fairseq_amr.amr.restore import restore
+from fairseq_amr.amr.wiki import have_links, wikified
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.device import best_device
 from fairseq_amr.parsing_options import MAX_BEAM
@@ -41,6 +42,8 @@ class AmrMtlTask(TaggedSeq2SeqTask):
             raise InputError(f"--mtl-beam can be at most {MAX_BEAM}")
         self.reports_smatch = cfg.eval_smatch or picks_by_smatch
         self._wiki = self.folder.wiki(task for task in self.chosen_tasks() if task.makes_graphs)
+        # As in `score`, links count only against gold graphs that have some.
+        self._tasks_with_links: set[str] = set()
 
     def default_tasks(self) -> list[Task]:
         return [self.folder.graph_task()]
@@ -80,6 +83,8 @@ class AmrMtlTask(TaggedSeq2SeqTask):
             for part in self.datasets[split].parts:
                 if part.task.makes_graphs:
                     part.graphs = [entry.tree for entry in self.folder.gold(part.task, split)]
+                    if have_links(part.graphs):
+                        self._tasks_with_links.add(part.task.name)
 
     def valid_step(self, sample: Sample, model: Any, criterion: Any) -> tuple[torch.Tensor, int, Log]:
         loss, size, log = super().valid_step(sample, model, criterion)
@@ -98,8 +103,8 @@ class AmrMtlTask(TaggedSeq2SeqTask):
             model, self.dictionary, task, self.vocabulary.tag_id(task.tag), self.cfg.eval_smatch_beam
         )
         outputs = decoder([utils.strip_pad(row, PAD) for row in sample["net_input"]["src_tokens"]])
-        counts = Counts(0, 0, 0)
+        counts, wiki = Counts(0, 0, 0), self._wiki if task.name in self._tasks_with_links else {}
         for gold, output in zip(sample["graphs"], outputs, strict=True):
             sequence = self.vocabulary.subwords.decode(output.ids)
-            counts += quick_smatch(gold, restore(sequence, self.folder.scheme, self._wiki))
+            counts += quick_smatch(gold, wikified(restore(sequence, self.folder.scheme), wiki))
         return counts

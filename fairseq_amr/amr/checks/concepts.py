@@ -1,0 +1,27 @@
+"""Find a concept that is neither a known frame nor a form of the sentence's words."""
+
+import re
+from collections.abc import Container
+
+from fairseq_amr.amr.grounding import Item
+from fairseq_amr.amr.mentions import SENSE, Sentence
+
+# What the AMR guidelines let a graph say without a word for it.
+_ABSTRACT = re.compile(
+    r"person|thing|name|you|and|or|amr-\w+|multi-sentence|.*-(?:91|entity|quantity|interval)|\w+-(?:of|than)"
+    r"|more|most|less|least|equal|too|so|times|ever|multiple|between|relative-position|truth-value|slash"
+    r"|(?:government-)?organization|company|publication|location|place|event|member|year|now|before|after"
+    r"|up-to|et-cetera|by-oneself|away|also|again|any|somebody"
+)
+
+
+def has_invented_concept(root: Item, sentence: Sentence, frames: Container[str]) -> bool:
+    """The type of a named entity needs no word. Without ``frames``, every frame counts as known."""
+    return any(
+        item.variable
+        and not (SENSE.search(item.text) and (not frames or item.text in frames))
+        and not _ABSTRACT.fullmatch(item.text)
+        and not any(child.role == ":name" for child in item.children)
+        and not sentence.has_concept(item.text)
+        for item in root.walk()
+    )
