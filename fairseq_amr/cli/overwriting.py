@@ -25,9 +25,6 @@ def check_inputs_survive(args: argparse.Namespace) -> None:
     An output may lie in an input folder, so long as it is not among the files that are read from there.
     """
     output = vars(args).get("output")
-    if args.command == "fetch":
-        _check_not_mirror(args)
-        return
     is_standard = output in (None, STANDARD_STREAM)
     written = _identity(_STDOUT if is_standard else Path(os.path.realpath(output or "")))
     if written is None:
@@ -39,15 +36,6 @@ def check_inputs_survive(args: argparse.Namespace) -> None:
             raise InputError(f"the output would replace {name}; name another output", where)
         if written in map(_identity, _folders_above(place)):
             raise InputError(f"the output folder holds {name}; name another output", where)
-
-
-def _check_not_mirror(args: argparse.Namespace) -> None:
-    """``fetch`` replaces single corpora and not its whole folder, so a mirror may lie inside that."""
-    from fairseq_amr.corpora.download import mirror_folder
-
-    mirror = None if args.list else mirror_folder(args.mirror)
-    if args.output and mirror and mirror.is_dir() and _identity(mirror) == _identity(args.output):
-        raise InputError(f"the output would replace the mirror {mirror}; name another output", args.output)
 
 
 def _identity(place: _Place) -> tuple[int, int] | None:
@@ -137,6 +125,8 @@ def _source(source: str) -> Iterator[_Place]:
 
 # For each command, the arguments that name something to read.
 _INPUTS: dict[str, dict[str, Callable[[Any], Iterator[_Place]]]] = {
+    # It only adds to its folder, which may therefore be the mirror or hold it.
+    "fetch": {},
     "import-bart": {"name": _file, "corpus": _source},
     "prepare": {
         "task": _source,

@@ -13,14 +13,15 @@ import urllib.error
 import urllib.request
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import sha256, staged
+from fairseq_amr.files import listing, sha256, staged
 
 logger = logging.getLogger(__name__)
 
@@ -81,11 +82,12 @@ class PinnedFolder:
     pattern: str
 
     def digest(self, copy: Path) -> str | None:
-        if not copy.is_dir() or not all(file.is_file() for file in copy.iterdir()):
+        """Hidden files, such as .DS_Store, are never read, so they do not count."""
+        names = sorted(file.name for file in copy.glob("[!.]*"))
+        if not copy.is_dir() or not all((copy / name).is_file() for name in names):
             return None
-        names = sorted(file.name for file in copy.iterdir())
-        listing = "".join(f"{sha256(copy / name)}  {name}\n" for name in names)
-        return hashlib.sha256(os.fsencode(listing)).hexdigest()
+        lines = "".join(f"{sha256(copy / name)}  {name}\n" for name in names)
+        return hashlib.sha256(os.fsencode(lines)).hexdigest()
 
     def mirror_names(self) -> tuple[str, ...]:
         return self.name, f"{self.name}.tar.xz", f"{self.name}.tar"
@@ -152,6 +154,8 @@ def fetch_pins(pins: Iterable[Pin], folder: Path, mirror: Path | None) -> int:
         destination = folder / pin.name
         if pin.digest(destination) == pin.sha256:
             continue
+        if isinstance(pin, PinnedFolder):
+            _check_no_other_files(destination, partial(pin.takes, "", ""))
         if destination.exists():
             logger.warning("%s is damaged: its checksum is wrong. Fetching it again.", destination)
         if mirror:
@@ -189,7 +193,7 @@ def _fetch_with_retries(pin: Pin, destination: Path) -> None:
 
 def _fetch(pin: Pin, destination: Path, original: Path | None) -> None:
     origin = original or pin.url
-    with staged(destination) as draft:
+    with staged(destination, _hidden_files) as draft:
         try:
             if original:
                 pin.copy_from_mirror(original, draft)
@@ -206,6 +210,19 @@ def _fetch(pin: Pin, destination: Path, original: Path | None) -> None:
                 f"wrong checksum for {pin.name}, which was not kept: expected {pin.sha256}, found {found}",
                 origin,
             )
+        # Only now is it known which of the names that fit the pattern are the corpus's own.
+        _check_no_other_files(destination, lambda name: (draft / name).exists())
+
+
+def _check_no_other_files(folder: Path, is_pinned: Callable[[str], bool]) -> None:
+    """Such a file can be neither deleted nor left to be read as part of the corpus."""
+    for name in listing(folder):
+        if not name.startswith(".") and not is_pinned(name):
+            raise InputError("is not a file of this corpus; move it out of the folder", folder / name)
+
+
+def _hidden_files(folder: Path) -> list[str]:
+    return [name for name in listing(folder) if name.startswith(".")]
 
 
 def _downloaded_blocks(pin: Pin) -> Iterator[bytes]:

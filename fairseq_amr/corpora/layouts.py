@@ -115,7 +115,7 @@ def gum(folder: Path) -> Iterator[Example]:
 
 
 def _treebank(folder: Path, split_of_document: Mapping[str, str]) -> Iterator[Example]:
-    for file in sorted(folder.iterdir()):
+    for file in sorted(folder.glob("[!.]*")):
         for number, example in enumerate(read_trees(file), 1):
             yield replace(example, id=f"{file.stem}.{number}", split=split_of_document[file.stem])
 

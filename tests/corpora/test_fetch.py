@@ -219,6 +219,40 @@ def test_a_folder_comes_from_a_repository_archive_a_tar_or_another_folder(server
     assert contents(tmp_path / "web" / "trees") == {"a.ptb": TREE}
 
 
+@pytest.fixture
+def fetched(server, tmp_path):
+    """A pinned folder, and its good copy."""
+    pin = PinnedFolder("trees", server.url, checksum(f"{checksum(TREE)}  a.ptb\n".encode()), "", r"\w+\.ptb")
+    server.body = tar_of({"repo/a.ptb": TREE})
+    fetch_pins([pin], tmp_path, None)
+    return pin, tmp_path / "trees"
+
+
+@pytest.mark.parametrize(("name", "downloads"), [("notes.txt", 0), ("mine/a.ptb", 0), ("b.ptb", 1)])
+def test_a_file_added_to_a_pinned_folder_is_named_and_kept(server, fetched, name, downloads):
+    pin, folder = fetched
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_text("mine")
+    with pytest.raises(InputError, match=f"trees/{name}: is not a file of this corpus"):
+        fetch_pins([pin], folder.parent, None)
+    assert ((folder / name).read_text(), server.requests - 1) == ("mine", downloads)
+
+
+def test_a_hidden_file_is_no_damage_and_outlives_a_repair(fetched):
+    pin, folder = fetched
+    (folder / ".DS_Store").write_bytes(b"mine")
+    assert fetch_pins([pin], folder.parent, None) == 0
+    (folder / "a.ptb").write_bytes(b"")
+    assert fetch_pins([pin], folder.parent, None) == 1
+    assert contents(folder) == {".DS_Store": b"mine", "a.ptb": TREE}
+
+
+@needs_corpora
+def test_the_command_may_be_repeated_once_its_folder_is_the_mirror(tmp_path):
+    first, second = (cli("fetch", "qald9", "--mirror", own, "-o", tmp_path) for own in (MIRROR, tmp_path))
+    assert first.stdout == second.stdout == f"{tmp_path / 'amr/qald9_amr'}\n"
+
+
 def test_a_mirror_is_checked_and_never_falls_back_to_the_network(server, pin, tmp_path):
     with pytest.raises(InputError, match=r"the mirror has no deu\.txt or deu\.txt\.xz"):
         fetch_pins([pin], tmp_path / "out", tmp_path)
