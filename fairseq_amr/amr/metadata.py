@@ -13,8 +13,9 @@ _CORPUS_FIELD = re.compile(
 )
 # PENMAN has no escape, and penman starts a field at every "::". The word joiner is invisible.
 _JOINER = "\u2060"
-_COLON_PAIR = re.compile(":(?=:)")
-_PARTED_COLON_PAIR = re.compile(f":{_JOINER}(?=:)")
+# A pair that the user's text has parted already gets one more joiner, so that reading restores it too.
+_COLON_PAIR = re.compile(f":(?={_JOINER}*:)")
+_PARTED_COLON_PAIR = re.compile(f":{_JOINER}(?={_JOINER}*:)")
 
 
 def read_metadata(comments: Iterable[str]) -> dict[str, str]:
@@ -30,14 +31,17 @@ def read_metadata(comments: Iterable[str]) -> dict[str, str]:
             metadata[key] = text[:end].strip()
             for later, value in _split(text[end:]):
                 metadata.setdefault(later, value)
-    return {key: _PARTED_COLON_PAIR.sub(":", value) for key, value in metadata.items()}
+    texts = {key: _PARTED_COLON_PAIR.sub(":", metadata[key]) for key in _TEXT_FIELDS if key in metadata}
+    return metadata | texts
 
 
 def metadata_lines(metadata: Mapping[str, str]) -> Iterator[str]:
-    """One comment for each field, which no reader can take for two."""
+    """One comment for each field. No reader finds a field in a sentence, and an id is written as it came."""
     for key, value in metadata.items():
         # penman.loads would end the comment at U+0085 or U+2028.
-        text = _COLON_PAIR.sub(f":{_JOINER}", " ".join(value.splitlines()))
+        text = " ".join(value.splitlines())
+        if key in _TEXT_FIELDS:
+            text = _COLON_PAIR.sub(f":{_JOINER}", text)
         yield f"# ::{key} {text}".rstrip()
 
 

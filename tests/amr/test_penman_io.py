@@ -139,6 +139,15 @@ def test_a_written_sentence_adds_no_field_for_penman(sentence, named):
     assert trees(text)[0].metadata == metadata
 
 
+@pytest.mark.parametrize("sentence", ["a::b", "a:\u2060:b", "a:\u2060\u2060::b", "a: :b:"])
+def test_any_sentence_is_read_back_and_an_id_is_written_as_it_came(sentence):
+    metadata = {"id": "doc::1", "snt": sentence}
+    text = format_graph(penman.Tree(("g", [("/", "go-02")]), metadata))
+    assert text.startswith("# ::id doc::1\n")
+    assert trees(text)[0].metadata == metadata
+    assert "::" in sentence or "\u2060" in sentence or penman.parse(text).metadata["snt"] == sentence
+
+
 def test_graphs_with_warnings_are_counted_aloud(tmp_path, caplog):
     graphs = trees("# ::warnings negation number\n(a / b)\n# ::status repaired\n(a / b)\n(a / b)")
     write_graphs(graphs, tmp_path / "out.amr")
