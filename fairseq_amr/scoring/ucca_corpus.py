@@ -1,8 +1,10 @@
-"""Scoring corpora of UCCA graphs: pairing them by id, checking their text, and counting."""
+"""Scoring corpora of UCCA graphs: pairing them by id or text, and counting."""
 
 import logging
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import accumulate, zip_longest
 
 from fairseq_amr.errors import InputError
@@ -42,13 +44,29 @@ class UccaScorer:
 
     def paired(self, graphs: Iterable[Graph], name: str) -> dict[str, Graph]:
         """The predicted graph for each gold id. An empty one stands in for each that cannot be read."""
-        good, bad = good_and_bad(graphs)
+        good, bad = self._with_gold_ids(*good_and_bad(graphs))
         predicted = self._by_id([*good, *self._stand_ins(good, bad, name)])
         self._check_pairs(predicted, name)
         for graph in bad:
             logger.warning("warning: %s; counted as failed", graph.fault)
         self._warn_of_status(predicted, name)
         return predicted
+
+    def _with_gold_ids(
+        self, good: list[Graph], bad: Sequence[BadGraph]
+    ) -> tuple[list[Graph], Sequence[BadGraph]]:
+        """A parser of plain text numbers its output. Such graphs take the ids of the same sentences."""
+        if len(good) + len(bad) != len(self._gold) or all(graph.id in self._gold for graph in good):
+            return good, bad
+        unpaired: dict[str, list[str]] = defaultdict(list)
+        for id, graph in reversed(self._gold.items()):
+            unpaired[_text(graph)].append(id)
+        renamed = []
+        for graph in good:
+            if not (ids := unpaired[_text(graph)]):
+                return good, bad
+            renamed.append(replace(graph, id=ids.pop()))
+        return renamed, [replace(graph, id=None) for graph in bad]
 
     def _stand_ins(self, good: list[Graph], bad: Sequence[BadGraph], name: str) -> list[Graph]:
         """Bad graphs whose ids are lost stand for as many of the missing ones."""
@@ -84,6 +102,10 @@ class UccaScorer:
                     raise InputError(f"{other} has no graph with the id {id!r} ({sizes})", graph.where)
         for id, gold in self._gold.items():
             _check_text(gold, predicted[id])
+
+
+def _text(graph: Graph) -> str:
+    return "".join(map(characters, graph.words))
 
 
 def _check_text(gold: Graph, predicted: Graph) -> None:

@@ -111,6 +111,19 @@ def test_splitting_every_token_changes_no_count():
         assert ucca_counts(graph, split)["average"] == ucca_counts(graph, graph)["average"]
 
 
+def test_other_ids_are_paired_by_their_sentences(tmp_path):
+    numbered = [json.dumps(json.loads(line) | {"id": str(n)}) for n, line in enumerate(MRP.splitlines())]
+
+    def score(*lines, check=True):
+        return cli("score", GOLD, "-", "--json", stdin="\n".join(lines), check=check)
+
+    assert json.loads(score(*reversed(numbered)).stdout)["average"]["f1"] == 1
+    partly = json.loads(score(numbered[0], numbered[1][:-9]).stdout)["average"]
+    assert partly["precision"] == 1 > partly["recall"]
+    result = score(numbered[0], numbered[1].replace("Ben", "Bob"), check=False)
+    assert "no graph with the id 's9'" in refusal(result)
+
+
 def test_t_can_count_as_d(tmp_path):
     (tmp_path / "gold.mrp").write_text(MRP.replace('"L"', '"T"'))
     command = "score", tmp_path / "gold.mrp", "-", "--json"
