@@ -87,7 +87,14 @@ def _text(part: Path) -> str:
 
 
 def check_finished(folder: Path) -> None:
-    if (job := Job.of(folder)) and (missing := job.missing(folder)):
+    """Refuse a folder of parts of which one is missing or damaged."""
+    if not (job := Job.of(folder)):
+        return
+    if missing := job.missing(folder):
         raise InputError(
             f"labelling is unfinished: {missing[0].name} is missing; run its command again", folder
         )
+    for part in (job.file(folder, number) for number in range(job.parts)):
+        if has_checksum(part) and intact_text(part) is None:
+            remedy = f"run its command again, or if you edited it, delete {_checksum_file(part).name}"
+            raise InputError(f"has changed since it was written; {remedy}", part)

@@ -6,6 +6,7 @@ import pytest
 
 from fairseq_amr.cli import parse_shard
 from fairseq_amr.corpora import labelling
+from fairseq_amr.corpora.sources import open_source
 
 DAMAGES = {
     "cut last line": lambda part, _: part[:-4],
@@ -52,3 +53,12 @@ def test_only_the_damaged_part_is_redone(command, caplog, line, folder, result, 
         assert command(line)[0] == 0, name
         assert Path(result).read_bytes() == expected, name
         assert [message.split()[0] for message in caplog.messages if "damaged" in message] == [str(second)]
+
+
+def test_a_damaged_part_is_not_trained_on_but_an_edited_one_can_be(command, refused):
+    assert command("label text.txt --model amr-en -o out")[0] == 0
+    Path("out/000001.amr").write_bytes(Path("out/000000.amr").read_bytes())
+    errors = refused("prepare --task silver=penman:out -o data")
+    assert "000001.amr: has changed since it was written" in errors
+    Path("out", errors.split()[-1]).unlink()
+    assert [example.sentence for example in open_source("penman:out")].count("It rains.") == 2
