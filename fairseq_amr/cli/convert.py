@@ -39,8 +39,8 @@ def run(args: argparse.Namespace) -> None:
     losses = Losses(args.to, lossless)
     graphs = read_graphs(args.input, args.input_format)
     if args.to != "mrp":
-        # Only MRP can hold a text without tokens. Its codes, such as deu, start with our names for languages.
-        graphs = (with_tokens(graph, (graph.language or "en")[:2], ()) for graph in graphs)
+        # Only MRP can hold a text without tokens.
+        graphs = map(with_tokens, graphs)
     write_graphs(losses.counting(graphs), args.to, args.output, lossless)
     for line in losses.report():
         logger.info("%s", line)

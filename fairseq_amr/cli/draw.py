@@ -15,8 +15,6 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name, open_output
 from fairseq_amr.scoring.rules import Rules
 
-_OTHER_PICTURES = (".eps", ".gif", ".jpeg", ".jpg", ".pdf", ".png", ".svgz")
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="graphs; - is standard input, in PENMAN or MRP")
@@ -38,8 +36,6 @@ def run(args: argparse.Namespace) -> None:
     from fairseq_amr.report.drawing.svg import picture
 
     suffix = Path(args.output or "").suffix.lower()
-    if suffix in _OTHER_PICTURES:
-        raise InputError("draw writes HTML or SVG; end the name with .html or .svg", args.output)
     if args.gold and suffix == ".svg":
         raise InputError("an SVG file holds one graph, and --gold needs two; write .html", args.output)
     if not args.gold and rules_of(args) != Rules():

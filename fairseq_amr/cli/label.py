@@ -54,11 +54,13 @@ def run(args: argparse.Namespace) -> None:
     from fairseq_amr.corpora.labelling import label
     from fairseq_amr.corpora.selection import Selection
     from fairseq_amr.corpora.sources import open_sentences
+    from fairseq_amr.corpora.ucca.readers import check_one_language
 
     excluded = [open_sentences(source, args.mirror) for source in args.exclude]
     for source in args.exclude_all:
         excluded.append(replace(example, split="test") for example in open_sentences(source, args.mirror))
-    open_sentences(args.source, args.mirror)  # A wrong name is refused before the model loads.
+    # A wrong name or a mix of languages is refused before the model loads.
+    check_one_language(open_sentences(args.source, args.mirror))
     labeller = _labeller(args)
     sentences = Selection(lambda: open_sentences(args.source, args.mirror), excluded, args.sample)
     if not len(sentences):

@@ -13,7 +13,8 @@ logger = logging.getLogger(__name__)
 _SPLIT_WORD = re.compile(
     r"(?<![a-z])(?:(train)(?:ing)?|(test)(?:ing)?|dev(?:el(?:opment)?)?|val(?:id(?:ation)?)?)(?:set)?(?![a-z])"
 )
-_NOTES = re.compile(r"readme|licen[cs]e|.*\.md$", re.IGNORECASE)
+# A name such as license-plates.amr shows data.
+_NOTES = re.compile(r"(?:readme|licen[cs]e)(?!.*\.(?:amr|penman|trees?|ptb|mrg)\b)|.*\.md$", re.IGNORECASE)
 
 
 def split_files(path: Path) -> dict[Path, str]:
@@ -21,7 +22,7 @@ def split_files(path: Path) -> dict[Path, str]:
     if not path.is_dir():
         return {checked_file(path): "train"}
     entries = _visible(path)
-    named = {entry: split for entry in entries if (split := _split_named(entry))}
+    named = {entry: split for entry in entries if (split := split_named(entry))}
     files: dict[Path, str] = {}
     for entry in _without_other_folders(path, entries, named):
         if entry.is_dir():
@@ -52,7 +53,7 @@ def checked_file(path: Path) -> Path:
 def _files_of_split(folder: Path, split: str) -> list[Path]:
     files = files_in(folder)
     for file in files:
-        if _split_named(file) not in (None, split):
+        if split_named(file) not in (None, split):
             raise InputError(f"would be read as {split} data, against its name; move or rename it", file)
     return files
 
@@ -74,7 +75,8 @@ def _without_other_folders(folder: Path, entries: list[Path], splits: dict[Path,
     return kept
 
 
-def _split_named(entry: Path) -> str | None:
+def split_named(entry: Path) -> str | None:
+    """The split that is a word of the name, if any."""
     splits = {word[1] or word[2] or "dev" for word in _SPLIT_WORD.finditer(entry.name.lower())}
     if len(splits) > 1:
         raise InputError(f"its name shows several splits ({', '.join(sorted(splits))}); rename it", entry)

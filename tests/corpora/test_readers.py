@@ -93,6 +93,12 @@ def test_a_folder_keeps_the_splits_that_its_names_show(save, tmp_path, read, tex
     assert [example.split for example in read(tmp_path / names[2])] == ["train"]
 
 
+def test_graphs_are_not_taken_for_a_licence(save, tmp_path):
+    save("# ::snt Plates.\n(p / plate)\n", "license-plates.amr")
+    save("Use it freely.", "LICENSE.txt")
+    assert [example.sentence for example in read_penman(tmp_path)] == ["Plates."]
+
+
 @pytest.mark.parametrize(
     ("name", "message"),
     [

@@ -9,7 +9,7 @@ from fairseq_amr.corpora.ucca.sentences import read_unparsed
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.parses import read_parse, unparsed
 from fairseq_amr.ucca.storage import write_graphs
-from tests.support import SAMPLE, cli, refusal
+from tests.support import CASES, SAMPLE, cli, refusal
 
 ENGLISH = "--task", "en=sample-ucca-en"
 
@@ -35,6 +35,18 @@ def test_splits_are_known_by_their_usual_names_and_never_taken_for_training_data
     assert sorted(example.split for example in read_ucca(tmp_path / "corpus")) == ["dev", "test", "train"]
     with pytest.raises(InputError, match="Valid: would be read as train data"):
         list(read_ucca(tmp_path))
+
+
+def test_a_split_may_be_any_word_of_a_name(tmp_path):
+    for split in "train", "dev", "test":
+        write_graphs([read_parse(f"(ROOT (H {split}))", "1", "")], "xml", tmp_path / f"wiki-{split}")
+    found = [(example.sentence, example.split) for example in read_ucca(tmp_path)]
+    assert found == [("dev", "dev"), ("test", "test"), ("train", "train")]
+
+
+def test_a_test_sentence_without_nodes_is_tokenised_as_text_is(tmp_path):
+    cli("prepare", *ENGLISH, "--test", f"en={CASES / 'ucca-input-without-nodes.mrp'}", "-o", tmp_path)
+    assert UccaDataFolder(tmp_path).graphs("en", "test")[-1].words == ["Dogs", "bark", "loudly", "."]
 
 
 @pytest.fixture
@@ -66,6 +78,14 @@ def test_languages_are_never_merged(semeval, tmp_path):
     (semeval / "dev-xml/UCCA_French-20K").rename(semeval / "dev-xml/more")
     with pytest.raises(InputError, match="more: lies beside folders for several languages"):
         list(read_ucca(semeval))
+
+
+def test_label_takes_one_language_and_may_exclude_several(semeval):
+    result = cli("label", f"ucca:{semeval}", "--model", "amr-en", check=False)
+    assert "UCCA_English-Wiki: is one of several languages" in refusal(result)
+    english = f"ucca:{semeval / 'train-xml/UCCA_English-Wiki'}"
+    result = cli("label", english, "--model", "amr-en", "--exclude-all", f"ucca:{semeval}", check=False)
+    assert "0 sentences to label; left out: 1 excluded" in refusal(result)
 
 
 def test_ucca_trees_are_not_taken_for_syntax(tmp_path):

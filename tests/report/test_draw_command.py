@@ -41,6 +41,11 @@ def test_each_ucca_format_is_read(draw, format, name):
     assert labels(second, "token") == ["Ben", "gave", "it", "up"]
 
 
+def test_a_text_without_nodes_is_tokenised_as_text_is(draw):
+    (picture,) = pictures(draw(CASES / "ucca-input-without-nodes.mrp"))
+    assert labels(picture, "token") == ["Dogs", "bark", "loudly", "."]
+
+
 def test_standard_input_may_be_either_formalism():
     (picture,) = pictures(page := cli("draw", "-", stdin="\n# ::status repaired\n(b / boy)").stdout)
     assert labels(picture, "node") == ["boy"]

@@ -14,6 +14,7 @@ from fairseq_amr.corpora.example import SPLITS, Example
 from fairseq_amr.corpora.ucca.data_folder import write_split
 from fairseq_amr.corpora.ucca.features import FeatureSource
 from fairseq_amr.corpora.ucca.readers import for_task
+from fairseq_amr.corpora.ucca.sentences import with_tokens
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import sha256
 from fairseq_amr.text.vectors import read_vectors
@@ -74,6 +75,7 @@ def _read(sources: Iterable[tuple[str, Iterable[Example]]], settings: UccaSettin
         for example in tqdm(examples, f"reading {language}", unit=" graphs", delay=2, mininterval=1):
             if not isinstance(graph := example.target, Graph):
                 raise InputError(f"task {language} mixes UCCA with other data; give each a folder of its own")
+            graph = with_tokens(graph, language)
             corpora[language][example.split].append(time_as_adverbial(graph) if settings.t_as_d else graph)
     for graphs in (splits[split] for splits in corpora.values() for split in ("dev", "test")):
         first_with_id: dict[str, Graph] = {}

@@ -1,23 +1,19 @@
 """UCCA graphs as examples."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fairseq_amr.corpora.example import Example, Hook
+from fairseq_amr.corpora.split_files import split_named
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.bad_graphs import BadGraph, BadGraphsError
 from fairseq_amr.ucca.language_folders import is_name_of, language_folders, names_of
 from fairseq_amr.ucca.storage import format_of, read_graphs
 
 logger = logging.getLogger(__name__)
-
-_SPLIT_NAME = re.compile(
-    r"(?:(train)(?:ing)?|(test)|dev(?:elopment)?|valid(?:ation)?)(?:[-_.].*)?", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -82,6 +78,13 @@ def for_task(name: str, examples: Iterable[Example], left_out: Counter[str]) -> 
     _report_languages(name, taken)
 
 
+def check_one_language(examples: Iterator[Example]) -> None:
+    """Refuse a corpus in several languages, where no task chooses one. Its first example shows that."""
+    if isinstance(first := next(examples, None), _PartExample) and first.part.language:
+        fault = "is one of several languages in this corpus; name the folder of one"
+        raise InputError(fault, first.part.path)
+
+
 def _report_languages(name: str, taken: dict[_Part, bool]) -> None:
     if not (languages := sorted({part.language for part in taken if part.language})):
         return
@@ -95,13 +98,13 @@ def _report_languages(name: str, taken: dict[_Part, bool]) -> None:
 
 def _splits(path: Path) -> Iterator[_Part]:
     entries = _entries(path)
-    splits = {entry: split for entry in entries if (split := _split_named(entry.name))}
+    splits = {entry: split for entry in entries if (split := split_named(entry))}
     for entry in entries if splits else []:
         if entry not in splits:
             raise InputError("lies beside the splits, so its own split is unknown", entry)
     for part, split in (splits or {path: "train"}).items():
         for inner in part.rglob("*"):
-            if _split_named(inner.name) not in (None, split) and inner.is_dir():
+            if inner.is_dir() and split_named(inner) not in (None, split):
                 raise InputError(
                     f"would be read as {split} data; name the folder that holds the splits", inner
                 )
@@ -121,12 +124,6 @@ def _by_language(splits: list[_Part]) -> list[_Part]:
 
 def _entries(folder: Path) -> list[Path]:
     return [entry for entry in sorted(folder.glob("[!.]*")) if format_of(entry)]
-
-
-def _split_named(name: str) -> str | None:
-    """The shared task's release has names such as ``dev-xml``."""
-    match = _SPLIT_NAME.fullmatch(name)
-    return (match[1] or match[2] or "dev").lower() if match else None
 
 
 def split_by_id(name: str, **first_ids: int) -> Hook:

@@ -42,10 +42,12 @@ def tokenized(sentences: Iterable[Sentence], language: str, known: Container[str
         yield _tokenized(sentence.text, sentence.id or str(number), sentence.where, language, known)
 
 
-def with_tokens(graph: Graph, language: str, known: Container[str]) -> Graph:
-    """The text of an MRP graph without nodes is split as any other text is."""
+def with_tokens(graph: Graph, language: str = "", known: Container[str] = ()) -> Graph:
+    """The text of an MRP graph without nodes is split as other text is, by default in its own language."""
     if graph.is_tokenized:
         return graph
+    # MRP's codes, such as deu, start with our names for languages.
+    language = language or (graph.language or "en")[:2]
     sentence = _tokenized(graph.text or "", graph.id, graph.where, language, known)
     return replace(graph, tokens=sentence.tokens, is_tokenized=True)
 

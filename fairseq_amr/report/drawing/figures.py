@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from fairseq_amr.amr import penman_io
 from fairseq_amr.amr.penman_io import Entry
+from fairseq_amr.corpora.ucca.sentences import with_tokens
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name, read_lines
 from fairseq_amr.report.drawing.amr import amr_diagram
@@ -42,7 +43,8 @@ def read_figures(path: str) -> list[Figure]:
 
 
 def read_graphs(path: str) -> list[Entry | Graph | BadGraph]:
-    graphs = list(islice(_either_formalism(path), MAX_GRAPHS + 1))
+    found = islice(_either_formalism(path), MAX_GRAPHS + 1)
+    graphs = [with_tokens(graph) if isinstance(graph, Graph) else graph for graph in found]
     if not graphs:
         raise InputError("there are no graphs in this file", display_name(path))
     if len(graphs) > MAX_GRAPHS:
