@@ -42,7 +42,7 @@ def score(
     *,
     metrics: str | Iterable[str] = (),
     wiki: bool = True,
-    t_as_d: bool = False,
+    t_as_d: bool | None = None,
     official: bool = False,
     amr_evaluation: bool = False,
 ) -> dict[str, Score]:
@@ -50,6 +50,7 @@ def score(
 
     The options are those of ``fairseq-amr score``. Links count only if ``wiki`` is true and the gold
     graphs have some. A malformed predicted graph is logged and counts as failed; a gold one is an error.
+    Unless ``t_as_d`` is given, UCCA's T counts as D if one corpus has many and the other has only D.
     """
     from fairseq_amr.scoring.bootstrap import estimate
 
@@ -129,7 +130,7 @@ def _count_ucca(
     gold: list[bad_graphs.Entry],
     predicted: list[bad_graphs.Entry],
     metrics: Sequence[str],
-    t_as_d: bool,
+    t_as_d: bool | None,
     by_id: bool,
 ) -> tuple[dict[str, list[Counts]], str]:
     from fairseq_amr.scoring.ucca_corpus import UccaScorer

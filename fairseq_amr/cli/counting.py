@@ -42,7 +42,10 @@ def add_rules(parser: argparse.ArgumentParser) -> None:
         help="AMR: drop :wiki links from all graphs first (default: only if the gold graphs have none)",
     )
     parser.add_argument(
-        "--t-as-d", action="store_true", help="UCCA: count category T as D, as SemEval-2019 did"
+        "--t-as-d",
+        action=argparse.BooleanOptionalAction,
+        help="UCCA: count category T as D, as SemEval-2019 did "
+        "(default: only if one side has many T and the other none)",
     )
 
 
@@ -84,4 +87,5 @@ def _count_ucca(args: argparse.Namespace, systems: Sequence[str], metrics: Seque
         return read_graphs(path, "mrp" if path == STANDARD_STREAM else None), display_name(path)
 
     scorer = UccaScorer(*corpus(args.gold), args.t_as_d)
-    return [scorer.count(*corpus(path), metrics) for path in systems], scorer.signature
+    outputs = [scorer.paired(*corpus(path)) for path in systems]
+    return [scorer.count_paired(graphs, metrics) for graphs in outputs], scorer.signature

@@ -12,7 +12,7 @@ class Rules:
     official: bool = False
     amr_evaluation: bool = False
     wiki: bool = True
-    t_as_d: bool = False
+    t_as_d: bool | None = None
 
     def __post_init__(self) -> None:
         if self.official and self.amr_evaluation:

@@ -2,10 +2,10 @@
 
 import logging
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate, zip_longest
+from itertools import accumulate, permutations, zip_longest
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.scoring import bootstrap
@@ -18,9 +18,14 @@ from fairseq_amr.version import __version__
 
 logger = logging.getLogger(__name__)
 
+# A parser that finds every other T misses this many in a row once in a thousand times.
+_TELLING_TIMES = 10
+
 
 class UccaScorer:
-    def __init__(self, gold: Iterable[Graph], name: str, t_as_d: bool) -> None:
+    """If ``t_as_d`` is None, T counts as D if the gold or a system shows that it lacks that category."""
+
+    def __init__(self, gold: Iterable[Graph], name: str, t_as_d: bool | None) -> None:
         self._t_as_d = t_as_d
         self._gold_name = name
         self._gold = self._by_id(gold)
@@ -32,15 +37,20 @@ class UccaScorer:
 
     def count(self, graphs: Iterable[Graph], name: str, metrics: Sequence[str]) -> dict[str, list[Counts]]:
         """Each metric's counts for each sentence, in the gold order."""
-        predicted = self.paired(graphs, name)
-        if _has_time(self._gold) and not _has_time(predicted):
-            logger.warning("warning: only the gold graphs have category T; --t-as-d counts it as D")
+        return self.count_paired(self.paired(graphs, name), metrics)
+
+    def count_paired(self, predicted: dict[str, Graph], metrics: Sequence[str]) -> dict[str, list[Counts]]:
+        """Pair every system before counting any, so that all are scored by the same rules."""
         sentences = [
-            ucca_counts(gold, predicted[id], "categories" in metrics) for id, gold in self._gold.items()
+            ucca_counts(self.as_scored(gold), self.as_scored(predicted[id]), "categories" in metrics)
+            for id, gold in self._gold.items()
         ]
         categories = sorted({name for counts in sentences for name in counts if CATEGORY_PREFIX in name})
         names = [name for metric in metrics for name in (categories if metric == "categories" else [metric])]
         return {name: [counts.get(name, Counts()) for counts in sentences] for name in names}
+
+    def as_scored(self, graph: Graph) -> Graph:
+        return time_as_adverbial(graph) if self._t_as_d else graph
 
     def paired(self, graphs: Iterable[Graph], name: str) -> dict[str, Graph]:
         """The predicted graph for each gold id. An empty one stands in for each that cannot be read."""
@@ -50,7 +60,22 @@ class UccaScorer:
         for graph in bad:
             logger.warning("warning: %s; counted as failed", graph.fault)
         self._warn_of_status(predicted, name)
+        if self._t_as_d is None:
+            self._settle_time(predicted, name)
         return predicted
+
+    def _settle_time(self, predicted: dict[str, Graph], name: str) -> None:
+        """Count T as D if one side has many, and the other has D but never T."""
+        sides = (_categories(self._gold), self._gold_name), (_categories(predicted), name)
+        for (ours, our_name), (theirs, their_name) in permutations(sides):
+            if not ours["T"] or theirs["T"] or not theirs["D"]:
+                continue
+            found = f"{their_name} has no edge of category T, and {our_name} has {ours['T']}"
+            if ours["T"] >= _TELLING_TIMES:
+                self._t_as_d = True
+                logger.warning("%s, so T counts as D; --no-t-as-d keeps them apart", found)
+            else:
+                logger.warning("warning: %s; if it has D in place of T, give --t-as-d", found)
 
     def _with_gold_ids(
         self, good: list[Graph], bad: Sequence[BadGraph]
@@ -91,7 +116,7 @@ class UccaScorer:
         for graph in corpus:
             if graph.id in graphs:
                 raise InputError(f"the id {graph.id!r} is also that of {graphs[graph.id].where}", graph.where)
-            graphs[graph.id] = time_as_adverbial(graph) if self._t_as_d else graph
+            graphs[graph.id] = graph
         return graphs
 
     def _check_pairs(self, predicted: dict[str, Graph], name: str) -> None:
@@ -130,5 +155,5 @@ def _is_empty(graph: Graph) -> bool:
     return not any(unit.edges for unit in graph.units.values())
 
 
-def _has_time(graphs: dict[str, Graph]) -> bool:
-    return any(edge.category == "T" for graph in graphs.values() for _, edge in graph.edges())
+def _categories(graphs: dict[str, Graph]) -> Counter[str]:
+    return Counter(edge.category for graph in graphs.values() for _, edge in graph.edges())

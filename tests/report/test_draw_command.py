@@ -125,6 +125,15 @@ def test_the_advice_to_count_t_as_d_can_be_followed(draw, tmp_path, caplog):
     assert not any(labels(picture, "differs") for picture in pictures(page))
 
 
+def test_numbered_ucca_output_without_t_is_drawn_as_it_is_scored(draw, tmp_path):
+    tree = "(ROOT (H (A No{}) (P left) ({} then)))\n"
+    (tmp_path / "gold.trees").write_text("".join(f"# ::id s{n}\n{tree.format(n, 'T')}" for n in range(10)))
+    (tmp_path / "in.trees").write_text("".join(tree.format(n, "D") for n in range(10)))
+    page = draw("in.trees", "--gold", "gold.trees")
+    assert page.count("primary F1 100.0") == 10
+    assert "t-as-d:yes" in page
+
+
 def test_a_failed_ucca_parse_says_so(draw):
     write_graphs([Graph("empty", [], {1: Unit()}, 1, failed=True)], "mrp", "failed.mrp")
     assert "status: failed" in draw("failed.mrp")

@@ -128,7 +128,7 @@ def test_t_can_count_as_d(tmp_path):
     (tmp_path / "gold.mrp").write_text(MRP.replace('"L"', '"T"'))
     command = "score", tmp_path / "gold.mrp", "-", "--json"
     plain, merged = (cli(*command, *flag, stdin=MRP.replace('"L"', '"D"')) for flag in ([], ["--t-as-d"]))
-    assert "--t-as-d" in plain.stderr
+    assert "give --t-as-d" in plain.stderr
     assert json.loads(plain.stdout)["primary"]["f1"] < json.loads(merged.stdout)["primary"]["f1"] == 1
 
 

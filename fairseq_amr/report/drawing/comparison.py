@@ -18,7 +18,7 @@ from fairseq_amr.scoring.scorer import Scorer
 from fairseq_amr.scoring.ucca import ucca_counts
 from fairseq_amr.scoring.ucca_corpus import UccaScorer
 from fairseq_amr.ucca import bad_graphs
-from fairseq_amr.ucca.graph import Graph, Unit, time_as_adverbial
+from fairseq_amr.ucca.graph import Graph
 
 
 def compared_figures(gold_path: str, path: str, rules: Rules) -> tuple[list[Figure], str]:
@@ -39,7 +39,7 @@ def compared_figures(gold_path: str, path: str, rules: Rules) -> tuple[list[Figu
     if all(amr):
         return _compare_amr(amr[0], amr[1], names, rules)
     scorer = UccaScorer([graph for graph in ucca[0] if isinstance(graph, Graph)], names[0], rules.t_as_d)
-    return list(_compare_ucca(ucca[0], ucca[1], scorer, names[1], rules)), scorer.signature
+    return list(_compare_ucca(ucca[0], ucca[1], scorer, names[1])), scorer.signature
 
 
 def _compare_amr(
@@ -75,23 +75,17 @@ def _compare_ucca(
     predicted_file: Sequence[bad_graphs.Entry],
     scorer: UccaScorer,
     name: str,
-    rules: Rules,
 ) -> Iterator[Figure]:
-    def as_scored(graph: Graph) -> Graph:
-        return time_as_adverbial(graph) if rules.t_as_d else graph
-
     if not all(isinstance(graph, Graph) for graph in gold_file):
         ids = {None, *(graph.id for graph in gold_file if isinstance(graph, Graph))}
         predicted_file = [graph for graph in predicted_file if graph.id in ids]
-    # Run for its checks and warnings: it keeps no counts when no metric is named.
-    scorer.count(bad_graphs.good_graphs(predicted_file), name, [])
-    partners = {graph.id: graph for graph in predicted_file if isinstance(graph, Graph)}
+    partners = scorer.paired(bad_graphs.good_graphs(predicted_file), name)
     for gold in gold_file:
         if not isinstance(gold, Graph):
             yield undrawn(gold)
             continue
-        predicted = partners.get(gold.id, Graph(gold.id, [], {1: Unit()}, 1, failed=True))
-        pair = as_scored(gold), as_scored(predicted)
+        predicted = partners[gold.id]
+        pair = scorer.as_scored(gold), scorer.as_scored(predicted)
         diagrams = list(map(ucca_diagram, pair, ucca_differences(*pair)))
         counts = ucca_counts(*pair, by_category=False)
         scored = [metric for metric in ("primary", "remote") if counts[metric] != Counts()]
