@@ -54,8 +54,8 @@ def check_paired(files: Sequence[Sequence[Entry]], paths: Sequence[str | Path]) 
     for path, predicted in zip(predicted_paths, files[1:], strict=True):
         _check_counts(files[0], predicted, gold_path, path)
     for path, predicted in zip(predicted_paths, files[1:], strict=True):
+        _check_sentences(files[0], predicted)
         _warn_of_status(predicted, path)
-        _warn_of_sentences(files[0], predicted)
 
 
 def _read(path: str | Path) -> list[Entry | BadGraph]:
@@ -108,20 +108,31 @@ def _warn_of_status(predicted: Sequence[Entry], path: str | Path) -> None:
         )
 
 
-def _warn_of_sentences(gold: Sequence[Entry], predicted: Sequence[Entry]) -> None:
-    """If ids are absent or mere numbers, only sentences show a wrong order, though they may just differ."""
+def _check_sentences(gold: Sequence[Entry], predicted: Sequence[Entry]) -> None:
+    """If ids are absent or mere numbers, only sentences show a wrong order.
+
+    A sentence that no gold graph has gets only a warning, as a parser may have read a translation.
+    """
     differing = [
-        theirs
+        (ours, theirs)
         for ours, theirs in zip(gold, predicted, strict=True)
         if (not (ours.id and theirs.id) or ours.id.isdecimal())
         and ours.sentence
         and theirs.sentence
         and not _same_sentence(ours, theirs)
     ]
+    places = {sentence_key(ours.sentence or ""): ours.where for ours, _ in differing}
+    for ours, theirs in differing:
+        if place := places.get(sentence_key(theirs.sentence or "")):
+            raise InputError(
+                f"this graph has the sentence of the one at {place}, but stands opposite that at "
+                f"{ours.where}; the files must hold the same sentences in the same order",
+                theirs.where,
+            )
     if differing:
         logger.warning(
-            "warning: %s: the sentence is not that of the gold graph (%d of %d differ); check the order",
-            differing[0].where,
+            "warning: %s: the sentence is not that of the gold graph (%d of %d differ); check the files",
+            differing[0][1].where,
             len(differing),
             len(predicted),
         )

@@ -84,6 +84,18 @@ def test_another_id_is_refused_unless_the_sentence_agrees(saved, sentence):
         score(CASES / "numbered-ids.gold.amr", predicted)
 
 
+@pytest.mark.parametrize("ids", [("", ""), ("# ::id 0\n", "# ::id 1\n")])
+def test_graphs_in_another_order_are_refused(saved, ids):
+    files = saved(
+        *(
+            "".join(f"{id}# ::snt {sentence}\n{CITY}\n\n" for id, sentence in zip(ids, order, strict=True))
+            for order in (("Oz.", "Rome."), ("Rome .", "Oz ."))
+        )
+    )
+    with pytest.raises(InputError, match=r"a.amr:\d: this graph has the sentence of the one at .*gold.amr"):
+        score(*files, metrics="smatch")
+
+
 def test_equal_numbers_do_not_vouch_for_other_sentences(saved, caplog):
     score(
         *saved(*(f"# ::id 0\n# ::snt {sentence}\n{CITY}" for sentence in ("Oz.", "Rome."))), metrics="smatch"
