@@ -11,6 +11,7 @@ from fairseq_amr.amr.penman_io import BadGraph, Entry, error_listing, scan_graph
 from fairseq_amr.corpora.bad_graphs import BadExample
 from fairseq_amr.corpora.column_names import is_header
 from fairseq_amr.corpora.example import Example
+from fairseq_amr.corpora.quoted_cells import has_added_quotes, is_quoted, unquoted
 from fairseq_amr.corpora.sentences import Sentence, read_sentences
 from fairseq_amr.corpora.split_files import checked_file, files_in, split_files
 from fairseq_amr.errors import InputError
@@ -24,7 +25,6 @@ _Item = TypeVar("_Item")
 _LDC_SPLIT_ROOTS = ("data/amrs/split", "data/split", ".")  # Releases 2.0 and 3.0; 1.0; the folder itself.
 _LDC_FOLDERS = {"train": "training", "dev": "dev", "test": "test"}
 _COMMENT = re.compile(r"#+(?:\s|$)")
-_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
 _ATTRIBUTION = re.compile(r"CC[- ]?(?:BY|0)\b", re.IGNORECASE)
 
 
@@ -173,7 +173,11 @@ def _text_examples(path: Path, sentences: Iterable[Sentence]) -> Iterator[Exampl
 def _tsv_examples(path: Path) -> Iterator[Example]:
     at_top, comments, quoted, first_quoted = True, 0, 0, ""
     header = ""
+    if unquotes := has_added_quotes(line for _, line in read_lines(path)):
+        logger.info("%s: read without the quotes that a spreadsheet put round its cells", path)
     for where, line in read_lines(path):
+        if unquotes:
+            line = "\t".join(unquoted(cell.strip()) for cell in line.split("\t"))
         text = line.strip()
         if not text:
             continue
@@ -188,15 +192,15 @@ def _tsv_examples(path: Path) -> Iterator[Example]:
             continue
         sentence, target = _tsv_cells(line, where)
         at_top = at_top and not (sentence and target)  # A title row fills one column.
-        if _QUOTED_CELL.fullmatch(sentence) or _QUOTED_CELL.fullmatch(target):
+        if not unquotes and (is_quoted(sentence) or is_quoted(target)):
             quoted, first_quoted = quoted + 1, first_quoted or where
         yield Example(sentence, target)
     if comments:
         logger.info("%s: comment and header lines left out: %d", path, comments)
     if quoted:
         logger.warning(
-            "%s: double quotes around a column are kept as text (lines like this: %d); "
-            "if a spreadsheet added them, export without quoting",
+            "%s: double quotes around a column are kept as text (lines like this: %d), "
+            "because the rest of the file is not quoted as a spreadsheet would do it",
             first_quoted,
             quoted,
         )

@@ -1,4 +1,6 @@
+import csv
 import gzip
+import io
 import logging
 
 import pytest
@@ -172,7 +174,28 @@ def test_tsv_passes_on_empty_sides_and_accepts_an_attribution(save):
     assert found == [("Go.", ""), ("", "Geh."), ("Hi.", "Hallo."), ("No.", "Nein.")]
 
 
-def test_tsv_warns_of_quotes_that_a_spreadsheet_may_have_added(save, caplog):
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_tsv_loses_the_quotes_that_a_spreadsheet_added(save, quoting, caplog):
+    pairs, text = [('"Go," I said.', "Geh."), ('"Run."', "Lauf, Tom."), ("Hi.", "")], io.StringIO()
+    csv.writer(text, "excel-tab", quoting=quoting).writerows([("source", "target"), *pairs])
+    assert list(read_tsv(save(text.getvalue()))) == [Example(*pair) for pair in pairs]
+    assert "kept as text" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ('"Go, Tom."\t"Geh, Tom."\nHi.\tHallo.\n', "Go, Tom."),
+        ('"Go."\t"Geh."\n"Two."\t2\n', "Go."),
+        ('"Go."\tGeh.\nHi.\tHallo.\n', '"Go."'),
+        ('"Go, Tom."\tGeh.\nHi, Tom.\tHallo.\n', '"Go, Tom."'),
+    ],
+)
+def test_tsv_quotes_go_only_if_the_whole_file_follows_one_rule(save, text, first):
+    assert next(read_tsv(save(text))).sentence == first
+
+
+def test_tsv_keeps_the_quotes_of_plain_text(save, caplog):
     examples = list(read_tsv(save('"Go," I said.\tGeh.\n"Go, Tom."\tGeh, Tom.\n')))
     assert [example.sentence for example in examples] == ['"Go," I said.', '"Go, Tom."']
     assert "corpus:2: double quotes around a column are kept as text (lines like this: 1)" in caplog.text
