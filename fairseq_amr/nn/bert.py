@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.text.hub import from_pretrained
+from fairseq_amr.text.hub import from_pretrained, weights_digest
 
 LAYERS = 4
 
@@ -20,7 +20,8 @@ class Bert:
     _word_subwords = slice(None)
 
     def __init__(self, name: str, device: torch.device) -> None:
-        self.name = self.identity = name
+        self.name, self.digest = name, weights_digest(name)
+        self.identity = name + self.digest
         self.device = device
         self.config = config = from_pretrained("AutoConfig", name)
         if config.num_hidden_layers < LAYERS or config.is_encoder_decoder:

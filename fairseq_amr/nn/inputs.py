@@ -37,6 +37,10 @@ class Inputs:
         self.vectors = load_vectors() if architecture.reads_vectors else {}
         self.bert = _bert(architecture, device)
 
+    @property
+    def bert_digest(self) -> str:
+        return self.bert.digest if self.bert else ""
+
     def check(self, graph: Graph, language: str) -> None:
         if len(graph.tokens) > MAX_TOKENS:
             fault = f"has more than {MAX_TOKENS:,} tokens; split it into sentences"

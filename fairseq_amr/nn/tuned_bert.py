@@ -32,7 +32,7 @@ class SplitBert(Bert):
         if tuned > self.config.num_hidden_layers:
             raise InputError(f"has only {self.config.num_hidden_layers} layers to tune", name)
         self._tuned = tuned
-        self.identity = f"{name} below {tuned}, {_MAX_WORD_SUBWORDS} subwords a word"
+        self.identity += f" below {tuned}, {_MAX_WORD_SUBWORDS} subwords a word"
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
         return self.framed_states([self._subwords(words)[0] for words in sentences])

@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from fairseq_amr.corpora.ucca.data_folder import UccaDataFolder
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import check_version
 from fairseq_amr.plugin.model_settings import settings_of
+from fairseq_amr.text.hub import check_weights
 from fairseq_amr.text.tasks import Task
 
 FORMAT_VERSION = 2
@@ -29,12 +30,15 @@ class Provenance:
     scheme: str
     tasks: Sequence[Task]
     sentences: frozenset[str] = frozenset()
+    bert_digest: str = ""
 
     @classmethod
     def from_state(cls, task_state: dict[str, Any], where: object) -> "Provenance":
         entry = _entry(task_state, "amr", where)
         tasks, sentences = [Task(**task) for task in entry["tasks"]], entry.get("sentences", "").split()
-        return cls(entry["vocabulary"], entry["scheme"], tasks, frozenset(sentences))
+        return cls(
+            entry["vocabulary"], entry["scheme"], tasks, frozenset(sentences), entry.get("bert_digest", "")
+        )
 
     def to_state(self) -> dict[str, Any]:
         # The safe loader is written in Python, and reads one string much faster than a list.
@@ -52,17 +56,22 @@ class Provenance:
         if self.tasks and self.scheme != folder.scheme:
             fault = f"was trained on the {self.scheme} scheme, and {folder.path} has {folder.scheme}"
             raise InputError(f"{fault}; prepare it with --scheme {self.scheme}", where)
+        if folder.vocabulary.bert:
+            check_weights(folder.vocabulary.bert.name, self.bert_digest, where)
 
 
 @dataclass(frozen=True)
 class UccaProvenance:
-    """The digest of the vocabulary and vectors that a UCCA checkpoint was trained with."""
+    """The digests of the vocabulary and vectors, and of BERT, that a UCCA checkpoint was trained with."""
 
     vocabulary: str
+    # An earlier checkpoint of the same run may lack it.
+    bert_digest: str = field(default="", compare=False)
 
     @classmethod
     def from_state(cls, task_state: dict[str, Any], where: object) -> "UccaProvenance":
-        return cls(_entry(task_state, "ucca", where)["vocabulary"])
+        entry = _entry(task_state, "ucca", where)
+        return cls(entry["vocabulary"], entry.get("bert_digest", ""))
 
     def to_state(self) -> dict[str, Any]:
         return {_KEY: {"format_version": FORMAT_VERSION, "type": "ucca", **asdict(self)}}

@@ -17,7 +17,7 @@ from fairseq_amr.plugin.models.network import architecture_of, build_network
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.ucca_model import UccaModel
 from fairseq_amr.runtime.weights import Precision
-from fairseq_amr.text.hub import lasting_name
+from fairseq_amr.text.hub import check_weights, lasting_name
 from fairseq_amr.ucca.vocabulary import language_named
 
 logger = logging.getLogger(__name__)
@@ -51,9 +51,11 @@ def _export_amr(checkpoint: Checkpoint, data: Path, output: Path, precision: Pre
     architecture = architecture_of(checkpoint.model_settings)
     network = build_network(architecture, checkpoint.weights, folder.vocabulary, where)
     wiki = folder.wiki(folder.task(task.name) for task in tasks if task.makes_graphs)
-    provenance = checkpoint.provenance
+    provenance, vocabulary = checkpoint.provenance, folder.vocabulary
+    if vocabulary.bert:
+        vocabulary = replace(vocabulary, bert=vocabulary.bert.with_digest(provenance.bert_digest))
     model = AmrModel(
-        provenance.scheme, folder.vocabulary, tasks, architecture, wiki, provenance.sentences, folder.frames
+        provenance.scheme, vocabulary, tasks, architecture, wiki, provenance.sentences, folder.frames
     )
     # Shared embeddings are one parameter under three names, and are stored once.
     weights = {name: parameter.data for name, parameter in network.named_parameters()}
@@ -67,6 +69,7 @@ def _export_ucca(
     checkpoint.ucca_provenance.check_fits(folder, checkpoint.path)
     architecture = Architecture.of(checkpoint.model_settings)
     architecture = replace(architecture, bert=lasting_name(architecture.bert))
+    check_weights(architecture.bert, checkpoint.ucca_provenance.bert_digest, checkpoint.path)
     weights = {name.removeprefix("network."): tensor for name, tensor in checkpoint.weights.items()}
     vocabulary = folder.vocabulary
     if language:

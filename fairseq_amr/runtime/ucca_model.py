@@ -18,6 +18,7 @@ from fairseq_amr.nn.network import UccaNetwork
 from fairseq_amr.runtime.model_folder import MODEL_FORMAT, loader
 from fairseq_amr.runtime.shapes import check_shapes
 from fairseq_amr.runtime.weights import Precision, read_weights, write_weights
+from fairseq_amr.text.hub import check_weights
 from fairseq_amr.text.vectors import Vectors
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.parses import failed
@@ -45,6 +46,8 @@ class UccaModel:
             except InputError as error:
                 raise InputError(f"is damaged: {error}", folder / MODEL_FORMAT.file_name) from error
             checksums = dict(manifest.get("vector_checksums", {}))
+            bert_digest = str(manifest.get("bert_digest", ""))
+        check_weights(architecture.bert, bert_digest, folder)
         vocabulary = UccaVocabulary.load(folder)
 
         def vectors() -> dict[str, Vectors]:
@@ -65,6 +68,8 @@ class UccaModel:
     def save(self, folder: Path, precision: Precision) -> None:
         with MODEL_FORMAT.writing(folder) as (draft, manifest):
             manifest.update(type="ucca", architecture=asdict(self.inputs.architecture))
+            if self.inputs.bert_digest:
+                manifest["bert_digest"] = self.inputs.bert_digest
             languages = self.inputs.vocabulary.languages if self.inputs.vectors else []
             manifest["vector_checksums"] = {name: self.inputs.vectors[name].checksum for name in languages}
             self.inputs.vocabulary.save(draft)

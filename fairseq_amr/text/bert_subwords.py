@@ -17,14 +17,18 @@ _FILE = "bert-subwords.json"
 
 
 class BertSubwords:
-    """Subwords ``seen`` in training take the lowest ids. Only they have embeddings, but BERT reads all."""
+    """Subwords ``seen`` in training take the lowest ids. Only they have embeddings, but BERT reads all.
 
-    def __init__(self, name: str, tokenizer: str, seen: Sequence[int]) -> None:
+    In an exported model, ``bert_digest`` is that of the weights that it was trained with, if those are local.
+    """
+
+    def __init__(self, name: str, tokenizer: str, seen: Sequence[int], bert_digest: str = "") -> None:
         try:
             import tokenizers
         except ImportError as error:
             raise InputError("BERT's subwords need transformers; install the extra `bert`") from error
         self.name, self.seen, self._stored = name, list(seen), tokenizer
+        self.bert_digest = bert_digest
         self._tokenizer = tokenizers.Tokenizer.from_str(tokenizer)
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
@@ -44,7 +48,7 @@ class BertSubwords:
     def load(cls, folder: Path, entry: dict[str, Any]) -> "BertSubwords":
         stored = read_json(folder / _FILE)
         try:
-            return cls(str(entry["name"]), stored["tokenizer"], stored["seen"])
+            return cls(str(entry["name"]), stored["tokenizer"], stored["seen"], entry.get("bert_digest", ""))
         except InputError:
             raise
         except Exception as error:  # tokenizers raises nothing narrower.
@@ -52,7 +56,11 @@ class BertSubwords:
 
     def save(self, folder: Path) -> dict[str, Any]:
         write_json(folder / _FILE, {"tokenizer": self._stored, "seen": self.seen})
-        return {"type": TYPE, "name": self.name, "file": _FILE, "words": "spaced"}
+        entry = {"type": TYPE, "name": self.name, "file": _FILE, "words": "spaced"}
+        return entry | {"bert_digest": self.bert_digest} if self.bert_digest else entry
+
+    def with_digest(self, bert_digest: str) -> "BertSubwords":
+        return BertSubwords(self.name, self._stored, self.seen, bert_digest)
 
     def __len__(self) -> int:
         return FIRST_ID + len(self._bert_ids)

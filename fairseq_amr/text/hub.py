@@ -1,9 +1,12 @@
 """Loading from a Hugging Face repository or folder, without running code from it."""
 
+import hashlib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.files import sha256
 
 
 def from_pretrained(loader: str, name: str, extra: str = "bert", **options: bool) -> Any:
@@ -20,3 +23,23 @@ def from_pretrained(loader: str, name: str, extra: str = "bert", **options: bool
 def lasting_name(name: str) -> str:
     """A name that means the same from any working folder."""
     return str(Path(name).resolve()) if name and Path(name).is_dir() else name
+
+
+def weights_digest(name: str) -> str:
+    """The digest of the weights in the local folder ``name``. It is empty for any other name."""
+    files = sorted(filter(Path.is_file, Path(name).glob("model*.safetensors"))) if name else []
+    sums = [_checksum(file.resolve(), file.stat().st_size, file.stat().st_ctime_ns) for file in files]
+    return hashlib.sha256(" ".join(sums).encode()).hexdigest() if sums else ""
+
+
+def check_weights(name: str, digest: str, user: object) -> None:
+    """Refuse a folder whose weights are not those of ``digest``. An empty digest suits any."""
+    if digest and weights_digest(name) not in ("", digest):
+        fault = f"holds other weights than those that {user} was trained with"
+        raise InputError(f"{fault}; put those back, or train a new model", name)
+
+
+@cache
+def _checksum(file: Path, size: int, changed: int) -> str:
+    """The size and time are in the cache's key, so that a large file is read once unless it changes."""
+    return sha256(file)

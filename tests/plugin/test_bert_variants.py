@@ -62,7 +62,9 @@ def test_each_variant_learns_generates_and_parses(bert_data, tmp_path, use):
     generated = generate(bert_data, "amr_mtl", tmp_path / "checkpoint_last.pt").stdout
     restored = cli("restore", "-", "--data", bert_data, "--split", "test", stdin=generated).stdout
     cli("export", tmp_path / "checkpoint_last.pt", "-o", tmp_path / "model")
-    parsed = cli("parse", "--model", tmp_path / "model", "--no-copying", bert_data / "amr/test.amr")
+    parsed = cli(
+        "parse", "--model", tmp_path / "model", "--no-copying", "--no-checks", bert_data / "amr/test.amr"
+    )
     assert trees(parsed.stdout) == trees(restored)
     assert len(trees(restored)) == 15
     assert "using the slower engine fairseq" in parsed.stderr

@@ -6,6 +6,7 @@ from torch import Tensor
 from fairseq_amr.nn.bert import Bert
 from fairseq_amr.plugin.tasks.boundary import exit_on_bad_input
 from fairseq_amr.text.bert_subwords import BertSubwords
+from fairseq_amr.text.hub import check_weights
 
 # 1.5 GB for BERT-base, which holds the training sentences of AMR 2.0.
 _REMEMBERED_SUBWORDS = 1_000_000
@@ -13,6 +14,7 @@ _REMEMBERED_SUBWORDS = 1_000_000
 
 class BertStates:
     def __init__(self, subwords: BertSubwords) -> None:
+        check_weights(subwords.name, subwords.bert_digest, "the model")
         self._subwords = subwords
         self._bert = Bert(subwords.name, torch.device("cpu"))
         self._remembered: dict[tuple[int, ...], Tensor] = {}

@@ -44,6 +44,7 @@ from fairseq_amr.plugin.tasks.config import TaggedSeq2SeqConfig, listed
 from fairseq_amr.runtime.constraints import GraphConstraints
 from fairseq_amr.runtime.model_names import model_folder
 from fairseq_amr.runtime.shapes import check_shapes
+from fairseq_amr.text.hub import weights_digest
 from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
 
 logger = logging.getLogger(__name__)
@@ -73,6 +74,7 @@ class TaggedSeq2SeqTask(FolderTask):
         self._sentences: frozenset[str] = frozenset()
         self._start: tuple[object, frozenset[str]] = None, frozenset()
         self._starting_ratios: dict[str, float] = {}
+        self._bert_digest = ""
 
     @property
     def source_dictionary(self) -> Dictionary:
@@ -107,7 +109,7 @@ class TaggedSeq2SeqTask(FolderTask):
 
     def state_dict(self) -> dict[str, Any]:
         return Provenance(
-            self.vocabulary.digest, self.folder.scheme, self.trained, self._sentences
+            self.vocabulary.digest, self.folder.scheme, self.trained, self._sentences, self._bert_digest
         ).to_state()
 
     @exit_on_bad_input()
@@ -132,6 +134,8 @@ class TaggedSeq2SeqTask(FolderTask):
             for name, value in sizes.items():
                 setattr(cfg, name, value)
         model = FairseqTask.build_model(self, cfg, from_checkpoint)
+        if self.vocabulary.bert and settings_of(cfg).get("bert_as") != "none":
+            self._bert_digest = weights_digest(self.vocabulary.bert.name)
         mark_embeddings(model)
         use_quick_dropout(model)
         if self.cfg.int8_products and not from_checkpoint:

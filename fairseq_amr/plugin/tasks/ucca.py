@@ -33,7 +33,7 @@ from fairseq_amr.plugin.tasks.config import UccaConfig, listed
 from fairseq_amr.runtime.shapes import check_shapes
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca import ucca_counts
-from fairseq_amr.text.hub import lasting_name
+from fairseq_amr.text.hub import check_weights, lasting_name
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.parses import unparsed
 from fairseq_amr.ucca.vocabulary import language_named
@@ -55,24 +55,31 @@ class UccaTask(FolderTask):
             self.check_maximized("F1")
         self.folder = UccaDataFolder(self.data_path)
         self.dictionary = OpenDictionary()
+        self._bert_digest = ""
 
     def state_dict(self) -> dict[str, Any]:
-        return UccaProvenance(self.folder.digest).to_state()
+        return UccaProvenance(self.folder.digest, self._bert_digest).to_state()
 
     @exit_on_bad_input()
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        UccaProvenance.from_state(state_dict, "the checkpoint").check_fits(self.folder, "the checkpoint")
+        provenance = UccaProvenance.from_state(state_dict, "the checkpoint")
+        provenance.check_fits(self.folder, "the checkpoint")
+        self._bert_digest = provenance.bert_digest
 
     def checked_model(self, cfg: Any, from_checkpoint: bool) -> Any:
         if (settings := settings_of(cfg))["arch"] != ucca_span.NAME:
             raise InputError(f"--task ucca needs --arch {ucca_span.NAME}")
         device = best_device(self.cfg.cpu)
         self.inputs = Inputs(Architecture.of(settings), self.folder.vocabulary, self.folder.vectors, device)
+        # fairseq loads a checkpoint's task state before it builds the model.
+        check_weights(self.inputs.architecture.bert, self._bert_digest, "the checkpoint")
+        self._bert_digest = self.inputs.bert_digest
         model = FairseqTask.build_model(self, cfg, from_checkpoint)
         if (start := self.starting_checkpoint()) and not from_checkpoint:
             checkpoint = read_checkpoint(start)
             checkpoint.ucca_provenance.check_fits(self.folder, start)
             check_shapes(checkpoint.weights, model, start)
+            check_weights(self.inputs.architecture.bert, checkpoint.ucca_provenance.bert_digest, start)
             _check_encoder(Architecture.of(checkpoint.model_settings), self.inputs.architecture, start)
         return model
 
