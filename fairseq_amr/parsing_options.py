@@ -27,3 +27,10 @@ class Decoding:
             raise InputError(f"engine must be {' or '.join(ENGINES)}")
         if not 1 <= self.candidates <= self.beam:
             raise InputError(f"candidates must be from 1 to the beam, which is {self.beam}")
+
+
+def candidates_for(asked: int | None, models: int, beam: int) -> int:
+    """Two models with one graph each would always tie, so by default each of two offers several."""
+    if asked is not None:
+        return asked
+    return min(beam, DEFAULT_BEAM) if models == 2 else 1

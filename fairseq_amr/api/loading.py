@@ -33,7 +33,7 @@ def amr_parser(
     """Several folders make an ensemble."""
     models = [AmrModel.load(folder) for folder in folders]
     if len(models) == 2 and decoding.candidates == 1:
-        logger.warning("two models tie on every sentence, and the first wins; ask for more candidates")
+        logger.warning("two models tie if each has one candidate, and the first wins; ask for more")
     # The checks choose among all the outputs of the beam.
     search = replace(decoding, candidates=decoding.beam) if checks else decoding
     members = [

@@ -10,7 +10,7 @@ from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.api.parse import Parse
 from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.errors import InputError
-from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL, Decoding
+from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL, Decoding, candidates_for
 from fairseq_amr.text.tokens import spans_of
 from fairseq_amr.text.words import spaced
 from fairseq_amr.ucca.mrp_writer import format_mrp
@@ -33,7 +33,7 @@ class Parser:
         cpu: bool = False,
         well_formed: bool = False,
         ensemble: Sequence[str | Path] = (),
-        candidates: int = 1,
+        candidates: int | None = None,
         checks: bool = True,
     ) -> None:
         from fairseq_amr.api.loading import amr_parser, ucca_model
@@ -42,8 +42,10 @@ class Parser:
 
         if isinstance(ensemble, str | Path):
             raise TypeError("ensemble takes a list of models")
+        names = [model, *ensemble]
+        candidates = candidates_for(candidates, len(names), beam)
         decoding = Decoding(engine, beam, cpu, candidates, well_formed)
-        folder, *others = map(model_folder, [model, *ensemble])
+        folder, *others = map(model_folder, names)
         self._is_ucca, self._language = is_ucca_model(folder), "en"
         self._recreate = partial(
             Parser,

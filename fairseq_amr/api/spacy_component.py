@@ -23,7 +23,7 @@ _DEFAULTS = {
     "cpu": False,
     "well_formed": False,
     "ensemble": [],
-    "candidates": 1,
+    "candidates": None,
     "checks": True,
 }
 
@@ -45,7 +45,7 @@ class Component:
         cpu: bool,
         well_formed: bool = False,
         ensemble: Sequence[str] = (),
-        candidates: int = 1,
+        candidates: int | None = None,
         checks: bool = True,
     ) -> None:
         self._parser = Parser(

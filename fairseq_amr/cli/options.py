@@ -60,9 +60,8 @@ def add_decoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--candidates",
         type=positive_int,
-        default=1,
         metavar="N",
-        help="AMR: choose in that way among each model's N best graphs (default: 1)",
+        help="AMR: choose in that way among each model's N best graphs (default: 1; for two models, 5)",
     )
     parser.add_argument(
         "--no-copying", action="store_true", help="AMR: leave names and numbers as the model spelt them"

@@ -33,6 +33,14 @@ def test_two_models_outvote_a_bad_one_with_other_subwords(data, tmp_path):
     assert len(trees(alone)) == 3
 
 
+def test_the_second_of_two_models_can_win(data, tmp_path):
+    random_model(data, tmp_path)
+    orders = (tmp_path, "amr-en"), ("amr-en", tmp_path)
+    graphs = [cli("parse", "--model", a, "--ensemble", b, stdin="Boys sleep.").stdout for a, b in orders]
+    assert graphs[0] == graphs[1]
+    assert str(Parser(tmp_path, ensemble=["amr-en"]).parse("Boys sleep.")) == graphs[0].rstrip()
+
+
 @pytest.mark.parametrize("engine", ["ctranslate2", "fairseq"])
 def test_candidates_are_the_best_of_the_beam(engine):
     parser = pickle.loads(pickle.dumps(Parser(engine=engine, candidates=4)))
@@ -63,7 +71,7 @@ def test_options_that_do_not_fit_are_refused():
 
 def test_a_sentence_too_long_for_one_model_is_parsed_by_the_others(data, tmp_path):
     random_model(data, tmp_path, max_source_positions=3)
-    result = cli("parse", "--model", tmp_path, "--ensemble", "amr-en", stdin="The boy sleeps.")
+    result = cli("parse", "--model", tmp_path, "--ensemble", "amr-en", "--beam", 1, stdin="The boy sleeps.")
     assert "sleep-01" in result.stdout
     assert "not parsed" not in result.stderr
     assert "two models tie" in result.stderr
