@@ -119,6 +119,7 @@ def run(args: argparse.Namespace) -> None:
     for flag, names in named.items():
         if unknown := names.keys() - dict(args.task).keys():
             raise InputError(f"--{flag} names task {min(unknown)}, but no --task does")
+    _check_guidelines(args.task)
     settings = _settings(args)
     sources = [(name, scan_source(source, args.mirror)) for name, source in args.task]
     for split in "dev", "test":
@@ -142,6 +143,21 @@ def run(args: argparse.Namespace) -> None:
         from fairseq_amr.plugin.data.binary import binary_writer
 
         prepare(sources, settings, args.output, binary_writer)
+
+
+def _check_guidelines(tasks: Iterable[tuple[str, str]]) -> None:
+    """A model of one language with two kinds of graph would choose between them by a sentence's topic."""
+    from fairseq_amr.corpora import catalogue
+
+    first_of: dict[str, catalogue.Corpus] = {}
+    for name, source in tasks:
+        if (corpus := catalogue.find(source.strip())) and corpus.guidelines:
+            first = first_of.setdefault(name, corpus)
+            if first.guidelines != corpus.guidelines:
+                raise InputError(
+                    f"task {name} mixes {first.name} and {corpus.name}, which follow different guidelines; "
+                    "give each a task of its own, and train with --language-embedding"
+                )
 
 
 def _ucca_settings(args: argparse.Namespace) -> "UccaSettings":

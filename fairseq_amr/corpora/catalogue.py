@@ -30,7 +30,10 @@ _SAMPLE_CREDIT = "this project; model-written and model-labelled"
 
 @dataclass(frozen=True)
 class Corpus:
-    """``read`` takes the folder of ``pins``, which lies at ``mirror_path`` in both a mirror and the cache."""
+    """``read`` takes the folder of ``pins``, which lies at ``mirror_path`` in both a mirror and the cache.
+
+    ``guidelines`` is set for corpora of one language that annotate it in different ways.
+    """
 
     name: str
     content: str
@@ -40,6 +43,7 @@ class Corpus:
     read: Hook
     pins: tuple[Pin, ...] = ()
     mirror_path: str = ""
+    guidelines: str = ""
 
     @property
     def terms(self) -> str:
@@ -308,6 +312,7 @@ CORPORA = (
         credit=f"{_UCCA_CREDIT}; Hershcovich et al. 2019",
         read=split_by_id("en-wiki"),
         pins=(pins.EN_WIKI,),
+        guidelines="UCCA 1",
         mirror_path="ucca",
     ),
     Corpus(
@@ -318,6 +323,7 @@ CORPORA = (
         credit=f"{_UCCA_CREDIT}; Hershcovich, Abend and Rappoport 2019",
         read=read_ewt,
         pins=(pins.EN_EWT,),
+        guidelines="UCCA 2",
         mirror_path="ucca",
     ),
     Corpus(

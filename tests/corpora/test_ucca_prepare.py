@@ -113,6 +113,7 @@ def test_a_corpus_without_a_dev_split_gives_up_its_last_tenth(tmp_path):
         ([*ENGLISH, "--task", "amr=sample"], "mixes UCCA with other data"),
         ([*ENGLISH, "--whole-roles"], "--whole-roles does not apply"),
         ([*ENGLISH, "--test", "en=sample-ucca-en"], "the id 'en-57' occurs twice"),
+        (["--task", "en=en-wiki", "--task", "en=en-ewt"], "follow different guidelines"),
         (["--task", "amr=sample", "--t-as-d"], "--t-as-d applies only"),
         ([*ENGLISH, "--task", "de=sample-ucca-de", "--vectors", "en=a.vec"], "de has none"),
         ([*ENGLISH, "--features", "en=/dev/null"], "ucca-en.mrp:1: /dev/null has no sentence"),
