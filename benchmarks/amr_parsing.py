@@ -1,7 +1,7 @@
 """`parse` against fairseq's own commands on the same checkpoint, at beam 5: throughput, then a cold start.
 
 The time of fairseq-generate is the one that it logs, for the search alone. Ours runs from text to graphs,
-with --no-copying so that the scores compare.
+with --no-copying and --no-checks so that the scores compare.
 """
 
 import argparse
@@ -48,7 +48,7 @@ def compare_throughput(checkpoint: Path, model: Path, data: Path, source: str) -
     baselines = {f"fairseq-generate, batches of {size}": quickest([runs[size], *again])}
     report(
         f"The test split of {source}",
-        measure(parsing, model, {"copying": False}, gold, data.with_name("ours.amr")),
+        measure(parsing, model, {"copying": False, "checks": False}, gold, data.with_name("ours.amr")),
         baselines,
         lambda predicted: smatch(gold, predicted),
     )

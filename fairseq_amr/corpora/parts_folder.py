@@ -42,7 +42,12 @@ class Job:
             return
         if earlier:
             fault = "was started for other sentences, other flags or another model"
-            raise InputError(f"{fault}; delete it, or name another output", folder)
+            remedy = "delete it, or name another output"
+            parts = list(folder.glob("[!.]*.amr"))
+            if self.suffix == ".amr" and parts and not any(map(has_checksum, parts)):
+                fault += ", by an earlier release that did not check graphs against their sentences"
+                remedy = f"to resume, give its command with --no-checks; to start afresh, {remedy}"
+            raise InputError(f"{fault}; {remedy}", folder)
         if has_files:
             raise InputError("holds other files; name a new or empty folder", folder)
         with staged(folder / _MANIFEST) as draft:

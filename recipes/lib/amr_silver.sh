@@ -44,7 +44,7 @@ silver_graphs() {
     prepare labeller-data "${GOLD[@]}" "${LABELLER_SUBWORDS[@]}"
     from_scratch labeller
     export_model labeller
-    label silver-graphs "$1" --no-copying
+    label silver-graphs "$1" --no-copying --no-checks
     GRAPHS=penman:$STAGE/labels
 }
 

@@ -62,3 +62,24 @@ def test_a_damaged_part_is_not_trained_on_but_an_edited_one_can_be(command, refu
     assert "000001.amr: has changed since it was written" in errors
     Path("out", errors.split()[-1]).unlink()
     assert [example.sentence for example in open_source("penman:out")].count("It rains.") == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "folder"),
+    [
+        ("parse text.txt -o out.amr --shard 1/1", "out.amr.parts"),
+        ("label text.txt --model amr-en -o out", "out"),
+    ],
+)
+def test_amr_parts_from_before_the_checks_open_and_say_how_to_resume(command, line, folder):
+    assert command(f"{line} --no-checks")[0] == 0
+    assert "earlier release" not in command(line)[1]
+    drop_checksums(folder)
+    assert len(list(open_source(f"penman:{folder}"))) == 5
+    Path(folder, "000002.amr").unlink()
+    status, errors = command(line)
+    assert status == 1
+    assert "earlier release" in errors
+    assert "--no-checks" in errors
+    assert command(f"{line} --no-checks")[0] == 0
+    assert len(list(open_source(f"penman:{folder}"))) == 5
