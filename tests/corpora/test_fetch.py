@@ -48,7 +48,7 @@ def _own_environment(tmp_path, monkeypatch):
     monkeypatch.setenv("FAIRSEQ_AMR_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("FAIRSEQ_AMR_MIRROR", str(tmp_path))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(download, "RETRY_WAITS_SECONDS", (0, 0))
+    monkeypatch.setattr("time.sleep", lambda _: None)
 
 
 @pytest.fixture

@@ -90,8 +90,10 @@ def test_a_folder_is_read_in_name_order_and_says_what_it_leaves(save, tmp_path, 
 def test_a_folder_keeps_the_splits_that_its_names_show(save, tmp_path, read, text, names):
     for name, split in zip(names, ("train", "dev", "test"), strict=True):
         save(text.format(split), name)
+    examples = list(read(tmp_path))
+    assert sorted((e.sentence, e.split) for e in examples) == [(s, s) for s in ("dev", "test", "train")]
     save("Our corpus.", "README.txt")
-    assert sorted((e.sentence, e.split) for e in read(tmp_path)) == [(s, s) for s in ("dev", "test", "train")]
+    assert list(read(tmp_path)) == examples
     assert [example.split for example in read(tmp_path / names[2])] == ["train"]
 
 

@@ -54,7 +54,7 @@ def semeval(tmp_path):
     """The shared task's layout. Each sentence names its folder."""
     for split in "train", "dev":
         for corpus in "English-Wiki", "French-20K", "German-20K":
-            graph = read_parse(f"(ROOT (H {split} {corpus}))", "1", "")
+            graph = read_parse(f"(ROOT (H {split} {corpus}))", corpus, "")
             write_graphs([graph], "xml", tmp_path / f"semeval/{split}-xml/UCCA_{corpus}")
     return tmp_path / "semeval"
 

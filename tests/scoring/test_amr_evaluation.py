@@ -8,7 +8,7 @@ import pytest
 from fairseq_amr import score
 from fairseq_amr.scoring import amr_evaluation
 from fairseq_amr.scoring.counts import Counts
-from tests.support import CASES, MIRROR, ROOT, cli, needs_corpora, refusal
+from tests.support import CASES, MIRROR, cli, needs_corpora, refusal
 
 WANTS = "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))"
 
@@ -68,10 +68,3 @@ def test_it_goes_with_neither_another_scorer_nor_ucca(name, options, fault):
     assert fault in refusal(
         cli("score", CASES / name, CASES / name, "--amr-evaluation", *options, check=False)
     )
-
-
-def test_each_table_beside_the_papers_figures_has_this_scorer():
-    layouts = [json.loads(path.read_text()) for path in (ROOT / "recipes/amr").glob("*.json")]
-    titles = [" ".join(layout["columns"].values()) for layout in layouts if "Xu et al." in layout["note"]]
-    assert len(titles) == 9
-    assert all("`--amr-evaluation`" in title and "--official" not in title for title in titles)

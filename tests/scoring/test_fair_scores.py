@@ -8,7 +8,7 @@ import pytest
 
 from fairseq_amr import InputError, score
 from fairseq_amr.cli.main import main
-from tests.support import CASES
+from tests.support import CASES, ROOT
 
 SCORERS = [[], ["--official"], ["--amr-evaluation"]]
 CITY = '(c / city :name (n / name :op1 "Oz"))\n'
@@ -133,3 +133,10 @@ def test_bad_gold_stops_the_score_with_every_fault(saved):
 def test_a_file_with_no_good_graph_is_refused(saved):
     with pytest.raises(InputError, match=r"a.amr:1: .*\n.*a.amr:2: "):
         score(*saved(CITY * 2, "( city :name ( name ) )\n" * 2))
+
+
+def test_each_table_beside_the_papers_figures_has_this_scorer():
+    layouts = [json.loads(path.read_text()) for path in (ROOT / "recipes/amr").glob("*.json")]
+    titles = [" ".join(layout["columns"].values()) for layout in layouts if "Xu et al." in layout["note"]]
+    assert len(titles) == 9
+    assert all("`--amr-evaluation`" in title and "--official" not in title for title in titles)
