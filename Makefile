@@ -3,7 +3,7 @@ PYTHON ?= python3
 TORCH ?= torch==2.13.0
 
 BIN := $(CURDIR)/.venv/bin
-# Each worker trains its own test models, so more than two gain little.
+# The workers wait for the same few test models, so more than two gain little.
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist worksteal
 FAIRSEQ := $(shell grep -o 'fairseq-fixed==[0-9.]*' setup.cfg)
 RECIPES := $(filter-out recipes/lib/%,$(wildcard recipes/*/*.sh))

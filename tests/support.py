@@ -10,11 +10,12 @@ import pytest
 from penman.models import amr
 
 from fairseq_amr.amr.penman_io import parse_graphs
+from tests.warm_start import COMMANDS, launchers
 
 ROOT = Path(__file__).resolve().parents[1]
 CASES = ROOT / "tests" / "cases"
 SAMPLE = ROOT / "fairseq_amr" / "sample"
-MIRROR = Path(os.environ.get("FAIRSEQ_AMR_MIRROR") or ROOT.parent / "shared" / "data")
+MIRROR = Path(os.environ.get("FAIRSEQ_AMR_MIRROR") or CASES / "no-mirror").resolve()
 
 needs_corpora = pytest.mark.skipif(
     not (MIRROR / "amr").is_dir(), reason="the real corpora are absent; set FAIRSEQ_AMR_MIRROR to run this"
@@ -25,9 +26,15 @@ def executable(name):
     return str(Path(sys.executable).with_name(name))
 
 
-def run(*command, stdin=None, check=True, **options):
+def run(*command, stdin=None, check=True, cold=False, **options):
+    """Our commands and fairseq's start warm, in scripts too, unless the test sets up the process itself."""
+    program, *arguments = map(str, command)
+    cold = cold or program == sys.executable or options.keys() & {"env", "preexec_fn"}
+    if not cold and (folder := launchers.folder()):
+        options["env"] = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
+        program = {executable(name): str(folder / name) for name in COMMANDS}.get(program, program)
     result = subprocess.run(
-        [str(word) for word in command], input=stdin or "", capture_output=True, encoding="utf-8", **options
+        [program, *arguments], input=stdin or "", capture_output=True, encoding="utf-8", **options
     )
     if check:
         assert result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]

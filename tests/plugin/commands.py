@@ -60,15 +60,15 @@ def generate(data, task, checkpoint, *flags, **options):
     )
 
 
-def interactive(data, task, checkpoint, sentences, *flags):
+def interactive(data, task, checkpoint, sentences, *flags, **options):
     command = [executable("fairseq-interactive"), data, *PLUGIN, "--task", task, "--path", checkpoint, *flags]
-    output = run(*command, stdin="".join(f"{sentence}\n" for sentence in sentences)).stdout
+    output = run(*command, stdin="".join(f"{sentence}\n" for sentence in sentences), **options).stdout
     return re.findall(r"^D-\d+\t\S+\t(.*)", output, re.MULTILINE)
 
 
-def validate(data, task, checkpoint, *flags):
+def validate(data, task, checkpoint, *flags, **options):
     command = [executable("fairseq-validate"), data, *PLUGIN, "--task", task, "--path", checkpoint]
-    return logged(run(*command, "--max-tokens", 400, "--log-format", "json", *flags), "valid")[-1]
+    return logged(run(*command, "--max-tokens", 400, "--log-format", "json", *flags, **options), "valid")[-1]
 
 
 def logged(result, tag):

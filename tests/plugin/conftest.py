@@ -4,13 +4,14 @@ from types import SimpleNamespace
 import pytest
 
 from tests.plugin.commands import train, trained_ucca
+from tests.shared_fixtures import shared_fixture
 from tests.support import cli
 
 NOUNS = "boy", "girl", "cat", "dog", "child", "teacher", "apple", "book", "bird", "house", "ball", "man"
 VERBS = "sees", "eats", "wants", "buys", "reads", "likes", "finds", "takes"
 
 
-@pytest.fixture(scope="session")
+@shared_fixture
 def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample") / "data"
     tasks = ["--task", "amr=sample", "--task", "de=sample-german", "--task", "syntax=sample-syntax"]
@@ -18,18 +19,18 @@ def data(tmp_path_factory):
     return folder
 
 
-def trained(folder, data, task, *flags):
-    result = train(data, task, folder, *flags)
+def trained(folder, data, task, *flags, **options):
+    result = train(data, task, folder, *flags, **options)
     return SimpleNamespace(folder=folder, last=folder / "checkpoint_last.pt", result=result, flags=flags)
 
 
-@pytest.fixture(scope="session")
+@shared_fixture
 def pretrained(tmp_path_factory, data):
     flags = "--tasks", "de,syntax", "--max-update", 500, "--log-interval", 1
     return trained(tmp_path_factory.mktemp("pretrained"), data, "tagged_seq2seq", *flags)
 
 
-@pytest.fixture(scope="session")
+@shared_fixture
 def mtl(tmp_path_factory, data, pretrained):
     flags = ["--finetune-from-model", pretrained.last, "--max-update", 750, "--log-interval", 1]
     flags += ["--save-interval-updates", 150, "--best-checkpoint-metric", "smatch"]
@@ -38,21 +39,21 @@ def mtl(tmp_path_factory, data, pretrained):
     )
 
 
-@pytest.fixture(scope="session")
+@shared_fixture
 def vanilla(tmp_path_factory, data, pretrained):
     # A third of MTL's updates are on graphs, so this takes as many.
     flags = "--finetune-from-model", pretrained.last, "--fine-tuning", "vanilla", "--max-update", 250
-    return trained(tmp_path_factory.mktemp("vanilla"), data, "amr_mtl", *flags)
+    return trained(tmp_path_factory.mktemp("vanilla"), data, "amr_mtl", *flags, cold=True)
 
 
-@pytest.fixture(scope="session")
+@shared_fixture
 def model(tmp_path_factory, mtl):
     folder = tmp_path_factory.mktemp("exported") / "model"
-    cli("export", mtl.last, "-o", folder)
+    cli("export", mtl.last, "-o", folder, cold=True)
     return folder
 
 
-@pytest.fixture(scope="session")
+@shared_fixture
 def plain(tmp_path_factory):
     flags = "--max-epoch", 200, "--patience", 2
     return trained_ucca(tmp_path_factory.mktemp("ucca"), ["--task", "en=sample-ucca-en"], *flags)

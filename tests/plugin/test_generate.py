@@ -3,18 +3,17 @@
 import re
 from types import SimpleNamespace
 
-import pytest
-
 from fairseq_amr.amr.linearize import linearize
 from fairseq_amr.amr.penman_io import read_graphs
 from tests.plugin.commands import interactive, train
+from tests.shared_fixtures import shared_fixture
 from tests.support import SAMPLE, cli, refusal, trees
 
 GOLD = SAMPLE / "test.amr"
 TASKS = "--task", "amr=sample", "--task", "text=sample"
 
 
-@pytest.fixture(scope="module")
+@shared_fixture
 def writer(tmp_path_factory):
     folder = tmp_path_factory.mktemp("writer")
     cli("prepare", *TASKS, "--reverse", "Text", "--vocab-size", 600, "--whole-roles", "-o", folder / "data")

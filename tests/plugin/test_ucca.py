@@ -11,12 +11,13 @@ from fairseq_amr.ucca.parses import read_parse
 from fairseq_amr.ucca.storage import read_graphs
 from tests.nn.tiny_bert import save_tiny_bert
 from tests.plugin.commands import generate, interactive, logged, train_ucca, trained_ucca, validate
+from tests.shared_fixtures import shared_fixture
 from tests.support import CASES, SAMPLE, cli, refusal
 
 LANGUAGES = "de", "fr"
 
 
-@pytest.fixture(scope="module")
+@shared_fixture
 def rich(tmp_path_factory):
     """Two languages, with every other input."""
     folder, rng, preparation = tmp_path_factory.mktemp("rich"), random.Random(0), []
@@ -46,8 +47,10 @@ def test_training_learns_the_sample_and_stops_early(plain):
 
 def test_validate_generate_and_parse_agree_with_the_scorer(plain, tmp_path):
     best, gold = logged(plain.result, "valid")[-1]["best_f1"], plain.data / "en/valid.mrp"
-    assert validate(plain.data, "ucca", plain.best)["f1"] == best
-    generated = generate(plain.data, "ucca", plain.best, "--gen-subset", "dev", "--batch-size", 3).stdout
+    assert validate(plain.data, "ucca", plain.best, cold=True)["f1"] == best
+    generated = generate(
+        plain.data, "ucca", plain.best, "--gen-subset", "dev", "--batch-size", 3, cold=True
+    ).stdout
     cli("restore", "-", "--data", plain.data, "--split", "dev", "-o", tmp_path / "generated", stdin=generated)
     scores = json.loads(cli("score", gold, tmp_path / "generated", "--json").stdout)
     assert 100 * scores["average"]["f1"] == pytest.approx(best, abs=0.01)
@@ -58,7 +61,9 @@ def test_validate_generate_and_parse_agree_with_the_scorer(plain, tmp_path):
 
 def test_interactive_and_parse_keep_every_awkward_token(plain, tmp_path):
     lines = [*(CASES / "sentences.txt").read_bytes().decode().split("\n")[:-1], "a </s> <pad> ( \\u003C b"]
-    typed = interactive(plain.data, "ucca", plain.best, lines, "--buffer-size", 5, "--batch-size", 2)
+    typed = interactive(
+        plain.data, "ucca", plain.best, lines, "--buffer-size", 5, "--batch-size", 2, cold=True
+    )
     flags = "--input-format", "tokens", "-o", tmp_path / "a.mrp"
     cli("parse", "--model", plain.model, *flags, stdin="\n".join(lines))
     parsed = list(read_graphs(tmp_path / "a.mrp"))
