@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Container, Sequence
 
 import penman
+from penman.types import Node
 
 from fairseq_amr.amr.copy_dates import copy_dates
 from fairseq_amr.amr.copy_names import copy_names
@@ -36,7 +37,7 @@ _ADDRESS_CONCEPTS = ("url-entity", "email-address-entity")
 def respelled(tree: penman.Tree, tokens: Sequence[str], known_names: Container[str]) -> penman.Tree:
     """A corrected copy of the tree. ``known_names`` are those of the training graphs."""
     sentence = Sentence(tokens)
-    root = grounded(tree.node, sentence)
+    root = grounded(_without_percent_signs(tree.node), sentence)
     graph = Slots(root, sentence)
     addresses = {slot: None for slot in graph.all if _is_address(slot)}
     phones = {slot: None for slot in graph.all if slot.owner.text == "phone-number-entity"}
@@ -51,6 +52,15 @@ def respelled(tree: penman.Tree, tokens: Sequence[str], known_names: Container[s
     graph.finish()
     add_missed(root, written)
     return penman.Tree(root.node(), dict(tree.metadata))
+
+
+def _without_percent_signs(node: Node) -> Node:
+    """A model may write 3% for a value, which would not be taken for a number."""
+    variable, branches = node
+    return variable, [
+        (role, _without_percent_signs(to) if isinstance(to, tuple) else re.sub(r"^([0-9.]+)%$", r"\1", to))
+        for role, to in branches
+    ]
 
 
 def _is_address(slot: Slot) -> bool:

@@ -18,7 +18,7 @@ _ALSO_IN_NAMES = ("The", "A", "S", "Will", "May")
 _OPENER = re.compile(
     r"Today|Tomorrow|Yesterday|Tonight|Now|Last|Next|Later|Please|Give|Show|List|Tell|Name|Ask|Call|Let|Yes|Oh"
     r"|Well|Hello|Hi|Thanks?|Maybe|Many|Most|Both|Other|Such|Moreover|Furthermore|Therefore|\w{6,}ly"
-    r"|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten"
+    r"|Another|Either|Neither|Several|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten"
 )
 # Openers that may be a name as well, unless they end as only adverbs do.
 _DOUBTFUL_OPENER = re.compile(

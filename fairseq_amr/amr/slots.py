@@ -105,7 +105,10 @@ class Slots:
             self._renamed.add(slot.owner)
 
     def finish(self) -> None:
-        """Drop what was removed, the links of changed names, and constants that became equal."""
+        """Drop what was removed, the links of changed names, and constants that became equal.
+
+        The words of a name are numbered without gaps.
+        """
         for item in self._items:
             item.children = list(
                 {
@@ -115,6 +118,9 @@ class Slots:
                     and not (item in self._renamed and child.role == ":wiki" and not child.variable)
                 }.values()
             )
+            if item.text == "name" and all(map(_is_name_part, item.children)):
+                for number, word in enumerate(item.children, 1):
+                    word.role = f":op{number}"
 
 
 def likeness(first: str, second: str) -> float:

@@ -44,7 +44,7 @@ def amr_parser(
     if decoding.well_formed or decoding.candidates > 1 or len(folders) > 1:
         settings += decoding.well_formed, decoding.candidates, *map(model_digest, folders[1:])
     settings += ["checks"] * checks
-    return AmrParser(members, " ".join(map(str, settings)), aligns)
+    return AmrParser(members, " ".join(map(str, settings)), aligns, splits=checks)
 
 
 def ucca_model(folder: Path, language: str, cpu: bool) -> tuple["UccaModel", str]:

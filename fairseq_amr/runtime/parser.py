@@ -2,8 +2,10 @@
 
 import logging
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import penman
@@ -11,8 +13,10 @@ import penman
 from fairseq_amr.amr.alignment import aligned
 from fairseq_amr.amr.checks import failed_checks
 from fairseq_amr.amr.copying import respelled
+from fairseq_amr.amr.multi_sentence import joined
 from fairseq_amr.amr.restore import described, failed, restore
 from fairseq_amr.amr.wiki import wikified
+from fairseq_amr.corpora.running_text import split_sentences
 from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.runtime.engine import Engine, Output
 from fairseq_amr.runtime.model_folder import AmrModel
@@ -20,6 +24,12 @@ from fairseq_amr.text.words import spaced
 from fairseq_amr.windows import windows
 
 logger = logging.getLogger(__name__)
+
+MAX_SENTENCES = 100
+
+_WORD = re.compile(r"[^\W\d_]{2}")
+# The splitter ends a sentence at these, though the text more often goes on.
+_DOUBTFUL_END = re.compile(r"(?:(?<![^\W_])(?:[A-Z]|St|Figs?|Mon|Tues?|Wed|Thu|Thurs|Fri|Sat|Sun)|\.|\. )\.$")
 
 
 class Parsed(NamedTuple):
@@ -73,39 +83,73 @@ class Member:
         metadata = graph.metadata
         if metadata.get("status") == "failed":
             return None
-        if self.copies:
-            graph = respelled(graph, spaced(sentence.text).split(), model.wiki)
-        if self.checks and (failures := failed_checks(graph, sentence.text, model.frames)):
+        copied = respelled(graph, spaced(sentence.text).split(), model.wiki) if self.copies else graph
+        failures = failed_checks(copied, sentence.text, model.frames) if self.checks else ()
+        # A rule must not spoil a graph that passed.
+        if failures and copied != graph and not failed_checks(graph, sentence.text, model.frames):
+            failures = ()
+        else:
+            graph = copied
+        if failures:
             metadata["warnings"] = " ".join(failures)
         return Parsed(penman.Tree(wikified(graph, model.wiki).node, metadata), math.exp(output.score))
 
 
 def _faults(parsed: Parsed) -> int:
+    """Most repairs only close a bracket, so a failed check weighs more."""
     metadata = parsed.graph.metadata
-    return ("status" in metadata) + len(metadata.get("warnings", "").split())
+    return 2 * ("status" in metadata) + 3 * len(metadata.get("warnings", "").split())
 
 
 @dataclass(frozen=True)
 class AmrParser:
-    """``settings`` stands for whatever changes the graphs, besides the sentences and the first model."""
+    """``settings`` stands for whatever changes the graphs, besides the sentences and the first model.
+
+    With ``splits``, each sentence of a line is parsed alone, since a model tends to run them together.
+    """
 
     members: Sequence[Member]
     settings: str
     aligns: bool = False
+    splits: bool = False
 
     def parse(self, sentences: Iterable[Sentence]) -> Iterator[Parsed]:
-        """One graph for each sentence, in order. One without a candidate is marked as failed."""
+        """One graph for each line, in order. One without a candidate is marked as failed."""
         for window in windows(sentences):
-            offers = zip(*(member.candidates(window) for member in self.members), strict=True)
-            for sentence, offered in zip(window, offers, strict=True):
-                graph, confidence = _chosen(offered) if any(offered) else (failed(), 0.0)
-                if not any(offered):
-                    self.members[0].warn_if_too_long(sentence)
-                elif self.aligns:
-                    tokens = list(sentence.tokens) or spaced(sentence.text).split()
+            parts = [_parts(line) if self.splits else [line] for line in window]
+            parses = self._parse_parts([part for own in parts for part in own])
+            for line, own in zip(window, parts, strict=True):
+                graph, confidence = _whole(list(islice(parses, len(own))))
+                if self.aligns and graph.metadata.get("status") != "failed":
+                    tokens = list(line.tokens) or spaced(line.text).split()
                     metadata = {"tok": " ".join(tokens)} | graph.metadata
                     graph = penman.Tree(aligned(graph, tokens).node, metadata)
-                yield Parsed(described(graph, sentence.id, sentence.text), confidence)
+                yield Parsed(described(graph, line.id, line.text), confidence)
+
+    def _parse_parts(self, sentences: Sequence[Sentence]) -> Iterator[Parsed | None]:
+        offers = zip(*(member.candidates(sentences) for member in self.members), strict=True)
+        for sentence, offered in zip(sentences, offers, strict=True):
+            if not any(offered):
+                self.members[0].warn_if_too_long(sentence)
+            yield _chosen(offered) if any(offered) else None
+
+
+def _parts(line: Sentence) -> list[Sentence]:
+    """The sentences of a line, unless a split is doubtful or leaves a part without a word."""
+    parts = list(split_sentences([(line.where, line.text)], "en"))
+    if not 1 < len(parts) <= MAX_SENTENCES or any(_DOUBTFUL_END.search(part.text) for part in parts[:-1]):
+        return [line]
+    return parts if all(_WORD.search(part.text) for part in parts) else [line]
+
+
+def _whole(parts: Sequence[Parsed | None]) -> Parsed:
+    parses = [parsed for parsed in parts if parsed]
+    if len(parses) < len(parts):
+        return Parsed(failed(), 0.0)
+    if len(parses) == 1:
+        return parses[0]
+    confidence = math.prod(parsed.confidence ** (1 / len(parses)) for parsed in parses)
+    return Parsed(joined([parsed.graph for parsed in parses]), confidence)
 
 
 def _chosen(offered: Sequence[list[Parsed]]) -> Parsed:

@@ -15,7 +15,7 @@ PS4=$'\n$ '
 set -x
 
 fairseq-amr prepare --task amr=sample --vocab-from amr-en -o data
-fairseq-amr parse data/amr/test.amr --no-copying -o before.amr
+fairseq-amr parse data/amr/test.amr --no-copying --no-checks -o before.amr
 
 fairseq-train data "${plugin[@]}" --finetune-from-model amr-en --arch amr_transformer_small \
     --criterion label_smoothed_cross_entropy --label-smoothing 0.1 --optimizer amr_fused_adam --lr 3e-4 \

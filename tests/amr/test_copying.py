@@ -365,3 +365,18 @@ def test_a_string_that_the_sentence_lacks_is_removed():
 )
 def test_an_address_without_a_value_gets_a_node(address, output, expected):
     assert fixed(f"(t / try-01 {output})", f"Try {address} now.") == f"(t / try-01 {expected})"
+
+
+def test_a_value_with_a_percent_sign_is_copied_as_any_number_is():
+    assert (
+        fixed("(p / percentage-entity :value 3%)", "It rose to 3.4%") == "(p / percentage-entity :value 3.4)"
+    )
+
+
+def test_the_words_of_a_name_are_numbered_without_gaps():
+    graph = '(c / city :name (n / name :op1 "San" :op{} "Remo"))'
+    assert fixed(graph.format(3), "We left San Remo") == graph.format(2)
+
+
+def test_a_determiner_that_opens_the_sentence_is_no_name():
+    assert "Another" not in fixed('(c / company :name (n / name :op1 "Acme"))', "Another poll came out")

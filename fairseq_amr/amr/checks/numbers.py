@@ -22,7 +22,7 @@ _WORDLESS_VALUES = ("0", "1", "-1")
 def has_wrong_number(root: Item, sentence: Sentence) -> bool:
     stated: list[Mention] = []
     for item in root.walk():
-        label = unquoted(item.text)
+        label = unquoted(item.text).removesuffix("%")
         if item.referent or item.role == ":wiki":
             continue
         if value := value_of(label):
