@@ -64,4 +64,4 @@ def test_a_doubtful_split_leaves_the_line_whole(line):
 
 def test_a_name_that_the_table_lacks_gets_no_link(parser):
     assert ":wiki" not in str(parser.parse("Anna Kowalczyk reads a book."))
-    assert ':wiki "Vemurafenib"' in str(parser.parse("The cells were treated with vemurafenib."))
+    assert ':wiki "Africa"' in str(parser.parse("I live in Africa."))
