@@ -13,7 +13,7 @@ from pathlib import Path
 import penman
 from penman.types import Node
 
-from fairseq_amr.amr.alignment import aligned
+from fairseq_amr.amr.alignment.marks import aligned
 from fairseq_amr.amr.penman_io import read_graphs
 from fairseq_amr.files import read_lines
 from fairseq_amr.scoring.counts import Counts, overlap

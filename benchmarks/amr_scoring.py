@@ -21,9 +21,9 @@ _CHANGED_SHARE = 0.25
 def ours(gold: Path, predicted: Path) -> Work:
 
     from fairseq_amr.scoring.counts import Counts
-    from fairseq_amr.scoring.pairing import read_paired
     from fairseq_amr.scoring.rules import Rules
-    from fairseq_amr.scoring.scorer import Scorer
+    from fairseq_amr.scoring.smatch.pairing import read_paired
+    from fairseq_amr.scoring.smatch.scorer import Scorer
 
     def work() -> float:
         references, parses = read_paired(gold, predicted)

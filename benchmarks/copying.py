@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 import penman
 
-from fairseq_amr.scoring.pairing import read_paired
+from fairseq_amr.scoring.smatch.pairing import read_paired
 
 NUMBER = re.compile(r"-?[0-9]+(?:[.:][0-9]+)*")
 

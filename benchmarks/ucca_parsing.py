@@ -11,9 +11,9 @@ from torch import Tensor
 
 from fairseq_amr import score
 from fairseq_amr.api.loading import ucca_model
-from fairseq_amr.nn.span_parser import SpanParser
 from fairseq_amr.runtime.model_names import model_folder
-from fairseq_amr.ucca.storage import read_graphs
+from fairseq_amr.ucca.formats.storage import read_graphs
+from fairseq_amr.ucca.model.span_parser import SpanParser
 
 
 def recursive_decode(

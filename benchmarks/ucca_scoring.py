@@ -9,13 +9,13 @@ from pathlib import Path
 from measuring import Work, measure, report, use_one_core
 
 from fairseq_amr.scoring.counts import Counts
-from fairseq_amr.ucca.storage import read_graphs, write_graphs
+from fairseq_amr.ucca.formats.storage import read_graphs, write_graphs
 
 _CLASSES = "primary", "remote"
 
 
 def ours(gold: Path, predicted: Path) -> Work:
-    from fairseq_amr.scoring.ucca_corpus import UccaScorer
+    from fairseq_amr.scoring.ucca.scorer import UccaScorer
 
     def work() -> list[Counts]:
         scorer = UccaScorer(read_graphs(gold), "gold", t_as_d=False)

@@ -8,7 +8,7 @@ import pytest
 
 from fairseq_amr import Parser, score
 from fairseq_amr.runtime.model_names import STARTERS
-from fairseq_amr.ucca.storage import read_graphs
+from fairseq_amr.ucca.formats.storage import read_graphs
 from tests.support import CASES, assert_valid, cli, run, trees
 
 SENTENCE = "The boy wants to go."

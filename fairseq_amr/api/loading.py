@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.parsing_options import Decoding
-from fairseq_amr.runtime.ctranslate2_model import obstacle
+from fairseq_amr.runtime.amr_parser import AmrParser, Member
+from fairseq_amr.runtime.ctranslate2.model import obstacle
 from fairseq_amr.runtime.engine import Engine
 from fairseq_amr.runtime.model_folder import AmrModel, loader, model_digest
-from fairseq_amr.runtime.parser import AmrParser, Member
 from fairseq_amr.runtime.weights import read_weights
 from fairseq_amr.runtime.well_formed import ConstrainedEngine, WellFormedEngine
 from fairseq_amr.text.tasks import Task
@@ -61,7 +61,7 @@ def engine_for(folder: Path, model: AmrModel, decoding: Decoding, task: Task | N
     task = task or model.graph_task
 
     def fairseq_engine(folder: Path) -> ConstrainedEngine:
-        from fairseq_amr.plugin.engine import FairseqEngine
+        from fairseq_amr.plugin.seq2seq.engine import FairseqEngine
 
         return FairseqEngine(folder, model, task, decoding)
 
@@ -73,7 +73,7 @@ def engine_for(folder: Path, model: AmrModel, decoding: Decoding, task: Task | N
             raise InputError(f"CTranslate2 cannot run a model with {fault}; use the engine fairseq", folder)
         logger.warning("using the slower engine fairseq, as CTranslate2 cannot run a model with %s", fault)
         return on_fairseq()
-    from fairseq_amr.runtime.ctranslate2_engine import CTranslate2Engine
+    from fairseq_amr.runtime.ctranslate2.engine import CTranslate2Engine
 
     weights = loader(folder, read_weights)
     fast = CTranslate2Engine(model.architecture, weights, model.vocabulary, task, decoding, folder)

@@ -7,8 +7,8 @@ import penman
 from penman.models import amr
 
 from fairseq_amr.amr.penman_io import metadata_of
+from fairseq_amr.ucca.formats.mrp_reader import parse_mrp
 from fairseq_amr.ucca.graph import Graph as UccaGraph
-from fairseq_amr.ucca.mrp_reader import parse_mrp
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +46,6 @@ class Parse:
         return penman.interpret(penman.Tree(tree.node, metadata_of(self._written)), amr.model)
 
     def _repr_svg_(self) -> str:
-        from fairseq_amr.report.drawing import graph_svg
+        from fairseq_amr.drawing import graph_svg
 
         return graph_svg(self.graph)

@@ -13,7 +13,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL, Decoding, candidates_for
 from fairseq_amr.text.tokens import spans_of
 from fairseq_amr.text.words import spaced
-from fairseq_amr.ucca.mrp_writer import format_mrp
+from fairseq_amr.ucca.formats.mrp_writer import format_mrp
 
 _LINE_ENDS = str.maketrans("\r\n", "  ")
 

@@ -16,7 +16,7 @@ from fairseq_amr.files import read_lines
 from fairseq_amr.scoring import METRICS, UCCA_METRICS
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.rules import Rules
-from fairseq_amr.ucca import bad_graphs, storage
+from fairseq_amr.ucca.formats import bad_graphs, storage
 from fairseq_amr.ucca.graph import Graph as UccaGraph
 
 Corpus = str | Path | Iterable[Parse | penman.Graph | penman.Tree | UccaGraph]
@@ -117,8 +117,8 @@ def _checked(graph: object, where: str) -> Entry | BadGraph | UccaGraph:
 def _count_amr(
     gold: list[Entry | BadGraph], predicted: list[Entry | BadGraph], metrics: Sequence[str], rules: Rules
 ) -> tuple[dict[str, list[Counts]], str]:
-    from fairseq_amr.scoring.pairing import paired
-    from fairseq_amr.scoring.scorer import Scorer
+    from fairseq_amr.scoring.smatch.pairing import paired
+    from fairseq_amr.scoring.smatch.scorer import Scorer
 
     references, parses = paired([gold, predicted], ["the gold graphs", "the predicted graphs"])
     scorer = Scorer(references, rules)
@@ -133,7 +133,7 @@ def _count_ucca(
     t_as_d: bool | None,
     by_id: bool,
 ) -> tuple[dict[str, list[Counts]], str]:
-    from fairseq_amr.scoring.ucca_corpus import UccaScorer
+    from fairseq_amr.scoring.ucca.scorer import UccaScorer
 
     if not by_id:
         gold, predicted = ([replace(g, id=str(n)) for n, g in enumerate(own, 1)] for own in (gold, predicted))

@@ -27,8 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from fairseq_amr.corpora.ucca.sentences import with_tokens
-    from fairseq_amr.ucca.losses import Losses
-    from fairseq_amr.ucca.storage import format_of, read_graphs, write_graphs
+    from fairseq_amr.ucca.formats.storage import format_of, read_graphs, write_graphs
+    from fairseq_amr.ucca.graph_to_tree.losses import Losses
 
     if not (args.input_format or format_of(args.input)):
         fault = (

@@ -54,7 +54,7 @@ def rules_of(args: argparse.Namespace) -> Rules:
 
 
 def count(args: argparse.Namespace, systems: Sequence[str], all_by_default: bool) -> Counted:
-    from fairseq_amr.ucca.storage import format_of
+    from fairseq_amr.ucca.formats.storage import format_of
 
     paths = [args.gold, *systems]
     if paths.count(STANDARD_STREAM) > 1:
@@ -69,8 +69,8 @@ def count(args: argparse.Namespace, systems: Sequence[str], all_by_default: bool
 
 
 def _count_amr(args: argparse.Namespace, systems: Sequence[str], metrics: Sequence[str]) -> Counted:
-    from fairseq_amr.scoring.pairing import read_paired
-    from fairseq_amr.scoring.scorer import Scorer
+    from fairseq_amr.scoring.smatch.pairing import read_paired
+    from fairseq_amr.scoring.smatch.scorer import Scorer
 
     gold, *outputs = read_paired(args.gold, *systems)
     scorer = Scorer(gold, rules_of(args))
@@ -80,8 +80,8 @@ def _count_amr(args: argparse.Namespace, systems: Sequence[str], metrics: Sequen
 
 
 def _count_ucca(args: argparse.Namespace, systems: Sequence[str], metrics: Sequence[str]) -> Counted:
-    from fairseq_amr.scoring.ucca_corpus import UccaScorer
-    from fairseq_amr.ucca.storage import read_graphs
+    from fairseq_amr.scoring.ucca.scorer import UccaScorer
+    from fairseq_amr.ucca.formats.storage import read_graphs
 
     def corpus(path: str) -> tuple[Iterator[Graph], str]:
         return read_graphs(path, "mrp" if path == STANDARD_STREAM else None), display_name(path)

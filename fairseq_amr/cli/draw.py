@@ -30,10 +30,10 @@ def run(args: argparse.Namespace) -> None:
         import_module("pygraphviz")
     except ImportError as error:
         raise InputError(f"Graphviz cannot be loaded ({error}); see docs/drawing.md") from error
-    from fairseq_amr.report.drawing.figures import read_figures
-    from fairseq_amr.report.drawing.layout import arrange
-    from fairseq_amr.report.drawing.page import page
-    from fairseq_amr.report.drawing.svg import picture
+    from fairseq_amr.drawing.figures import read_figures
+    from fairseq_amr.drawing.layout import arrange
+    from fairseq_amr.drawing.page import page
+    from fairseq_amr.drawing.svg import picture
 
     suffix = Path(args.output or "").suffix.lower()
     if args.gold and suffix == ".svg":
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
     title, signature = Path(display_name(args.file)).name, ""
     if args.gold:
         # The scorers bring in SciPy, which a plain drawing does not wait for.
-        from fairseq_amr.report.drawing.comparison import compared_figures
+        from fairseq_amr.drawing.comparison import compared_figures
 
         figures, signature = compared_figures(args.gold, args.file, rules_of(args))
         title += f" against {Path(display_name(args.gold)).name}"

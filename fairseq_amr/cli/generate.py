@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
             if args.score:
                 written.append(sentence)
     if args.score:
-        from fairseq_amr.scoring.sentences import sentence_scores
+        from fairseq_amr.scoring.bleu import sentence_scores
 
         logger.info("%s", "\n".join(sentence_scores(written, references)))
 

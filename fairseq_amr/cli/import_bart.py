@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
     from fairseq_amr.text.vocabulary import AMR_TAG
 
     examples = itertools.chain(*(open_source(source, args.mirror) for source in args.corpus))
-    from fairseq_amr.plugin.bart import import_bart
+    from fairseq_amr.plugin.seq2seq.bart import import_bart
 
     tags = tuple(dict.fromkeys([AMR_TAG, "text", *args.tag]))
     import_bart(args.name, examples, tags, args.vocab_size, args.output)

@@ -17,7 +17,7 @@ from fairseq_amr.cli.options import add_decoding, add_mirror, positive_int, shar
 from fairseq_amr.errors import InputError
 
 if TYPE_CHECKING:
-    from fairseq_amr.corpora.labelling import Labeller
+    from fairseq_amr.labelling.labeller import Labeller
 
 logger = logging.getLogger(__name__)
 
@@ -51,10 +51,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from fairseq_amr.corpora.labelling import label
-    from fairseq_amr.corpora.selection import Selection
     from fairseq_amr.corpora.sources import open_sentences
     from fairseq_amr.corpora.ucca.readers import check_one_language
+    from fairseq_amr.labelling.labeller import label
+    from fairseq_amr.labelling.selection import Selection
 
     excluded = [open_sentences(source, args.mirror) for source in args.exclude]
     for source in args.exclude_all:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from fairseq_amr.api.loading import amr_parser, ucca_model
 from fairseq_amr.errors import InputError
 from fairseq_amr.parsing_options import Decoding, candidates_for
+from fairseq_amr.runtime.amr_parser import AmrParser
 from fairseq_amr.runtime.model_names import model_folder
-from fairseq_amr.runtime.parser import AmrParser
 
 if TYPE_CHECKING:
     from fairseq_amr.runtime.ucca_model import UccaModel

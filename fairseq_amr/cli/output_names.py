@@ -39,14 +39,14 @@ def check_output_name(args: argparse.Namespace) -> None:
     elif args.command == "convert":
         _check_ucca(output, args.to)
     elif args.command == "restore" and args.data:
-        from fairseq_amr.corpora.data_folder import type_of
+        from fairseq_amr.prepare.data_folder import type_of
 
         check_graphs_name(output, type_of(args.data) == "ucca")
 
 
 def check_graphs_name(output: str | None, is_ucca: bool) -> None:
     """Refuse a name that does not suit a parser's graphs. For UCCA, the name chooses the format."""
-    from fairseq_amr.ucca.storage import format_of, output_format
+    from fairseq_amr.ucca.formats.storage import format_of, output_format
 
     if output is None or not _is_named(output):
         return

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
     from fairseq_amr.cli.pipelines import AmrPipeline, Pipeline, UccaPipeline
     from fairseq_amr.runtime.model_folder import is_ucca_model
     from fairseq_amr.runtime.model_names import model_folder
-    from fairseq_amr.ucca.storage import format_of
+    from fairseq_amr.ucca.formats.storage import format_of
 
     if args.split_sentences and (args.input_format or format_of(args.file) or "text") != "text":
         raise InputError("--split-sentences reads plain text only")

@@ -10,11 +10,11 @@ from fairseq_amr.amr import penman_io
 from fairseq_amr.cli.pipelines import Pipeline
 from fairseq_amr.corpora.parts_folder import Job, intact_text
 from fairseq_amr.corpora.sentences import Sentence
-from fairseq_amr.corpora.sharding import Work, part_sizes, run_shard
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import check_not_folder, open_output
+from fairseq_amr.labelling.sharding import Work, part_sizes, run_shard
 from fairseq_amr.runtime.model_folder import model_digest
-from fairseq_amr.ucca import storage
+from fairseq_amr.ucca.formats import storage
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.windows import WINDOW_SIZE
 

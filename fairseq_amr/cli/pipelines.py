@@ -17,10 +17,11 @@ from fairseq_amr.corpora.ucca.features import FeatureSource
 from fairseq_amr.corpora.ucca.sentences import read_unparsed, tokenized
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name, sha256
-from fairseq_amr.ucca import FORMATS, storage
+from fairseq_amr.ucca import FORMATS
+from fairseq_amr.ucca.formats import storage
+from fairseq_amr.ucca.formats.xml_writer import NOT_IN_XML
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.parses import failed
-from fairseq_amr.ucca.xml_writer import NOT_IN_XML
 
 logger = logging.getLogger(__name__)
 

@@ -21,8 +21,8 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.graph import Graph
 
 if TYPE_CHECKING:
-    from fairseq_amr.corpora.prepare import Settings
-    from fairseq_amr.corpora.ucca.prepare import UccaSettings
+    from fairseq_amr.prepare.amr import Settings
+    from fairseq_amr.prepare.ucca import UccaSettings
 
 _VOCAB_SIZE = 20_000
 _MAX_VOCAB_SIZE = 1_000_000
@@ -135,12 +135,12 @@ def run(args: argparse.Namespace) -> None:
         if getattr(args, flag.replace("-", "_")):
             raise InputError(f"--{flag} {'does not apply' if is_ucca else 'applies only'} to UCCA corpora")
     if is_ucca:
-        from fairseq_amr.corpora.ucca.prepare import prepare_ucca
+        from fairseq_amr.prepare.ucca import prepare_ucca
 
         prepare_ucca(sources, _ucca_settings(args), args.output)
     else:
-        from fairseq_amr.corpora.prepare import prepare
-        from fairseq_amr.plugin.data.binary import binary_writer
+        from fairseq_amr.plugin.seq2seq.binary import binary_writer
+        from fairseq_amr.prepare.amr import prepare
 
         prepare(sources, settings, args.output, binary_writer)
 
@@ -161,7 +161,7 @@ def _check_guidelines(tasks: Iterable[tuple[str, str]]) -> None:
 
 
 def _ucca_settings(args: argparse.Namespace) -> "UccaSettings":
-    from fairseq_amr.corpora.ucca.prepare import UccaSettings
+    from fairseq_amr.prepare.ucca import UccaSettings
 
     for flag in "vectors", "features":
         if len(dict(getattr(args, flag))) < len(getattr(args, flag)):
@@ -180,8 +180,8 @@ def _ucca_settings(args: argparse.Namespace) -> "UccaSettings":
 
 
 def _settings(args: argparse.Namespace) -> "Settings":
-    from fairseq_amr.corpora.data_folder import DataFolder
-    from fairseq_amr.corpora.prepare import Settings
+    from fairseq_amr.prepare.amr import Settings
+    from fairseq_amr.prepare.data_folder import DataFolder
     from fairseq_amr.runtime.bart_folder import bart_vocabulary, is_bart_folder
     from fairseq_amr.runtime.model_folder import MODEL_FORMAT, AmrModel
     from fairseq_amr.runtime.model_names import model_folder

@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from fairseq_amr.corpora.data_folder import DataFolder, type_of
+    from fairseq_amr.prepare.data_folder import DataFolder, type_of
     from fairseq_amr.text.generation_log import read_generated
     from fairseq_amr.ucca.parses import is_parse
 
@@ -70,10 +70,10 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _restore_ucca(lines: list[str], args: argparse.Namespace) -> None:
-    from fairseq_amr.corpora.ucca.data_folder import UccaDataFolder
-    from fairseq_amr.ucca import storage
+    from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder
+    from fairseq_amr.ucca.formats import storage
+    from fairseq_amr.ucca.formats.brackets import has_parts
     from fairseq_amr.ucca.parses import read_parse
-    from fairseq_amr.ucca.tree_format import has_parts
     from fairseq_amr.ucca.vocabulary import language_named
 
     name = display_name(args.file)

@@ -1,1 +1,1 @@
-"""Corpora, from a download to a data folder for fairseq."""
+"""The catalogue of corpora, their downloads, and the readers and hooks that turn them into examples."""

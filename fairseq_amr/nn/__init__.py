@@ -1,1 +1,1 @@
-"""The UCCA network of Jiang et al. (2019), its inputs and its decoder. It needs torch, but not fairseq."""
+"""The layers that AMR and UCCA models share. They need torch, but not fairseq."""

@@ -8,11 +8,11 @@ from typing import Any
 
 import torch
 
-from fairseq_amr.corpora.data_folder import DataFolder
-from fairseq_amr.corpora.ucca.data_folder import UccaDataFolder
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import check_version
 from fairseq_amr.plugin.model_settings import settings_of
+from fairseq_amr.prepare.data_folder import DataFolder
+from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder
 from fairseq_amr.text.hub import check_weights
 from fairseq_amr.text.tasks import Task
 

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import torch
 
-from fairseq_amr.corpora.data_folder import DataFolder
-from fairseq_amr.corpora.ucca.data_folder import UccaDataFolder
 from fairseq_amr.errors import InputError
-from fairseq_amr.nn.architecture import Architecture
-from fairseq_amr.nn.inputs import Inputs
 from fairseq_amr.plugin.checkpoints import Checkpoint, Provenance, read_checkpoint
-from fairseq_amr.plugin.models.network import architecture_of, build_network
+from fairseq_amr.plugin.seq2seq.network import architecture_of, build_network
+from fairseq_amr.prepare.data_folder import DataFolder
+from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.ucca_model import UccaModel
 from fairseq_amr.runtime.weights import Precision
 from fairseq_amr.text.hub import check_weights, lasting_name
+from fairseq_amr.ucca.model.architecture import Architecture
+from fairseq_amr.ucca.model.inputs import Inputs
 from fairseq_amr.ucca.vocabulary import language_named
 
 logger = logging.getLogger(__name__)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from fairseq_amr.amr.penman_io import format_graph
-from fairseq_amr.corpora.labelling import Labeller
 from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.corpora.ucca.constituents import constituent_of
-from fairseq_amr.runtime.parser import AmrParser
+from fairseq_amr.labelling.labeller import Labeller
+from fairseq_amr.runtime.amr_parser import AmrParser
 from fairseq_amr.text import trees
 from fairseq_amr.text.words import spaced
 from fairseq_amr.ucca.parses import unparsed

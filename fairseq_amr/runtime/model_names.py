@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from fairseq_amr.corpora.data_folder import DATA_FORMAT
 from fairseq_amr.errors import InputError
+from fairseq_amr.prepare.data_folder import DATA_FORMAT
 from fairseq_amr.runtime.bart_folder import BART_FORMAT
 from fairseq_amr.runtime.model_folder import MODEL_FORMAT
 

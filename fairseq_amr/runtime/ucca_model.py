@@ -10,17 +10,17 @@ import torch
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.forks import PerProcess
-from fairseq_amr.nn.architecture import Architecture
-from fairseq_amr.nn.decoding import decode
 from fairseq_amr.nn.device import best_device
-from fairseq_amr.nn.inputs import MAX_TOKENS, Inputs
-from fairseq_amr.nn.network import UccaNetwork
 from fairseq_amr.runtime.model_folder import MODEL_FORMAT, loader
 from fairseq_amr.runtime.shapes import check_shapes
 from fairseq_amr.runtime.weights import Precision, read_weights, write_weights
 from fairseq_amr.text.hub import check_weights
 from fairseq_amr.text.vectors import Vectors
 from fairseq_amr.ucca.graph import Graph
+from fairseq_amr.ucca.model.architecture import Architecture
+from fairseq_amr.ucca.model.decoding import decode
+from fairseq_amr.ucca.model.inputs import MAX_TOKENS, Inputs
+from fairseq_amr.ucca.model.network import UccaNetwork
 from fairseq_amr.ucca.parses import failed
 from fairseq_amr.ucca.vocabulary import UccaVocabulary
 from fairseq_amr.windows import windows

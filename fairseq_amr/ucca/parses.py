@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.checks import MAX_TOKENS
+from fairseq_amr.ucca.formats.brackets import bracketed, escaped, parse_trees, unescaped
 from fairseq_amr.ucca.graph import Edge, Graph, Token, Unit, looks_like_punctuation
+from fairseq_amr.ucca.graph_to_tree.tree import ROOT, Tree
 from fairseq_amr.ucca.remotes import Remote, attach
-from fairseq_amr.ucca.tree import ROOT, Tree
-from fairseq_amr.ucca.tree_format import bracketed, escaped, parse_trees, unescaped
 
 _REMOTE = re.compile(r"([0-9]{1,9}):(\S+):([0-9]{1,9})")
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from fairseq_amr.ucca.checks import MAX_DEPTH
-from fairseq_amr.ucca.tree import ROOT, Tree
-from fairseq_amr.ucca.tree_format import label_of, labelled
+from fairseq_amr.ucca.formats.brackets import label_of, labelled
+from fairseq_amr.ucca.graph_to_tree.tree import ROOT, Tree
 
 Span = tuple[int, int]
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import read_json, write_json
+from fairseq_amr.ucca.formats.brackets import labelled
 from fairseq_amr.ucca.graph import Graph
+from fairseq_amr.ucca.graph_to_tree.conversion import to_tree
 from fairseq_amr.ucca.remotes import remotes_of
 from fairseq_amr.ucca.spans import oracle
-from fairseq_amr.ucca.tree_format import labelled
-from fairseq_amr.ucca.trees import to_tree
 
 FEATURES = ("pos", "dep", "ent_type", "ent_iob")
 

@@ -58,7 +58,7 @@ check_corpora() {
     [[ -n ${OPTION[gold-test]} ]] || flags+=("--scored=${CORPUS[gold]}")
     [[ -z ${OPTION[amr1]-} ]] || flags+=("--scored=${OPTION[amr1]}")
     [[ -z ${CORPUS[text]-} ]] || flags+=("--text=${CORPUS[text]}")
-    python3 "$ROOT/recipes/lib/check_sources.py" "${flags[@]}"
+    python3 "$ROOT/recipes/tools/check_sources.py" "${flags[@]}"
 }
 
 default_corpus() {

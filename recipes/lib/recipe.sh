@@ -49,7 +49,7 @@ link() {
 
 # write_table LAYOUT DATA_DESCRIPTION
 write_table() {
-    $DRY_RUN || python3 -m fairseq_amr.report "$1" --data "$2" --scale "$SCALE" --seed "$SEED" \
+    $DRY_RUN || python3 "$ROOT/recipes/tools/write_table.py" "$1" --data "$2" --scale "$SCALE" --seed "$SEED" \
         ${OPTION[keep]:+"--keep=${OPTION[keep]}"} "${MEASURED[@]}" -o "$WORK/results"
 }
 

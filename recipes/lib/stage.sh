@@ -15,7 +15,11 @@ stage() {
     shift
     for word; do
         word=${word/"$WORK"\/stages\//work:}
-        portable+=("${word/"$ROOT"\//}")
+        word=${word/"$ROOT"\//}
+        # Stored stages are named after these tools' first paths, and a new name would train everything again.
+        [[ $word =~ ^recipes/tools/(german_chapters|spacy_vectors|token_lists|vetted_graphs|without_quantifiers)\.py$ ]] &&
+            word=${word/tools/lib}
+        portable+=("$word")
     done
     printf -v key '%s\n' "${INPUTS-}" "${portable[@]}"
     [[ -n ${SUFFIX_OF[$key]-} ]] || SUFFIX_OF[$key]=$(printf %s "$key" | checksum)
@@ -35,7 +39,7 @@ stage() {
 
 # Recipes may run side by side. The lock lasts while descriptor 9 is open.
 run_once() {
-    python3 "$ROOT/recipes/lib/lock.py" 9 "== $1: waiting for another run, which is in $STAGE"
+    python3 "$ROOT/recipes/tools/lock.py" 9 "== $1: waiting for another run, which is in $STAGE"
     [[ -e $STAGE/done ]] || run_stage "$@"
 }
 

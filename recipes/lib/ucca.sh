@@ -48,7 +48,7 @@ vectors() {
     if [[ -z $VECTORS && $SCALE == smoke ]]; then
         VECTORS=$ROOT/fairseq_amr/sample/ucca.vec
     elif [[ -z $VECTORS ]]; then
-        with_spacy "vectors-$1" "$1" spacy_vectors.py '{out}/vectors.vec.gz' "${@:2}"
+        with_spacy "vectors-$1" "$1" tools/spacy_vectors.py '{out}/vectors.vec.gz' "${@:2}"
         VECTORS=$STAGE/vectors.vec.gz
     fi
 }
@@ -58,7 +58,7 @@ with_spacy() {
     local model=${SPACY_MODEL[$2]}
     stage "spacy-$2" micromamba create --yes --prefix '{out}/env' --override-channels --channel conda-forge \
         "spacy-model-$model=3.8.0" click
-    stage "$1" "$STAGE/env/bin/python" "$ROOT/recipes/lib/$3" "$model" "${@:4}"
+    stage "$1" "$STAGE/env/bin/python" "$ROOT/recipes/$3" "$model" "${@:4}"
 }
 
 # Sets TAGS, for every English sentence that is trained on or scored.
@@ -69,8 +69,8 @@ tag_english() {
         [[ -z $GOLD ]] || sources+=("ucca:$GOLD")
     done
     INPUTS=$(source_checksum "${sources[@]}") stage tokens-en \
-        python3 "$ROOT/recipes/lib/token_lists.py" '{out}/tokens.jsonl' "${sources[@]}"
-    with_spacy tags-en en spacy_tags.py "$STAGE/tokens.jsonl" '{out}/tags.conllu'
+        python3 "$ROOT/recipes/tools/token_lists.py" '{out}/tokens.jsonl' "${sources[@]}"
+    with_spacy tags-en en lib/spacy_tags.py "$STAGE/tokens.jsonl" '{out}/tags.conllu'
     TAGS=$STAGE/tags.conllu
 }
 

@@ -71,7 +71,7 @@ for text in "${texts[@]}"; do
     IFS=: read -r name source sentences <<<"$text"
     INPUTS=$SOURCES stage "labelled-$name" fairseq-amr label "$source" --model "$teacher" --sample "$sentences" \
         --beam 1 -o '{out}/labels'
-    stage "vetted-$name" python3 "$ROOT/recipes/lib/vetted_graphs.py" "$STAGE/labels" '{out}/vetted.amr' \
+    stage "vetted-$name" python3 "$ROOT/recipes/tools/vetted_graphs.py" "$STAGE/labels" '{out}/vetted.amr' \
         "${everyday[@]}" "$questions" "$biomedical" "$silver"
     corpora+=(--task "$name=penman:$STAGE/vetted.amr")
 done

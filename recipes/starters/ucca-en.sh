@@ -24,7 +24,7 @@ run_row() {
     if [[ $SCALE == smoke ]]; then evaluate_split "$1" en test; else evaluate_english "$1" "$1"; fi
 }
 
-stage reviews python3 "$ROOT/recipes/lib/without_quantifiers.py" "$reviews" '{out}/en'
+stage reviews python3 "$ROOT/recipes/tools/without_quantifiers.py" "$reviews" '{out}/en'
 corpora+=(--task "reviews=ucca:$STAGE/en")
 SPACY_MODEL[en]=en_core_web_md
 # These are the commonest words and the principal components that fit the model's 10 MB.

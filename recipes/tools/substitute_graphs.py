@@ -16,12 +16,12 @@ import penman
 import written_forms
 from written_forms import node
 
+from fairseq_amr.amr.alignment.grounding import Item, items_of
+from fairseq_amr.amr.alignment.mentions import SENSE
+from fairseq_amr.amr.alignment.word_forms import FUNCTION_WORDS
 from fairseq_amr.amr.checks import failed_checks
-from fairseq_amr.amr.grounding import Item, items_of
-from fairseq_amr.amr.mentions import SENSE
-from fairseq_amr.amr.numerals import numerals, value_of
+from fairseq_amr.amr.numerals.values import numerals, value_of
 from fairseq_amr.amr.penman_io import write_graphs
-from fairseq_amr.amr.word_forms import FUNCTION_WORDS
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.corpora.sources import open_sentences, open_source
 

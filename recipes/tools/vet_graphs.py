@@ -13,8 +13,8 @@ from pathlib import Path
 
 import penman
 
+from fairseq_amr.amr.alignment.mentions import SENSE
 from fairseq_amr.amr.checks import failed_checks
-from fairseq_amr.amr.mentions import SENSE
 from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.amr.wiki import without_links
 from fairseq_amr.corpora.example import Example

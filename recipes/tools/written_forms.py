@@ -4,8 +4,8 @@ from calendar import day_name, month_abbr, month_name
 from decimal import Decimal
 from random import Random
 
-from fairseq_amr.amr.grounding import Item
-from fairseq_amr.amr.number_words import CARDINALS, plain
+from fairseq_amr.amr.alignment.grounding import Item
+from fairseq_amr.amr.numerals.words import CARDINALS, plain
 
 # A unit, its signs before an amount, and its words after one.
 CURRENCIES = [

@@ -32,7 +32,7 @@ open)
     TRAINING+=(--max-tokens 700 --lstm-dim 256 --span-dim 256)
     layers=6 first=(3600 2e-3) second=(60 5e-4)
     # English-20K is the novel's opening, so the model that is scored on it reads that in no language.
-    stage german python3 "$ROOT/recipes/lib/german_chapters.py" de-20k '{out}/de'
+    stage german python3 "$ROOT/recipes/tools/german_chapters.py" de-20k '{out}/de'
     flags=(--task en=en-wiki --task "de=ucca:$STAGE/de/rest" --task fr=fr-20k
         --task "de-opening=ucca:$STAGE/de/opening.mrp" --dev "de-opening=ucca:$STAGE/de/rest/dev.mrp")
     french_turns=$(printf "fr,%.0s" {1..16})de-opening files=()

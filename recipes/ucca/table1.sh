@@ -20,5 +20,5 @@ paper) corpus=${OPTION[en]-} ;;
 esac
 [[ -n $corpus ]] || fail "--scale paper needs --en, from the SemEval-2019 Task 1 release (docs/reproducing.md)"
 english_set wiki-dev
-command=(python3 -m fairseq_amr.report.moves "$corpus" --dev "$GOLD" --scale "$SCALE" -o "$WORK/results")
+command=(python3 "$ROOT/recipes/tools/ucca_moves.py" "$corpus" --dev "$GOLD" --scale "$SCALE" -o "$WORK/results")
 if $DRY_RUN; then quoted "${command[@]}"; else "${command[@]}"; fi

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from fairseq_amr.cli import parse_shard
-from fairseq_amr.corpora import labelling
 from fairseq_amr.corpora.sources import open_source
+from fairseq_amr.labelling import labeller
 
 DAMAGES = {
     "cut last line": lambda part, _: part[:-4],
@@ -21,7 +21,7 @@ DAMAGES = {
 def small_parts(command, monkeypatch):
     Path("text.txt").write_text("It rains.\nThe boy sleeps.\nA cat (or two) runs.\nDogs bark.\nWe left.\n")
     monkeypatch.setattr(parse_shard, "_PART_SIZE", 2)
-    monkeypatch.setattr(labelling, "_PART_SIZE", 2)
+    monkeypatch.setattr(labeller, "_PART_SIZE", 2)
 
 
 def drop_checksums(folder):

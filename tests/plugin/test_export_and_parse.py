@@ -7,8 +7,8 @@ import torch
 
 from fairseq_amr import Parser, score
 from fairseq_amr.amr.penman_io import format_graph
-from fairseq_amr.corpora.data_folder import DataFolder
 from fairseq_amr.plugin.checkpoints import read_checkpoint
+from fairseq_amr.prepare.data_folder import DataFolder
 from fairseq_amr.runtime.model_folder import AmrModel, model_digest
 from fairseq_amr.runtime.weights import WEIGHTS_FILE, read_weights
 from tests.plugin.commands import generate, logged, train

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from fairseq_amr.plugin.muon import FairseqMuon, MuonConfig, mark_embeddings
+from fairseq_amr.plugin.optim import FairseqMuon, MuonConfig, mark_embeddings
 from tests.plugin.commands import logged, train
 
 

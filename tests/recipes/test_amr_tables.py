@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from fairseq_amr.corpora.data_folder import DataFolder
+from fairseq_amr.prepare.data_folder import DataFolder
 from tests.corpora.miniatures import save_ldc, save_wmt
 from tests.nn.tiny_bert import save_tiny_bert
 from tests.support import ROOT, SAMPLE, refusal, run

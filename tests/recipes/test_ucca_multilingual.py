@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from fairseq_amr.ucca.storage import read_graphs
+from fairseq_amr.ucca.formats.storage import read_graphs
 from tests.nn.tiny_bert import save_tiny_bert
 from tests.support import ROOT, needs_corpora, refusal, run
 
@@ -35,7 +35,7 @@ def test_a_wrong_option_gets_a_message(options, message):
 @pytest.mark.slow
 @needs_corpora
 def test_german_is_parted_where_english_20k_ends_and_loses_no_graph(tmp_path):
-    run(sys.executable, ROOT / "recipes/lib/german_chapters.py", "de-20k", tmp_path)
+    run(sys.executable, ROOT / "recipes/tools/german_chapters.py", "de-20k", tmp_path)
     names = "opening", "rest/train", "rest/dev", "rest/test"
     opening, train, dev, test = (list(read_graphs(tmp_path / f"{name}.mrp")) for name in names)
     assert (len(opening) + len(train), len(dev), len(test)) == (5211, 651, 652)

@@ -7,7 +7,7 @@ import penman
 from hypothesis import strategies as st
 
 from fairseq_amr.amr.penman_io import parse_graphs
-from fairseq_amr.scoring.smatch import EXACT, checked_triples, match
+from fairseq_amr.scoring.smatch.matching import EXACT, checked_triples, match
 
 
 def tree(text):

@@ -9,7 +9,8 @@ import penman
 import pytest
 
 from fairseq_amr.cli.main import main
-from fairseq_amr.scoring import METRICS, metrics, parallel
+from fairseq_amr.scoring import METRICS, parallel
+from fairseq_amr.scoring.smatch import metrics
 from tests.scoring.graphs import babble
 from tests.support import CASES, cli, refusal, run
 

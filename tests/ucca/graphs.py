@@ -7,8 +7,8 @@ from functools import cache
 from io import BytesIO
 from itertools import pairwise
 
+from fairseq_amr.ucca.formats.xml_reader import read_xml
 from fairseq_amr.ucca.graph import Edge, Graph, Token, Unit
-from fairseq_amr.ucca.xml_reader import read_xml
 from tests.support import MIRROR
 
 AWKWARD_WORDS = [

@@ -2,11 +2,11 @@ import pytest
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.checks import MAX_DEPTH, check
+from fairseq_amr.ucca.formats.brackets import bracketed
+from fairseq_amr.ucca.graph_to_tree.conversion import from_tree, to_tree
 from fairseq_amr.ucca.parses import Parse, read_parse, unparsed
 from fairseq_amr.ucca.remotes import Remote, attach, candidate_parents, unit_spans
 from fairseq_amr.ucca.spans import oracle, tree_of
-from fairseq_amr.ucca.tree_format import bracketed
-from fairseq_amr.ucca.trees import from_tree, to_tree
 from tests.support import cli
 from tests.ucca.graphs import random_graph
 

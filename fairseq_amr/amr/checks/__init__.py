@@ -4,12 +4,12 @@ from collections.abc import Container
 
 import penman
 
+from fairseq_amr.amr.alignment.grounding import items_of
+from fairseq_amr.amr.alignment.mentions import Sentence
 from fairseq_amr.amr.checks.concepts import has_invented_concept
 from fairseq_amr.amr.checks.names import has_wrong_name
 from fairseq_amr.amr.checks.negation import has_wrong_negation
 from fairseq_amr.amr.checks.numbers import has_wrong_number
-from fairseq_amr.amr.grounding import items_of
-from fairseq_amr.amr.mentions import Sentence
 from fairseq_amr.text.normalization import normalized
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container
 
-from fairseq_amr.amr.grounding import Item
-from fairseq_amr.amr.mentions import SENSE, Sentence
+from fairseq_amr.amr.alignment.grounding import Item
+from fairseq_amr.amr.alignment.mentions import SENSE, Sentence
 
 # What the AMR guidelines let a graph say without a word for it.
 _ABSTRACT = re.compile(

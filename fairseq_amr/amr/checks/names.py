@@ -2,9 +2,9 @@
 
 import re
 
-from fairseq_amr.amr.grounding import Item
-from fairseq_amr.amr.mentions import SENSE, Mention, Sentence, unquoted
-from fairseq_amr.amr.word_forms import FUNCTION_WORDS, IRREGULAR_VERB_FORMS
+from fairseq_amr.amr.alignment.grounding import Item
+from fairseq_amr.amr.alignment.mentions import SENSE, Mention, Sentence, unquoted
+from fairseq_amr.amr.alignment.word_forms import FUNCTION_WORDS, IRREGULAR_VERB_FORMS
 
 _INFLECTED = re.compile(r"\w{2,}(?:ed|[^su]s)")
 

@@ -2,9 +2,9 @@
 
 import re
 
-from fairseq_amr.amr.grounding import Item
-from fairseq_amr.amr.mentions import Sentence
-from fairseq_amr.amr.word_forms import kinship
+from fairseq_amr.amr.alignment.grounding import Item
+from fairseq_amr.amr.alignment.mentions import Sentence
+from fairseq_amr.amr.alignment.word_forms import kinship
 
 _AUXILIARY = "(?:do|does|did|is|are|was|were|has|have|had|ca|wo|ai|could|would|should|must|need)"
 _NEGATOR = re.compile(

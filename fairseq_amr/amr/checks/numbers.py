@@ -2,10 +2,10 @@
 
 import re
 
-from fairseq_amr.amr.grounding import Item
-from fairseq_amr.amr.mentions import Mention, Sentence, unquoted
-from fairseq_amr.amr.number_words import CARDINALS
-from fairseq_amr.amr.numerals import value_of
+from fairseq_amr.amr.alignment.grounding import Item
+from fairseq_amr.amr.alignment.mentions import Mention, Sentence, unquoted
+from fairseq_amr.amr.numerals.values import value_of
+from fairseq_amr.amr.numerals.words import CARDINALS
 
 # "One" is often a pronoun, and an ordinal often no count.
 _COUNTING_WORDS = CARDINALS.keys() - {"zero", "one"} | {

@@ -9,9 +9,9 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.text import trees
 from fairseq_amr.text.trees import Constituent
 from fairseq_amr.ucca.graph import Graph
+from fairseq_amr.ucca.graph_to_tree.conversion import from_tree, to_tree
+from fairseq_amr.ucca.graph_to_tree.tree import ROOT, Tree
 from fairseq_amr.ucca.parses import unparsed
-from fairseq_amr.ucca.tree import ROOT, Tree
-from fairseq_amr.ucca.trees import from_tree, to_tree
 
 
 def tree_graphs(examples: Iterable[Example], source: int) -> Iterator[Example]:

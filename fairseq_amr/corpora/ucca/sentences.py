@@ -9,10 +9,10 @@ from fairseq_amr.corpora.ucca.features import with_features
 from fairseq_amr.text.tagging import read_conllu
 from fairseq_amr.text.tokens import token_spans
 from fairseq_amr.ucca import FORMATS
-from fairseq_amr.ucca.bad_graphs import BadGraph, Entry, good_graphs
+from fairseq_amr.ucca.formats.bad_graphs import BadGraph, Entry, good_graphs
+from fairseq_amr.ucca.formats.storage import format_of, read_entries
 from fairseq_amr.ucca.graph import Graph, looks_like_punctuation
 from fairseq_amr.ucca.parses import unparsed
-from fairseq_amr.ucca.storage import format_of, read_entries
 
 
 def read_unparsed(

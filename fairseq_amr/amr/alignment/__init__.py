@@ -1,0 +1,1 @@
+"""Aligning the nodes of a graph to the tokens of its sentence."""

@@ -1,0 +1,96 @@
+"""The dates in a tokenised sentence: 12/25/1999, 25 December 1999, Dec . 25 and "in December"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fairseq_amr.amr.alignment.mentions import Mention, Sentence
+from fairseq_amr.amr.numerals.values import MONTH_NUMBERS, MONTHS
+
+Date = dict[str, int]
+ROLES = (":year", ":month", ":day")
+
+_START, _END = r"(?<![\w./:-])", r"(?:(?![./:,-]?\w)|(?=,[12][0-9]{3}\b|T[0-9]))"
+_IN_DIGITS = re.compile(
+    rf"{_START}([0-9]{{4}}|[0-9]{{1,2}})([/.-])([0-9]{{1,2}})\2([0-9]{{4}}|[0-9]{{1,2}}){_END}"
+)
+_DAY = r"0?[1-9]|[12][0-9]|3[01]"
+_ORDINAL = r"(?: ?(?:st|nd|rd|th))?"
+_WITH_NAME = re.compile(
+    rf"(?:{_START}|(?<=mid-))(?:(?P<leading>{_DAY}){_ORDINAL}(?: of |[ -]))?"
+    rf"(?P<month>(?a:{'|'.join(MONTH_NUMBERS)}))\b(?P<dot> ?\.)?"
+    rf"(?(leading)|(?: (?:the )?(?P<trailing>{_DAY}){_ORDINAL}{_END})?)"
+    rf"(?:(?: ?, ?| of |[ -])(?P<year>[12][0-9]{{3}}){_END})?",
+    re.IGNORECASE,
+)
+_ALSO_PEOPLE = ("april", "may", "june")
+_OF_TIME = ("in", "since", "until", "till", "during", "last", "next", "early", "late", "mid")
+_OF_ANYTHING = ("by", "from", "to", "of", "for", "before", "after", "between", "and", "this", "every", "is")
+_GOES_ON = re.compile(r"-|/| ['’]s\b")
+
+
+class WrittenDate(NamedTuple):
+    """``readings`` has the likelier first. ``before`` is the word that precedes it, in lower case.
+
+    A doubtful date is a month alone that may be a person, as in "since May" and "to January".
+    """
+
+    mention: Mention
+    readings: list[Date]
+    before: str
+    is_doubtful: bool = False
+
+
+def written_dates(sentence: Sentence) -> Iterator[WrittenDate]:
+    for match in _IN_DIGITS.finditer(sentence.text):
+        mention = sentence.between(*match.span())
+        before = _before(sentence, mention)
+        if before != "version" and (readings := _orders(*match.groups())):
+            yield WrittenDate(mention, readings, before)
+    for match in _WITH_NAME.finditer(sentence.text):
+        mention = sentence.between(*match.span())
+        before = _before(sentence, mention)
+        date = _named(match, before)
+        if len(date) > 1:
+            yield WrittenDate(mention, [date], before)
+        elif date:
+            is_doubtful = before not in _OF_TIME or match["month"].lower() in _ALSO_PEOPLE
+            yield WrittenDate(mention._replace(end=mention.start + 1), [date], before, is_doubtful)
+
+
+def _before(sentence: Sentence, mention: Mention) -> str:
+    words = [piece.key for piece in sentence.pieces[max(mention.start - 2, 0) : mention.start]]
+    return next((word for word in reversed(words) if word != "the"), "")
+
+
+def _orders(first: str, mark: str, second: str, third: str) -> list[Date]:
+    """A year of two digits has no century, and is left to `copy_numbers`."""
+    a, b, c = int(first), int(second), int(third)
+    if len(first) == 4:
+        orders = [(a, b, c)]
+    else:
+        orders = [(c, b, a), (c, a, b)] if mark == "." else [(c, a, b), (c, b, a)]
+    return [
+        dict(zip(ROLES, (year, month, day), strict=True))
+        for year, month, day in orders
+        if year > 999 and 1 <= month <= 12 and 1 <= day <= 31
+    ]
+
+
+def _named(match: re.Match[str], before: str) -> Date:
+    """Empty if nothing marks the word as a month, as in "you may 2" and the gene "Oct 4"."""
+    word, year, day = match["month"], match["year"], match["leading"] or match["trailing"]
+    is_whole = word.lower() in MONTHS
+    # After a whole name, a dot ends the sentence, except in "May. 3, 1990".
+    if is_whole and match["dot"] and not (year and match["trailing"]):
+        year, day = None, match["leading"]
+    elif before == "in" and not year and match["trailing"] and match[0][-1].isdigit():
+        day = None  # As in "In March 20 people left".
+    is_led = before in _OF_TIME + _OF_ANYTHING
+    if day:
+        is_month = year or before == "on" or (word.istitle() and (is_whole or match["dot"] or is_led))
+    else:
+        goes_on = _GOES_ON.match(match.string, match.end("month"))
+        is_month = year or (is_whole and word.istitle() and is_led and not goes_on)
+    parts = year, MONTH_NUMBERS[word.lower()], day
+    return {role: int(part) for role, part in zip(ROLES, parts, strict=True) if part and is_month}

@@ -1,0 +1,71 @@
+"""Figures as one HTML page that has no script and loads nothing."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from tqdm import tqdm
+
+from fairseq_amr.drawing.figures import Figure
+from fairseq_amr.drawing.layout import DIFFERENCE_SIGN, arrange
+from fairseq_amr.drawing.lettering import FONTS, printable
+from fairseq_amr.drawing.svg import picture
+
+_STYLE = f"""
+body {{ margin: 1.5rem; font: 16px/1.4 {FONTS}; color: #1b1f24; background: white; overflow-wrap: anywhere }}
+h1 {{ margin: 0; font-size: 1.3rem }}
+h2 {{ margin: 0; font-size: 1rem }}
+p {{ margin: .3rem 0; max-width: 70rem }}
+section {{ margin-top: 1rem; padding-top: 1rem; border-top: 1px solid #d0d7de }}
+.note, figcaption {{ font-size: .9rem; color: #57606a }}
+.pictures {{ display: flex; flex-wrap: wrap; gap: .5rem 2rem; align-items: flex-start }}
+figure {{ margin: 0; max-width: 100%; overflow-x: auto }}
+figcaption {{ font-weight: bold }}
+@media print {{ section {{ break-inside: avoid }} svg {{ max-width: 100%; height: auto }} }}
+"""
+_KEY = {
+    "reentrant": "A dashed edge is re-entrant.",
+    "remote": "A dashed edge is remote.",
+    "linkage": "A dotted edge belongs to a linkage.",
+}
+
+
+def page(title: str, figures: Sequence[Figure], signature: str = "") -> Iterator[str]:
+    """The page in pieces, each of which is laid out when it is asked for."""
+    kinds = {edge.kind for figure in figures for diagram in figure.diagrams for edge in diagram.edges}
+    key = [text for kind, text in _KEY.items() if kind in kinds]
+    if any(len(figure.diagrams) > 1 for figure in figures):
+        key.append(f"{DIFFERENCE_SIGN}and a thick red line mark what has no match in the other graph.")
+    if signature:
+        key.append(f"Signature: {_text(signature)}")
+    yield (
+        '<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; """
+        """style-src 'unsafe-inline'">\n"""
+        f"<title>{_text(title)}</title>\n<style>{_STYLE}</style>\n"
+        f'<h1>{_text(title)}</h1>\n<p class="note">{" ".join(key)}</p>\n'
+    )
+    with tqdm(figures, unit="graph", delay=2, leave=False, disable=None) as progress:
+        for number, figure in enumerate(progress, 1):
+            yield _section(number, figure)
+    yield "</html>\n"
+
+
+def _section(number: int, figure: Figure) -> str:
+    sentence = next(filter(None, (diagram.sentence for diagram in figure.diagrams)), "")
+    layouts = arrange(figure.diagrams) if figure.diagrams else []
+    captions = [f"<figcaption>{side}</figcaption>" for side in ("Gold", "Predicted")]
+    pictures = "".join(
+        f"<figure>{caption if len(layouts) > 1 else ''}{picture(layout)}</figure>\n"
+        for caption, layout in zip(captions, layouts, strict=False)
+    )
+    return (
+        f'<section id="graph-{number}">\n<h2>{_text(figure.id or f"Graph {number}")}</h2>\n'
+        f'<p class="sentence" dir="auto">{_text(sentence)}</p>\n'
+        f'<p class="note">{_text(" · ".join(figure.notes))}</p>\n'
+        f'<div class="pictures">\n{pictures}</div>\n</section>\n'
+    )
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))

@@ -1,0 +1,1 @@
+"""Labelling text with silver graphs or trees, in parts that several jobs can share."""

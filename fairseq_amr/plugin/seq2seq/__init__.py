@@ -1,0 +1,1 @@
+"""AMR parsing as sequence-to-sequence learning (Xu et al. 2020)."""

@@ -1,0 +1,99 @@
+"""The pairs of several tasks as one dataset, in which each batch belongs to one task."""
+
+import bisect
+import itertools
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+import numpy as np
+import penman
+import torch
+from fairseq.data import FairseqDataset
+from fairseq.data.language_pair_dataset import collate
+
+from fairseq_amr.plugin.seq2seq.substitution import Substitution
+from fairseq_amr.text.subwords import EOS, PAD
+from fairseq_amr.text.tasks import Task
+
+
+class Rows(Protocol):
+    def __getitem__(self, index: int, /) -> torch.Tensor: ...
+
+
+@dataclass
+class Part:
+    """One task's pairs. ``sizes`` has a row for each pair: the lengths of its source and its target."""
+
+    task: Task
+    tag_id: int
+    sources: Rows
+    targets: Rows | None
+    sizes: np.ndarray
+    turns: int = 1
+    substitution: Substitution | None = None
+    graphs: Sequence[penman.Tree] | None = None
+
+    def only(self, rows: np.ndarray) -> "Part":
+        assert self.targets is not None
+        sources, targets = _Chosen(self.sources, rows), _Chosen(self.targets, rows)
+        return replace(self, sources=sources, targets=targets, sizes=self.sizes[rows])
+
+
+@dataclass
+class _Chosen:
+    everything: Rows
+    rows: np.ndarray
+
+    def __getitem__(self, index: int) -> torch.Tensor:
+        return self.everything[int(self.rows[index])]
+
+
+class TaggedDataset(FairseqDataset):
+    """An index is ``lap * len(self) + position``, so that a task repeated in an epoch is augmented afresh."""
+
+    def __init__(self, parts: Sequence[Part], for_training: bool = False) -> None:
+        self.parts = parts
+        self.for_training = for_training
+        self.starts = [0, *itertools.accumulate(len(part.sizes) for part in parts)]
+        self.max_lengths: tuple[int | None, int | None] = None, None
+        self.seed = 0
+        self._epoch = 1
+
+    def __len__(self) -> int:
+        return self.starts[-1]
+
+    def set_epoch(self, epoch: int) -> None:
+        self._epoch = epoch
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        position = int(index) % len(self)
+        number = bisect.bisect_right(self.starts, position) - 1
+        part, row = self.parts[number], position - self.starts[number]
+        source = part.sources[row]
+        target = None if part.targets is None else part.targets[row]
+        if part.substitution and target is not None:
+            rng = random.Random(f"{self.seed} {self._epoch} {index}")
+            source, target = map(torch.tensor, part.substitution(source.tolist(), target.tolist(), rng))
+        return {
+            "id": row,
+            "part": number,
+            "source": _clipped(source, self.max_lengths[0]),
+            "target": None if target is None else _clipped(target, self.max_lengths[1]),
+        }
+
+    def collater(self, samples: list[dict[str, Any]]) -> dict[str, Any]:
+        batch: dict[str, Any] = collate(samples, PAD, EOS, left_pad_source=False)
+        if batch:
+            part = self.parts[samples[0]["part"]]
+            batch["task"] = part.task.name
+            if part.graphs:
+                batch["graphs"] = [part.graphs[row] for row in batch["id"].tolist()]
+            if part.targets is not None:
+                batch["net_input"]["prev_output_tokens"][:, 0] = part.tag_id
+        return batch
+
+
+def _clipped(ids: torch.Tensor, length: int | None) -> torch.Tensor:
+    return ids if length is None or len(ids) <= length else torch.cat([ids[: length - 1], ids[-1:]])

@@ -1,0 +1,46 @@
+"""Checkpoints for ``--finetune-from-model`` that no training wrote."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from fairseq_amr.files import staged
+from fairseq_amr.plugin.checkpoints import Provenance
+from fairseq_amr.plugin.seq2seq.network import build_network
+from fairseq_amr.runtime.bart_folder import CHECKPOINT_FILE, is_bart_folder
+from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.runtime.weights import read_weights
+
+
+def checkpoint_of(folder: Path, save_dir: Path) -> Path:
+    """An imported BART has one already. That of a model folder is written to ``save_dir``."""
+    if is_bart_folder(folder):
+        return folder / CHECKPOINT_FILE
+    model, path = AmrModel.load(folder), save_dir / "starting_point.pt"
+    network = build_network(model.architecture, read_weights(folder), model.vocabulary, folder)
+    provenance = Provenance(model.vocabulary.digest, model.scheme, model.tasks, model.sentences)
+    with staged(path) as draft:
+        save_checkpoint(network, model.architecture, provenance, folder, draft)
+    return path
+
+
+def save_checkpoint(
+    network: torch.nn.Module, architecture: dict[str, Any], provenance: Provenance, origin: Path, path: Path
+) -> None:
+    """fairseq wants a training history, though fine-tuning discards it."""
+    # conda-forge's fairseq leaves this buffer uninitialised, and the MTL cache goes by the file's checksum.
+    for name, buffer in network.named_buffers():
+        if name.endswith("._float_tensor"):
+            buffer.zero_()
+    state = {
+        "model": network.state_dict(),
+        "cfg": {"model": Namespace(**architecture), "task": {"data": str(origin)}},
+        "task_state": provenance.to_state(),
+        "optimizer_history": [
+            {"criterion_name": "", "optimizer_name": "", "lr_scheduler_state": {}, "num_updates": 0}
+        ],
+        "extra_state": {"train_iterator": {"epoch": 1}},
+    }
+    torch.save(state, path)

@@ -1,0 +1,98 @@
+"""What the tasks share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, Literal
+
+import torch
+from fairseq.data import Dictionary
+from fairseq.tasks import FairseqTask
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.boundary import exit_on_bad_input
+from fairseq_amr.plugin.config import FolderConfig
+from fairseq_amr.plugin.logs import Log, Sample
+
+_LAST = "checkpoint_last.pt"
+
+
+class FolderTask(FairseqTask):
+    """A task over one data folder. ``dictionary`` is the target's, and by default the source's too."""
+
+    dictionary: Dictionary
+
+    def __init__(self, cfg: FolderConfig) -> None:
+        super().__init__(cfg)
+        if not cfg.data:
+            raise InputError("name a data folder, which `fairseq-amr prepare` writes")
+        if cfg.post_process:
+            raise InputError("leave out --post-process and --remove-bpe; this task's output is plain text")
+        self.data_path = Path(cfg.data)
+        # Otherwise one worker sends the others a pickle of fairseq's classes, which the safe loader refuses.
+        cfg._get_root().checkpoint.load_checkpoint_on_all_dp_ranks = True
+
+    @property
+    def source_dictionary(self) -> Dictionary:
+        return self.dictionary
+
+    @property
+    def target_dictionary(self) -> Dictionary:
+        return self.dictionary
+
+    def check_maximized(self, score: str) -> None:
+        if not self.cfg.maximize_best_checkpoint_metric:
+            raise InputError(
+                f"add --maximize-best-checkpoint-metric, or the worst {score} would count as best"
+            )
+
+    def purpose(
+        self, split: str, task_cfg: Any, options: dict[str, Any]
+    ) -> Literal["generate", "train", "validate"]:
+        """Of fairseq's commands, only fairseq-generate gives no epoch, and only fairseq-train no task_cfg."""
+        if "epoch" not in options:
+            return "generate"
+        return "train" if split == self.cfg.train_subset and task_cfg is None else "validate"
+
+    def has_sharded_data(self, split: str) -> bool:
+        return False
+
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        """fairseq passes ``from_checkpoint`` only if it sees that name, which a decorator would hide."""
+        with exit_on_bad_input():
+            return self.checked_model(cfg, from_checkpoint)
+
+    def checked_model(self, cfg: Any, from_checkpoint: bool) -> Any:
+        raise NotImplementedError
+
+    def train_step(
+        self,
+        sample: Sample,
+        model: Any,
+        criterion: Any,
+        optimizer: Any,
+        update_num: int,
+        ignore_grad: bool = False,
+    ) -> tuple[torch.Tensor, int, Log]:
+        # The backward pass must run outside autocast, so only the criterion is wrapped.
+        if self.cfg.autocast_bf16:
+            criterion = _in_bfloat16(next(model.parameters()).device.type)(criterion)
+        return super().train_step(sample, model, criterion, optimizer, update_num, ignore_grad)
+
+    def starting_checkpoint(self) -> Path | None:
+        """fairseq-train does not show the task its checkpoint, and would take any of the same shape."""
+        start = self.resumed_checkpoint() or self.cfg.finetune_from_model
+        return Path(start) if start else None
+
+    def resumed_checkpoint(self) -> Path | None:
+        last = Path(self.cfg.save_dir if self.cfg.restore_file == _LAST else "", self.cfg.restore_file)
+        return last if last.exists() else None
+
+
+@contextmanager
+def _in_bfloat16(device: str) -> Iterator[None]:
+    # On a CPU, the fused attention kernel's backward pass is several times slower than the plain one.
+    attention = sdpa_kernel(SDPBackend.MATH) if device == "cpu" else nullcontext()
+    with torch.autocast(device, torch.bfloat16), attention:
+        yield

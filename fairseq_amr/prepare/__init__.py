@@ -1,0 +1,1 @@
+"""Writing and reading the data folders that fairseq trains on."""

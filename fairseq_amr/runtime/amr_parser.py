@@ -1,0 +1,163 @@
+"""Sentences to AMR graphs, with whichever engines turn ids into ids."""
+
+import logging
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+import penman
+
+from fairseq_amr.amr.alignment.marks import aligned
+from fairseq_amr.amr.checks import failed_checks
+from fairseq_amr.amr.copying import respelled
+from fairseq_amr.amr.multi_sentence import joined
+from fairseq_amr.amr.restore import described, failed, restore
+from fairseq_amr.amr.wiki import wikified
+from fairseq_amr.corpora.running_text import split_sentences
+from fairseq_amr.corpora.sentences import Sentence
+from fairseq_amr.runtime.engine import Engine, Output
+from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.text.words import spaced
+from fairseq_amr.windows import windows
+
+logger = logging.getLogger(__name__)
+
+MAX_SENTENCES = 100
+
+_WORD = re.compile(r"[^\W\d_]{2}")
+# The splitter ends a sentence at these, though the text more often goes on.
+_DOUBTFUL_END = re.compile(r"(?:(?<![^\W_])(?:[A-Z]|St|Figs?|Mon|Tues?|Wed|Thu|Thurs|Fri|Sat|Sun)|\.|\. )\.$")
+
+
+class Parsed(NamedTuple):
+    graph: penman.Tree
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Member:
+    """One model of an ensemble, or the only one. It offers up to ``offers`` graphs for a sentence."""
+
+    model: AmrModel
+    engine: Engine
+    copies: bool = True
+    checks: bool = True
+    offers: int = 1
+
+    def candidates(self, sentences: Sequence[Sentence]) -> Iterator[list[Parsed]]:
+        """Each sentence's graphs, best first. An empty or over-long sentence has none."""
+        sources = [self._source(sentence) for sentence in sentences]
+        outputs = iter(self.engine([source for source in sources if source]))
+        for sentence, source in zip(sentences, sources, strict=True):
+            ranked = [best := next(outputs), *best.runners_up] if source else []
+            yield self._best(parsed for output in ranked if (parsed := self._graph(output, sentence)))
+
+    def _best(self, ranked: Iterable[Parsed]) -> list[Parsed]:
+        """Those with the fewest faults, and of equals the likeliest. It reads no more than it needs."""
+        seen: list[Parsed] = []
+        faults = _faults if self.checks else lambda _: 0
+        for parsed in ranked:
+            seen.append(parsed)
+            if sum(not faults(one) for one in seen) == self.offers:
+                break
+        return sorted(seen, key=faults)[: self.offers]
+
+    def _source(self, sentence: Sentence) -> list[int] | None:
+        if not sentence.text.strip():
+            return None
+        source = self.model.vocabulary.encode_source(sentence.text)
+        return source if len(source) <= self.engine.max_source_length else None
+
+    def warn_if_too_long(self, sentence: Sentence) -> None:
+        length, limit = len(self.model.vocabulary.encode_source(sentence.text)), self.engine.max_source_length
+        if length > limit and sentence.text.strip():
+            message = "%s: not parsed: it has %d subwords and the model takes %d; split it into sentences"
+            logger.warning(message, sentence.where, length, limit)
+
+    def _graph(self, output: Output, sentence: Sentence) -> Parsed | None:
+        model = self.model
+        graph = restore(model.vocabulary.subwords.decode(output.ids), model.scheme)
+        metadata = graph.metadata
+        if metadata.get("status") == "failed":
+            return None
+        copied = respelled(graph, spaced(sentence.text).split(), model.wiki) if self.copies else graph
+        failures = failed_checks(copied, sentence.text, model.frames) if self.checks else ()
+        # A rule must not spoil a graph that passed.
+        if failures and copied != graph and not failed_checks(graph, sentence.text, model.frames):
+            failures = ()
+        else:
+            graph = copied
+        if failures:
+            metadata["warnings"] = " ".join(failures)
+        return Parsed(penman.Tree(wikified(graph, model.wiki).node, metadata), math.exp(output.score))
+
+
+def _faults(parsed: Parsed) -> int:
+    """Most repairs only close a bracket, so a failed check weighs more."""
+    metadata = parsed.graph.metadata
+    return 2 * ("status" in metadata) + 3 * len(metadata.get("warnings", "").split())
+
+
+@dataclass(frozen=True)
+class AmrParser:
+    """``settings`` stands for whatever changes the graphs, besides the sentences and the first model.
+
+    With ``splits``, each sentence of a line is parsed alone, since a model tends to run them together.
+    """
+
+    members: Sequence[Member]
+    settings: str
+    aligns: bool = False
+    splits: bool = False
+
+    def parse(self, sentences: Iterable[Sentence]) -> Iterator[Parsed]:
+        """One graph for each line, in order. One without a candidate is marked as failed."""
+        for window in windows(sentences):
+            parts = [_parts(line) if self.splits else [line] for line in window]
+            parses = self._parse_parts([part for own in parts for part in own])
+            for line, own in zip(window, parts, strict=True):
+                graph, confidence = _whole(list(islice(parses, len(own))))
+                if self.aligns and graph.metadata.get("status") != "failed":
+                    tokens = list(line.tokens) or spaced(line.text).split()
+                    metadata = {"tok": " ".join(tokens)} | graph.metadata
+                    graph = penman.Tree(aligned(graph, tokens).node, metadata)
+                yield Parsed(described(graph, line.id, line.text), confidence)
+
+    def _parse_parts(self, sentences: Sequence[Sentence]) -> Iterator[Parsed | None]:
+        offers = zip(*(member.candidates(sentences) for member in self.members), strict=True)
+        for sentence, offered in zip(sentences, offers, strict=True):
+            if not any(offered):
+                self.members[0].warn_if_too_long(sentence)
+            yield _chosen(offered) if any(offered) else None
+
+
+def _parts(line: Sentence) -> list[Sentence]:
+    """The sentences of a line, unless a split is doubtful or leaves a part without a word."""
+    parts = list(split_sentences([(line.where, line.text)], "en"))
+    if not 1 < len(parts) <= MAX_SENTENCES or any(_DOUBTFUL_END.search(part.text) for part in parts[:-1]):
+        return [line]
+    return parts if all(_WORD.search(part.text) for part in parts) else [line]
+
+
+def _whole(parts: Sequence[Parsed | None]) -> Parsed:
+    parses = [parsed for parsed in parts if parsed]
+    if len(parses) < len(parts):
+        return Parsed(failed(), 0.0)
+    if len(parses) == 1:
+        return parses[0]
+    confidence = math.prod(parsed.confidence ** (1 / len(parses)) for parsed in parses)
+    return Parsed(joined([parsed.graph for parsed in parses]), confidence)
+
+
+def _chosen(offered: Sequence[list[Parsed]]) -> Parsed:
+    candidates = [parsed for own in offered for parsed in own]
+    if len(candidates) == 1:
+        return candidates[0]
+    from fairseq_amr.scoring.smatch.mbr import most_agreed  # scipy is slow to import.
+
+    # Models have equal votes, as their confidences are on scales of their own.
+    weights = [parsed.confidence / (sum(p.confidence for p in own) or 1) for own in offered for parsed in own]
+    return candidates[most_agreed([parsed.graph for parsed in candidates], weights)]

@@ -1,0 +1,1 @@
+"""Smatch and the fine-grained AMR metrics."""

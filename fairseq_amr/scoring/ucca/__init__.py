@@ -1,0 +1,1 @@
+"""The UCCA scores of SemEval-2019 Task 1."""

@@ -1,0 +1,1 @@
+"""Reading and writing UCCA graphs as XML, MRP and bracketed trees."""

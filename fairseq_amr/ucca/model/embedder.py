@@ -1,0 +1,108 @@
+"""The vector of each token: every input that the architecture asks for, side by side."""
+
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor, nn
+
+from fairseq_amr.nn.bert import LAYERS
+from fairseq_amr.nn.dropout import Dropout
+from fairseq_amr.ucca.model.inputs import Batch, Inputs
+from fairseq_amr.ucca.model.lstm import BiLstm
+from fairseq_amr.ucca.model.tuned_bert import SplitBert, TunedLayers
+from fairseq_amr.ucca.vocabulary import FEATURES
+
+_FEATURE_DIMS = {"pos": 50, "dep": 50, "ent_type": 25, "ent_iob": 25}
+_LANGUAGE_DIM = 50
+
+
+class _Words(nn.Module):
+    """Pre-trained vectors stay as they are. Fine-tuning learns an offset for each training word."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        super().__init__()
+        mode = inputs.architecture.word_embeddings
+        self.width = max((v.width for v in inputs.vectors.values()), default=inputs.architecture.word_dim)
+        self.table = None if mode == "frozen" else nn.Embedding(len(inputs.vocabulary.words), self.width)
+        if self.table and mode == "finetuned":
+            nn.init.zeros_(self.table.weight)
+
+    def forward(self, batch: Batch) -> Tensor:
+        if self.table is None:
+            return batch["vectors"]
+        return self.table(batch["words"]) + batch.get("vectors", 0)
+
+
+class _Spelling(nn.Module):
+    def __init__(self, characters: int, dim: int) -> None:
+        super().__init__()
+        self.width = 2 * dim
+        self.table = nn.Embedding(characters, dim)
+        self.lstm = BiLstm(dim, dim)
+
+    def forward(self, batch: Batch) -> Tensor:
+        lengths = batch["word_lengths"]
+        ahead, back = self.lstm(self.table(batch["characters"]), lengths)
+        words = torch.cat([ahead[torch.arange(len(lengths)), lengths - 1], back[:, 0]], dim=-1)
+        return nn.functional.embedding(batch["spelling"], words)
+
+
+class _Lookup(nn.Embedding):
+    """An embedding of one id for each token, or of one for the whole sentence."""
+
+    def __init__(self, name: str, size: int, dim: int) -> None:
+        super().__init__(size, dim)
+        self.name, self.width = name, dim
+
+    def forward(self, batch: Batch) -> Tensor:  # type: ignore[override]
+        ids = batch[self.name]
+        return super().forward(ids if ids.dim() == 2 else ids[:, None].expand_as(batch["words"]))
+
+
+class _BertMix(nn.Module):
+    """A scaled, weighted mean of the layers (Peters et al. 2018)."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.width = width
+        self.weights = nn.Parameter(torch.zeros(LAYERS))
+        self.scale = nn.Parameter(torch.ones(1))
+
+    def forward(self, batch: Batch) -> Tensor:
+        weights = self.scale * self.weights.softmax(0)
+        return (batch["bert"].to(weights.dtype) * weights[:, None]).sum(2)
+
+
+class Embedder(nn.Module):
+    def __init__(self, inputs: Inputs) -> None:
+        super().__init__()
+        parts = dict(_parts(inputs))
+        self.parts = nn.ModuleDict(parts)
+        self.width = sum(part.width for part in parts.values())
+        self.ends = nn.Parameter(torch.randn(2, self.width))
+        self.dropout = Dropout(inputs.architecture.embedding_dropout)
+
+    def forward(self, batch: Batch) -> Tensor:
+        """Each sentence's tokens, between a vector for its start and one for its end."""
+        tokens = torch.cat([part(batch).to(self.ends.dtype) for part in self.parts.values()], dim=-1)
+        framed = nn.functional.pad(tokens, (0, 0, 1, 1))
+        framed[:, 0] = self.ends[0]
+        framed[torch.arange(len(framed)), batch["lengths"] + 1] = self.ends[1]
+        return self.dropout(framed)
+
+
+def _parts(inputs: Inputs) -> Iterator[tuple[str, _Words | _Spelling | _Lookup | _BertMix | TunedLayers]]:
+    architecture, vocabulary = inputs.architecture, inputs.vocabulary
+    if architecture.word_embeddings != "none":
+        yield "words", _Words(inputs)
+    if architecture.token_features:
+        for name, table in zip(FEATURES, vocabulary.features, strict=True):
+            yield name, _Lookup(name, len(table), _FEATURE_DIMS[name])
+    else:
+        yield "spelling", _Spelling(len(vocabulary.characters), architecture.character_dim)
+    if isinstance(inputs.bert, SplitBert):
+        yield "bert", TunedLayers(inputs.bert, architecture.tuning_rate)
+    elif inputs.bert:
+        yield "bert", _BertMix(inputs.bert.width)
+    if architecture.language_embedding:
+        yield "languages", _Lookup("languages", len(vocabulary.languages), _LANGUAGE_DIM)

@@ -1,0 +1,78 @@
+"""The top-down span parser of Stern et al. (2017), over all the spans of a batch at once.
+
+``positions`` has a row for each place between tokens, one sentence after another. A span is two such rows.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from fairseq_amr.ucca.model.span_layer import SpanLayer
+
+
+class SpanParser(nn.Module):
+    def __init__(self, input_dim: int, dim: int, labels: int, dropout: float) -> None:
+        super().__init__()
+        self.label_layer = SpanLayer(input_dim, dim, dropout)
+        self.split_layer = SpanLayer(input_dim, dim, dropout)
+        self.label_output = nn.Linear(dim, labels - 1)
+        self.left_output = nn.Linear(dim, 1, bias=False)
+        self.right_output = nn.Linear(dim, 1, bias=False)
+
+    def loss(self, positions: Tensor, steps: Tensor) -> Tensor:
+        """The hinge loss with margin 1. A row of ``steps`` is a start, an end, a label and a split."""
+        starts, ends, labels, splits = steps.unbind(1)
+        scores = self.label_scores(self.label_layer.project(positions), starts, ends)
+        raised = scores + 1 - nn.functional.one_hot(labels, scores.size(1))
+        label_loss = raised.max(1).values.sum() - scores.gather(1, labels[:, None]).sum()
+
+        wide = ends - starts > 1
+        scores, owners, points = self.split_scores(
+            self.split_layer.project(positions), starts[wide], ends[wide]
+        )
+        is_gold = points == splits[wide][owners]
+        raised = scores + ~is_gold
+        return label_loss + raised[_best(raised.detach(), owners)].sum() - scores[is_gold].sum()
+
+    def decode(self, positions: Tensor, starts: Tensor, ends: Tensor) -> tuple[Tensor, Tensor]:
+        """Split greedily, one level at a time.
+
+        Gives a start, an end and a label for each labelled span, and that label's log probability.
+        """
+        projected, levels = self.split_layer.project(positions), []
+        while True:
+            levels.append(torch.stack([starts, ends], dim=1))
+            wide = ends - starts > 1
+            if not wide.any():
+                break
+            scores, owners, points = self.split_scores(projected, starts[wide], ends[wide])
+            splits = points[_best(scores, owners)]
+            starts, ends = torch.cat([starts[wide], splits]), torch.cat([splits, ends[wide]])
+        spans = torch.cat(levels)
+        scores = self.label_scores(self.label_layer.project(positions), *spans.unbind(1))
+        labels = scores.argmax(1)
+        kept = labels > 0
+        return torch.cat([spans, labels[:, None]], dim=1)[kept], scores[kept].log_softmax(1).amax(1)
+
+    def label_scores(self, projected: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
+        """The empty label comes first, and scores 0."""
+        scores = self.label_output(self.label_layer(projected, starts, ends))
+        return nn.functional.pad(scores.float(), (1, 0))
+
+    def split_scores(self, projected: Tensor, starts: Tensor, ends: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """For every way to split each span: its score, the span's number, and the point."""
+        counts = ends - starts - 1
+        owners = torch.repeat_interleave(counts)
+        points = torch.arange(len(owners), device=owners.device) + (ends - counts.cumsum(0))[owners]
+        left = self.left_output(self.split_layer(projected, starts[owners], points))
+        right = self.right_output(self.split_layer(projected, points, ends[owners]))
+        return (left + right).float().squeeze(1), owners, points
+
+
+def _best(scores: Tensor, owners: Tensor) -> Tensor:
+    """The index of each owner's first highest score. Owners count up from 0."""
+    count = int(owners[-1]) + 1 if len(owners) else 0
+    highest = scores.new_zeros(count).scatter_reduce(0, owners, scores, "amax", include_self=False)
+    indices = torch.arange(len(scores), device=scores.device).masked_fill(
+        scores < highest[owners], len(scores)
+    )
+    return owners.new_zeros(count).scatter_reduce(0, owners, indices, "amin", include_self=False)

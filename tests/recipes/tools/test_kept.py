@@ -1,0 +1,89 @@
+import json
+import sys
+
+import pytest
+
+from tests.support import ROOT, refusal, run
+
+
+def written(folder, row, f1, *flags, table="figure5", **options):
+    """The recipes' command, with one row that was run."""
+    folder.mkdir(exist_ok=True)
+    (folder / "done").write_text(f"1 commit-{row}")
+    score = {"f1": f1, "interval": [f1 - 0.1, f1 + 0.1], "signature": f"scorer:{row}|wiki:no"}
+    score |= {"precision": f1, "recall": f1}
+    layout = ROOT / f"recipes/amr/{table}.json"
+    columns = json.loads(layout.read_text())["columns"]
+    (folder / "scores.json").write_text(json.dumps({"smatch": score}))
+    scores = [word for name in columns for word in ("--scores", row, name, folder / "scores.json")]
+    shared = "--data", "gold `a`  b", "--scale", "open", "--seed", 1, "--trained", row, folder, *scores
+    return run(
+        sys.executable,
+        ROOT / "recipes/tools/write_table.py",
+        layout,
+        *shared,
+        *flags,
+        "-o",
+        folder,
+        **options,
+    )
+
+
+@pytest.fixture
+def earlier(tmp_path):
+    written(tmp_path / "earlier", "syntax-20", 0.4)
+    return tmp_path / "earlier/amr-figure5.md"
+
+
+def test_rows_of_two_runs_make_one_table_and_one_plot(earlier, tmp_path):
+    page = written(tmp_path / "later", "mt-40", 0.5, "--keep", earlier.parent).stdout
+    assert "| SynPar, 20% | 40.0 (30.0 to 50.0) | 40.0 (30.0 to 50.0) | commit-syntax-20 |" in page
+    assert "| MT, 40% | 50.0 (40.0 to 60.0) | 50.0 (40.0 to 60.0) | commit-mt-40 |" in page
+    assert page.count("scorer:syntax-20|wiki:no") == page.count("scorer:mt-40|wiki:no") == 2
+    assert ">SynPar<" in (tmp_path / "later/amr-figure5.svg").read_text()
+    earlier.write_text(earlier.read_text().replace(" | ", "   |\t"), "utf-8-sig", newline="\r\n")
+    assert written(tmp_path / "later", "mt-40", 0.5, "--keep", earlier.parent).stdout == page
+
+
+def test_a_figure_of_another_scorer_is_not_kept_under_this_ones_name(earlier, tmp_path):
+    earlier.write_text(earlier.read_text().replace("--amr-evaluation", "--official"))
+    result = written(tmp_path / "later", "mt-40", 0.5, "--keep", earlier.parent)
+    assert "used another scorer" in result.stderr
+    row = "| SynPar, 20% | 40.0 (30.0 to 50.0) | not run | commit-syntax-20 |"
+    assert row in result.stdout
+    assert row in written(tmp_path / "last", "mt-20", 0.5, "--keep", tmp_path / "later").stdout
+
+
+def test_a_row_that_was_run_again_replaces_the_earlier_one(earlier, tmp_path):
+    page = written(tmp_path / "later", "syntax-20", 0.7, "--keep", earlier.parent).stdout
+    assert "| SynPar, 20% | 70.0" in page
+    assert "40.0" not in page
+
+
+@pytest.mark.parametrize(("gold", "kept"), [("gold `a`  b", True), ("gold `a`  b; dev other", False)])
+def test_a_row_comes_from_table_2_if_only_the_tables_own_corpus_differs(tmp_path, gold, kept):
+    written(tmp_path / "earlier", "3", 0.4, table="table2")
+    flags = "--keep", tmp_path / "earlier", "--data", f"{gold}; mt-fr french"
+    result = written(tmp_path / "later", "4", 0.5, *flags, table="table7")
+    assert "| 1. German, vanilla | not run" in result.stdout
+    assert ("| 2. German, MTL | 40.0 (30.0 to 50.0) | 40.0 |" in result.stdout) == kept
+    assert ("amr-table2.md: its data is" in result.stderr) != kept
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("Seed: 1", "Seed: 2", "its seed is 2, and this run's is 1"),
+        ("Scale: open", "Scale: smoke", "its scale is smoke"),
+        ("gold", "silver", "its data is"),
+        ("| Test F1 |", "| Dev F1 |", "its columns are not"),
+        ("SynPar, 20%", "Other", "md:12: the table has no row 'Other'"),
+        ("| 40.0 (30.0 to 50.0) | commit", "| commit", "md:12: this row does not hold a score"),
+    ],
+)
+def test_a_table_that_does_not_match_is_refused(earlier, tmp_path, old, new, message):
+    earlier.write_text(earlier.read_text().replace(old, new))
+    assert message in refusal(
+        written(tmp_path / "later", "mt-40", 0.5, "--keep", earlier.parent, check=False)
+    )
+    assert not (tmp_path / "later/amr-figure5.md").exists()

@@ -1,0 +1,1 @@
+from tests.plugin.conftest import data, model, mtl, plain, pretrained, text  # noqa: F401

@@ -1,0 +1,67 @@
+"""What the checks, the normaliser and the splitting of lines do to the bundled AMR model's graphs."""
+
+import pytest
+
+from fairseq_amr import Parser
+from fairseq_amr.amr.checks import failed_checks
+from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.runtime.model_names import STARTERS
+from tests.facts import MEANINGS, missed
+from tests.support import cli, trees
+
+
+@pytest.fixture(scope="module")
+def parser():
+    return Parser()
+
+
+def test_the_command_and_the_api_give_the_same_warnings_and_count_them(parser):
+    result = cli("parse", stdin="\n".join(MEANINGS))
+    warnings = [tuple(graph.metadata.get("warnings", "").split()) for graph in trees(result.stdout)]
+    assert warnings == [parse.warnings for parse in parser.parse_many(MEANINGS)]
+    assert f"of {len(MEANINGS)} graphs, {sum(map(bool, warnings))} may not say" in result.stderr
+
+
+def test_the_beam_gives_more_graphs_that_pass_than_its_likeliest_outputs(parser):
+    frames = AmrModel.load(STARTERS / "amr-en").frames
+
+    def failures(parses):
+        return sum(len(failed_checks(trees(str(p))[0], p.sentence, frames)) + p.repaired for p in parses)
+
+    unchecked = list(Parser(checks=False).parse_many(MEANINGS))
+    assert not any(parse.warnings for parse in unchecked)
+    assert failures(parser.parse_many(MEANINGS)) < failures(unchecked)
+
+
+@pytest.mark.parametrize("mark", "`\u00b4\u02bc")
+def test_an_apostrophes_look_alike_still_negates(parser, mark):
+    parse = parser.parse(f"\u200eThe boy doesn{mark}t sleep.")
+    assert not missed(parse.graph, "sleep :polarity -; sleep :ARG0 boy")
+    assert parse.sentence == f"\u200eThe boy doesn{mark}t sleep."
+
+
+def test_a_name_and_its_offsets_keep_their_ligature():
+    parse = Parser(align=True).parse("Anna Gri\ufb03n reads a book.")
+    assert '"Gri\ufb03n"~e.1' in str(parse)
+    assert parse.token_spans[1] == (5, 10)
+
+
+def test_each_sentence_of_a_line_keeps_its_own_meaning(parser):
+    parse = parser.parse("The boy sleeps. The girl does not sing. The dog runs.")
+    facts = "multi-sentence :snt1 sleep; multi-sentence :snt2 sing; multi-sentence :snt3 run"
+    assert not missed(parse.graph, f"{facts}; sing :polarity -; !sleep :polarity -")
+
+
+@pytest.mark.parametrize(
+    "line", ["We meet on Wed. At noon.", "1. The boy sleeps.", "Well... The boy sleeps."]
+)
+def test_a_doubtful_split_leaves_the_line_whole(line):
+    from fairseq_amr.corpora.sentences import Sentence
+    from fairseq_amr.runtime.amr_parser import _parts
+
+    assert [part.text for part in _parts(Sentence(line, ""))] == [line]
+
+
+def test_a_name_that_the_table_lacks_gets_no_link(parser):
+    assert ":wiki" not in str(parser.parse("Anna Kowalczyk reads a book."))
+    assert ':wiki "Africa"' in str(parser.parse("I live in Africa."))

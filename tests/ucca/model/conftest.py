@@ -1,0 +1,1 @@
+from tests.nn.conftest import _seeded  # noqa: F401
