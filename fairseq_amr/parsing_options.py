@@ -1,6 +1,7 @@
-"""The options, defaults and limits that the commands and the Python interface share."""
+"""The options, defaults and limits that the commands, the plugin and the Python interface share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from fairseq_amr.errors import InputError
 
@@ -34,3 +35,7 @@ def candidates_for(asked: int | None, models: int, beam: int) -> int:
     if asked is not None:
         return asked
     return min(beam, DEFAULT_BEAM) if models == 2 else 1
+
+
+def option(default: Any, help: str) -> Any:
+    return field(default=default, metadata={"help": help})

@@ -30,5 +30,5 @@ def failed() -> penman.Tree:
     return penman.Tree(with_variables(Draft("amr-empty")).node, {"status": "failed"})
 
 
-def described(graph: penman.Tree, id: str | None, sentence: str) -> penman.Tree:
+def with_metadata(graph: penman.Tree, id: str | None, sentence: str) -> penman.Tree:
     return penman.Tree(graph.node, ({"id": id} if id else {}) | {"snt": sentence} | graph.metadata)

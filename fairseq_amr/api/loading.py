@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from fairseq_amr.errors import InputError
 from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.runtime.amr_parser import AmrParser, Member
-from fairseq_amr.runtime.ctranslate2.model import obstacle
+from fairseq_amr.runtime.ctranslate2.model import unsupported_feature
 from fairseq_amr.runtime.engine import Engine
 from fairseq_amr.runtime.model_folder import AmrModel, loader, model_digest
 from fairseq_amr.runtime.weights import read_weights
@@ -68,7 +68,7 @@ def engine_for(folder: Path, model: AmrModel, decoding: Decoding, task: Task | N
     on_fairseq = loader(folder, fairseq_engine)
     if decoding.engine == "fairseq":
         return on_fairseq()
-    if fault := obstacle(model.architecture):
+    if fault := unsupported_feature(model.architecture):
         if decoding.engine:
             raise InputError(f"CTranslate2 cannot run a model with {fault}; use the engine fairseq", folder)
         logger.warning("using the slower engine fairseq, as CTranslate2 cannot run a model with %s", fault)

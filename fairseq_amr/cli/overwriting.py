@@ -87,8 +87,7 @@ def _graphs(name: str | Path) -> Iterator[_Place]:
 def _stored_folder(name: str | Path) -> Iterator[_Place]:
     """A folder that a command wrote, with the files that its manifest lists."""
     from fairseq_amr.prepare.data_folder import DATA_FORMAT
-    from fairseq_amr.runtime.bart_folder import BART_FORMAT
-    from fairseq_amr.runtime.model_folder import MODEL_FORMAT
+    from fairseq_amr.runtime.model_folder import BART_FORMAT, MODEL_FORMAT
 
     yield (folder := _expanded(name))
     for kind in DATA_FORMAT, MODEL_FORMAT, BART_FORMAT:

@@ -182,8 +182,7 @@ def _ucca_settings(args: argparse.Namespace) -> "UccaSettings":
 def _settings(args: argparse.Namespace) -> "Settings":
     from fairseq_amr.prepare.amr import Settings
     from fairseq_amr.prepare.data_folder import DataFolder
-    from fairseq_amr.runtime.bart_folder import bart_vocabulary, is_bart_folder
-    from fairseq_amr.runtime.model_folder import MODEL_FORMAT, AmrModel
+    from fairseq_amr.runtime.model_folder import MODEL_FORMAT, AmrModel, bart_vocabulary, is_bart_folder
     from fairseq_amr.runtime.model_names import model_folder
 
     for flag in "vocab-size", "vocab-sample", "whole-roles":

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairseq_amr.amr.penman_io import Entry, write_graphs
-from fairseq_amr.amr.restore import described, restore
+from fairseq_amr.amr.restore import restore, with_metadata
 from fairseq_amr.amr.wiki import wikified
 from fairseq_amr.cli.options import add_output, add_scheme
 from fairseq_amr.cli.output_names import check_graphs_name
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> None:
         gold = list(folder.gold(task, args.split))
         _check_count(len(sequences), len(gold), args)
         _check_sources(sources, gold, folder.vocabulary, f"the {args.split} split of task {task.name}")
-        graphs = (described(graph, g.id, g.sentence or "") for graph, g in zip(graphs, gold, strict=True))
+        graphs = (with_metadata(graph, g.id, g.sentence or "") for graph, g in zip(graphs, gold, strict=True))
     write_graphs(graphs, args.output)
 
 

@@ -5,10 +5,9 @@ from itertools import chain
 
 from fairseq_amr.amr.penman_io import BadGraph, Entry
 from fairseq_amr.drawing.amr import amr_diagram
-from fairseq_amr.drawing.amr_differences import amr_differences
+from fairseq_amr.drawing.differences import amr_differences, ucca_differences
 from fairseq_amr.drawing.figures import Figure, diagram_of, drawable, read_graphs, status, undrawn
 from fairseq_amr.drawing.ucca import ucca_diagram
-from fairseq_amr.drawing.ucca_differences import ucca_differences
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import STANDARD_STREAM, display_name
 from fairseq_amr.scoring.counts import Counts

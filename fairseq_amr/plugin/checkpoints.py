@@ -10,7 +10,7 @@ import torch
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import check_version
-from fairseq_amr.plugin.model_settings import settings_of
+from fairseq_amr.plugin.compat import settings_of
 from fairseq_amr.prepare.data_folder import DataFolder
 from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder
 from fairseq_amr.text.hub import check_weights

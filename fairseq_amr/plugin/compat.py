@@ -1,10 +1,35 @@
-"""fairseq saves one checkpoint, then copies it over the best and the last. A kill there would ruin them."""
+"""Every patch of fairseq, and every use of something that fairseq does not promise to keep.
 
+Each has its reason here, and a test in tests/plugin/test_compat.py that fails if fairseq changes under it.
+Importing this module applies the two patches that hold for the whole process.
+"""
+
+import argparse
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import numpy as np
+import torch
 from fairseq import checkpoint_utils
+from fairseq.data import data_utils
 from fairseq.file_io import PathManager
+from fairseq.models.transformer.transformer_config import DecoderConfig, EncDecBaseConfig
+from fairseq.modules import FairseqDropout, MultiheadAttention
+from fairseq.search import BeamSearch
+from fairseq.sequence_generator import SequenceGenerator
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.nn.dropout import dropout
+from fairseq_amr.nn.int8_linear import Int8Linear
+
+_SIDES = {"encoder": EncDecBaseConfig, "decoder": DecoderConfig}
+_DEFAULT_LENGTH_LIMIT = 0, 200
 
 
-class _WholeCopies(PathManager):
+class _AtomicCopies(PathManager):
+    """fairseq copies a new checkpoint over the best and the last in place, so a kill could ruin them."""
+
     @staticmethod
     def copy(src_path: str, dst_path: str, overwrite: bool = False) -> bool:
         if not PathManager.supports_rename(dst_path):
@@ -15,4 +40,123 @@ class _WholeCopies(PathManager):
         return copied
 
 
-checkpoint_utils.PathManager = _WholeCopies
+checkpoint_utils.PathManager = _AtomicCopies
+# fairseq pickles a model's settings as a Namespace, which torch's safe loader otherwise refuses.
+torch.serialization.add_safe_globals([argparse.Namespace])
+
+
+@contextmanager
+def exit_on_bad_input() -> Iterator[None]:
+    """fairseq's commands catch nothing, so only an exit spares the user a traceback."""
+    try:
+        yield
+    except InputError as error:
+        raise SystemExit(f"fairseq-amr: error: {error}") from None
+
+
+def load_checkpoint_on_every_worker(task_cfg: Any) -> None:
+    """Otherwise one worker sends the others a pickle of fairseq's classes, which the safe loader refuses."""
+    task_cfg._get_root().checkpoint.load_checkpoint_on_all_dp_ranks = True
+
+
+def set_finetune_from_model(task_cfg: Any, path: str) -> None:
+    """fairseq fine-tunes only from a checkpoint file, so a task that is given a folder points it to one."""
+    task_cfg._get_root().checkpoint.finetune_from_model = task_cfg.finetune_from_model = path
+
+
+def keep_weights_apart(task_cfg: Any, optimizer: str) -> None:
+    """fairseq's --fp16 would hand ``optimizer`` one flat vector, in which it finds no matrices."""
+    cfg = task_cfg._get_root()
+    if getattr(cfg.get("optimizer"), "_name", None) == optimizer:
+        cfg.common.fp16_no_flatten_grads = True
+
+
+def dataset_purpose(
+    is_training_split: bool, task_cfg: Any, options: Mapping[str, Any]
+) -> Literal["generate", "train", "validate"]:
+    """fairseq does not tell ``load_dataset`` which command is running, but its arguments show that.
+
+    Only fairseq-generate gives no ``epoch``, and only fairseq-train gives no ``task_cfg``.
+    """
+    if "epoch" not in options:
+        return "generate"
+    return "train" if is_training_split and task_cfg is None else "validate"
+
+
+def settings_of(cfg: Any) -> dict[str, Any]:
+    """Return a model's settings under the names of fairseq-train's flags.
+
+    fairseq-train holds them in a Namespace, and fairseq-hydra-train in a mapping.
+    """
+    settings = dict(cfg if isinstance(cfg, Mapping) else vars(cfg))
+    settings["arch"] = settings.get("_name") or settings.get("arch")
+    # A nested group replaces all the flat settings of its side, as it does in fairseq's Transformer.
+    for side, group in _SIDES.items():
+        if isinstance(nested := settings.get(side), Mapping):
+            settings |= {f"{side}_{name}": value for name, value in vars(group(**nested)).items()}
+    return settings
+
+
+def batch_all_by_size(
+    rows: np.ndarray, tokens: np.ndarray, max_tokens: int | None, max_sentences: int | None, multiple: int
+) -> list[np.ndarray]:
+    """fairseq drops a last batch whose size is not a ``multiple``, which would silently lose sentences."""
+    batches = data_utils.batch_by_size(
+        rows, tokens.__getitem__, tokens[rows], max_tokens, max_sentences, multiple
+    )
+    rest = rows[sum(len(batch) for batch in batches) :]
+    return [*batches, rest] if len(rest) else list(batches)
+
+
+def keep_own_weights(model: torch.nn.Module, keeps: Callable[[str], bool]) -> None:
+    """fairseq loads all of a checkpoint or none, so the weights that the model ``keeps`` are swapped in."""
+
+    def swap_in(module: torch.nn.Module, loaded: dict[str, torch.Tensor], *_: object) -> None:
+        loaded.update({name: own for name, own in module.state_dict().items() if keeps(name)})
+        hook.remove()
+
+    hook = model.register_load_state_dict_pre_hook(swap_in)
+
+
+class _QuickDropout(FairseqDropout):
+    def forward(self, x: torch.Tensor, inplace: bool = False) -> torch.Tensor:
+        return dropout(x, self.p) if self.training else super().forward(x, inplace)
+
+
+def use_quick_dropout(model: torch.nn.Module) -> None:
+    """fairseq draws dropout with torch's sampler, which is slow on a CPU, so its layers are replaced."""
+    for parent in list(model.modules()):
+        for name, child in parent.named_children():
+            if type(child) is FairseqDropout:
+                setattr(parent, name, _QuickDropout(child.p, child.module_name))
+
+
+def use_int8_products(model: Any) -> None:
+    """fairseq has no choice of linear layer, so those of a built Transformer change their class."""
+    for module in model.modules():
+        if type(module) is torch.nn.Linear:
+            module.__class__ = Int8Linear
+        elif isinstance(module, MultiheadAttention):
+            # Otherwise fairseq hands the projections' weights to torch, and never calls the layers.
+            module.skip_embed_dim_check = True
+    model.decoder.output_projection.is_output = True
+
+
+def replace_default_length_limit(generator: Any, ratio: float, margin: int) -> None:
+    """fairseq's default would cut off long graphs, and a task cannot see whether the user set the flags."""
+    if isinstance(generator, SequenceGenerator) and (
+        (generator.max_len_a, generator.max_len_b) == _DEFAULT_LENGTH_LIMIT
+    ):
+        generator.max_len_a, generator.max_len_b = ratio, margin
+
+
+def length_limit(generator: SequenceGenerator, source_length: int) -> int:
+    """fairseq does not tell a search how many tokens it may write, so its formula is repeated here."""
+    return min(int(generator.max_len_a * source_length + generator.max_len_b), generator.max_len - 1)
+
+
+def replace_beam_search(generator: Any, make_search: Callable[[SequenceGenerator], BeamSearch]) -> None:
+    """fairseq has no hook for a mask over the vocabulary, so a built generator gets another search."""
+    if not isinstance(generator, SequenceGenerator) or type(generator.search) is not BeamSearch:
+        raise InputError("--well-formed needs the plain beam search, without sampling or diverse beams")
+    generator.search = make_search(generator)

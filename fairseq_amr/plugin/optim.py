@@ -1,6 +1,7 @@
-"""The Muon optimiser (Jordan et al. 2024), which gets more from a short run than Adam does.
+"""Two optimisers: Muon (Jordan et al. 2024), which gets more from a short run than Adam, and a fused Adam.
 
-torch's own needs release 2.9, takes matrices only, and always computes in bfloat16, which most CPUs emulate.
+torch's own Muon needs release 2.9, takes matrices only, and always computes in bfloat16, which most CPUs
+emulate. fairseq's own Adam is fused only on a GPU with apex.
 """
 
 import math
@@ -12,12 +13,13 @@ from typing import Any
 import torch
 from fairseq.dataclass import FairseqDataclass
 from fairseq.optim import FairseqOptimizer, register_optimizer
+from fairseq.optim.adam import Adam
 from omegaconf import II
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.plugin.boundary import exit_on_bad_input
+from fairseq_amr.plugin.compat import exit_on_bad_input
 
-_NAME = "amr_muon"
+MUON = "amr_muon"
 _EMBEDDINGS = "embeddings"
 _MOMENTUM = 0.95
 _ADAM_BETAS = 0.9, 0.98
@@ -34,7 +36,7 @@ class MuonConfig(FairseqDataclass):
     lr: Any = II("optimization.lr")
 
 
-@register_optimizer(_NAME, dataclass=MuonConfig)
+@register_optimizer(MUON, dataclass=MuonConfig)
 class FairseqMuon(FairseqOptimizer):
     def __init__(self, cfg: MuonConfig, params: Iterable[torch.nn.Parameter]) -> None:
         super().__init__(cfg)
@@ -55,13 +57,6 @@ def mark_embeddings(model: torch.nn.Module) -> None:
     for name, parameter in model.named_parameters():
         if "embed_" in name or "output_projection" in name:
             parameter.param_group = _EMBEDDINGS  # type: ignore[attr-defined]
-
-
-def keep_weights_apart(task_cfg: Any) -> None:
-    """fairseq's --fp16 would hand the optimiser one flat vector, in which Muon finds no matrices."""
-    cfg = task_cfg._get_root()
-    if getattr(cfg.get("optimizer"), "_name", None) == _NAME:
-        cfg.common.fp16_no_flatten_grads = True
 
 
 class _Muon(torch.optim.AdamW):
@@ -108,3 +103,30 @@ def _orthogonalised(matrices: torch.Tensor) -> torch.Tensor:
         gram = matrices @ matrices.mT
         matrices = torch.baddbmm(matrices, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), matrices, beta=a)
     return matrices
+
+
+@dataclass
+class FusedAdamConfig(FairseqDataclass):
+    weight_decay: float = field(default=0.0, metadata={"help": "decoupled weight decay"})
+    lr: Any = II("optimization.lr")
+
+
+@register_optimizer("amr_fused_adam", dataclass=FusedAdamConfig)
+class FusedAdam(FairseqOptimizer):
+    def __init__(self, cfg: FusedAdamConfig, params: Iterable[torch.nn.Parameter]) -> None:
+        super().__init__(cfg)
+        params = list(params)
+        if all(weight.dtype == torch.float32 for weight in params):
+            self._optimizer = torch.optim.AdamW(params, fused=True, **self.optimizer_config)
+        else:
+            # --memory-efficient-fp16. The kernel would keep the moments in half precision, which underflows.
+            self._optimizer = Adam(params, **self.optimizer_config)
+
+    @property
+    def optimizer_config(self) -> dict[str, Any]:
+        return {"lr": self.cfg.lr[0], "weight_decay": self.cfg.weight_decay}
+
+    @property
+    def supports_flat_params(self) -> bool:
+        """fairseq's --fp16 asks this."""
+        return True

@@ -2,20 +2,51 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Optional
 
 import torch
 from fairseq.data import Dictionary
+from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask
+from omegaconf import II
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.plugin.boundary import exit_on_bad_input
-from fairseq_amr.plugin.config import FolderConfig
+from fairseq_amr.parsing_options import option
+from fairseq_amr.plugin.compat import (
+    dataset_purpose,
+    exit_on_bad_input,
+    keep_weights_apart,
+    load_checkpoint_on_every_worker,
+)
 from fairseq_amr.plugin.logs import Log, Sample
+from fairseq_amr.plugin.optim import MUON
 
 _LAST = "checkpoint_last.pt"
+
+
+def listed(flag: str) -> list[str]:
+    """The names in a flag such as ``--tasks``, repeats included."""
+    return flag.lower().replace(",", " ").split()
+
+
+@dataclass
+class FolderConfig(FairseqDataclass):
+    """The flags of every task. A field set by ``II`` mirrors one of fairseq's own."""
+
+    # fairseq builds flags from these annotations, and cannot read `str | None`.
+    data: Optional[str] = option(None, "a folder written by fairseq-amr prepare")  # noqa: UP045
+    autocast_bf16: bool = option(False, "train in bfloat16 under torch.autocast, on a CPU or a GPU")
+    train_subset: str = II("dataset.train_subset")
+    save_dir: str = II("checkpoint.save_dir")
+    restore_file: str = II("checkpoint.restore_file")
+    finetune_from_model: Optional[str] = II("checkpoint.finetune_from_model")  # noqa: UP045
+    best_checkpoint_metric: str = II("checkpoint.best_checkpoint_metric")
+    post_process: Optional[str] = II("common_eval.post_process")  # noqa: UP045
+    maximize_best_checkpoint_metric: bool = II("checkpoint.maximize_best_checkpoint_metric")
+    cpu: bool = II("common.cpu")
 
 
 class FolderTask(FairseqTask):
@@ -30,8 +61,8 @@ class FolderTask(FairseqTask):
         if cfg.post_process:
             raise InputError("leave out --post-process and --remove-bpe; this task's output is plain text")
         self.data_path = Path(cfg.data)
-        # Otherwise one worker sends the others a pickle of fairseq's classes, which the safe loader refuses.
-        cfg._get_root().checkpoint.load_checkpoint_on_all_dp_ranks = True
+        load_checkpoint_on_every_worker(cfg)
+        keep_weights_apart(cfg, MUON)
 
     @property
     def source_dictionary(self) -> Dictionary:
@@ -47,13 +78,8 @@ class FolderTask(FairseqTask):
                 f"add --maximize-best-checkpoint-metric, or the worst {score} would count as best"
             )
 
-    def purpose(
-        self, split: str, task_cfg: Any, options: dict[str, Any]
-    ) -> Literal["generate", "train", "validate"]:
-        """Of fairseq's commands, only fairseq-generate gives no epoch, and only fairseq-train no task_cfg."""
-        if "epoch" not in options:
-            return "generate"
-        return "train" if split == self.cfg.train_subset and task_cfg is None else "validate"
+    def purpose(self, split: str, task_cfg: Any, options: dict[str, Any]) -> str:
+        return dataset_purpose(split == self.cfg.train_subset, task_cfg, options)
 
     def has_sharded_data(self, split: str) -> bool:
         return False

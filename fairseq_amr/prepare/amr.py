@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from fairseq_amr.amr.frames import known_frames, write_frames
 from fairseq_amr.amr.penman_io import error_listing, format_graph
-from fairseq_amr.amr.restore import described
+from fairseq_amr.amr.restore import with_metadata
 from fairseq_amr.amr.symbols import frames_in, whole_symbols
 from fairseq_amr.amr.wiki import WIKI_FILE, link_table
 from fairseq_amr.corpora.digests import overlap_warning, sentence_digest, write_digests
@@ -235,7 +235,7 @@ class _TaskWriter:
         for example in examples:
             if isinstance(example.target, penman.Tree):
                 bare = penman.Tree(example.target.node)
-                graphs.append(format_graph(described(bare, example.id, example.sentence)))
+                graphs.append(format_graph(with_metadata(bare, example.id, example.sentence)))
         if graphs:
             gold_file(self._folder, self._spool.name, split).write_text("".join(graphs), encoding="utf-8")
 

@@ -12,9 +12,9 @@ import penman
 
 from fairseq_amr.amr.alignment.marks import aligned
 from fairseq_amr.amr.checks import failed_checks
-from fairseq_amr.amr.copying import respelled
+from fairseq_amr.amr.copying import copy_from_sentence
 from fairseq_amr.amr.multi_sentence import joined
-from fairseq_amr.amr.restore import described, failed, restore
+from fairseq_amr.amr.restore import failed, restore, with_metadata
 from fairseq_amr.amr.wiki import wikified
 from fairseq_amr.corpora.running_text import split_sentences
 from fairseq_amr.corpora.sentences import Sentence
@@ -83,7 +83,9 @@ class Member:
         metadata = graph.metadata
         if metadata.get("status") == "failed":
             return None
-        copied = respelled(graph, spaced(sentence.text).split(), model.wiki) if self.copies else graph
+        copied = (
+            copy_from_sentence(graph, spaced(sentence.text).split(), model.wiki) if self.copies else graph
+        )
         failures = failed_checks(copied, sentence.text, model.frames) if self.checks else ()
         # A rule must not spoil a graph that passed.
         if failures and copied != graph and not failed_checks(graph, sentence.text, model.frames):
@@ -124,7 +126,7 @@ class AmrParser:
                     tokens = list(line.tokens) or spaced(line.text).split()
                     metadata = {"tok": " ".join(tokens)} | graph.metadata
                     graph = penman.Tree(aligned(graph, tokens).node, metadata)
-                yield Parsed(described(graph, line.id, line.text), confidence)
+                yield Parsed(with_metadata(graph, line.id, line.text), confidence)
 
     def _parse_parts(self, sentences: Sequence[Sentence]) -> Iterator[Parsed | None]:
         offers = zip(*(member.candidates(sentences) for member in self.members), strict=True)
@@ -156,8 +158,8 @@ def _chosen(offered: Sequence[list[Parsed]]) -> Parsed:
     candidates = [parsed for own in offered for parsed in own]
     if len(candidates) == 1:
         return candidates[0]
-    from fairseq_amr.scoring.smatch.mbr import most_agreed  # scipy is slow to import.
+    from fairseq_amr.scoring.smatch.mbr import mbr_select  # scipy is slow to import.
 
     # Models have equal votes, as their confidences are on scales of their own.
     weights = [parsed.confidence / (sum(p.confidence for p in own) or 1) for own in offered for parsed in own]
-    return candidates[most_agreed([parsed.graph for parsed in candidates], weights)]
+    return candidates[mbr_select([parsed.graph for parsed in candidates], weights)]

@@ -1,4 +1,4 @@
-"""The self-contained folder that ``export`` writes and ``parse`` reads. docs/formats.md describes it."""
+"""The folders that ``export`` and ``import-bart`` write. docs/formats.md describes them."""
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
@@ -13,7 +13,6 @@ from fairseq_amr.corpora.digests import read_digests, write_digests
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import sha256
 from fairseq_amr.manifest import FolderFormat, write_json
-from fairseq_amr.runtime.bart_folder import is_bart_folder
 from fairseq_amr.runtime.weights import WEIGHTS_FILE, Precision, write_weights
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
@@ -116,3 +115,16 @@ class AmrModel:
             write_digests(self.sentences, draft)
             write_frames(self.frames, draft)
             write_weights(weights, draft, precision)
+
+
+BART_FORMAT = FolderFormat("bart", 1, "fairseq-amr import-bart")
+CHECKPOINT_FILE = "checkpoint.pt"
+
+
+def is_bart_folder(folder: Path) -> bool:
+    return (folder / BART_FORMAT.file_name).is_file()
+
+
+def bart_vocabulary(folder: Path) -> Vocabulary:
+    with BART_FORMAT.reading(folder) as manifest:
+        return Vocabulary.load(folder, manifest["vocabulary"])

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.prepare.data_folder import DATA_FORMAT
-from fairseq_amr.runtime.bart_folder import BART_FORMAT
-from fairseq_amr.runtime.model_folder import MODEL_FORMAT
+from fairseq_amr.runtime.model_folder import BART_FORMAT, MODEL_FORMAT
 
 STARTERS = Path(__file__).resolve().parents[1] / "starters"
 

@@ -12,8 +12,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.forks import PerProcess
 from fairseq_amr.nn.device import best_device
 from fairseq_amr.runtime.model_folder import MODEL_FORMAT, loader
-from fairseq_amr.runtime.shapes import check_shapes
-from fairseq_amr.runtime.weights import Precision, read_weights, write_weights
+from fairseq_amr.runtime.weights import Precision, check_shapes, read_weights, write_weights
 from fairseq_amr.text.hub import check_weights
 from fairseq_amr.text.vectors import Vectors
 from fairseq_amr.ucca.graph import Graph

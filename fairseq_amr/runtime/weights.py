@@ -95,6 +95,14 @@ def _checksum(weights: Mapping[str, np.ndarray]) -> str:
     return f"{checksum:08x}"
 
 
-def misfit(name: str, where: object) -> InputError:
+def shape_error(name: str, where: object) -> InputError:
     fault = f"its weights do not fit the architecture, at {name}; use the one it was trained with"
     return InputError(fault, where)
+
+
+def check_shapes(weights: Mapping[str, Any], model: Any, where: object) -> None:
+    """A checkpoint repeats a shared parameter under each of its names, and a model folder does not."""
+    mismatched = sorted(weights.keys() - model.state_dict().keys())
+    mismatched += [n for n, p in model.named_parameters() if n not in weights or weights[n].shape != p.shape]
+    if mismatched:
+        raise shape_error(mismatched[0], where)

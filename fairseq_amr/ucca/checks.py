@@ -5,8 +5,7 @@ from collections.abc import Callable
 from graphlib import CycleError
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.ucca.graph import Graph
-from fairseq_amr.ucca.order import bottom_up
+from fairseq_amr.ucca.graph import Graph, bottom_up
 
 MAX_TOKENS = 20_000
 MAX_UNITS = 60_000

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from graphlib import TopologicalSorter
+from typing import TypeVar
 
 CATEGORIES = ("A", "C", "D", "E", "F", "G", "H", "L", "N", "P", "Q", "R", "S", "T", "U")
 PUNCTUATION = "U"
@@ -102,3 +104,26 @@ def relabelled(graph: Graph, old: str, new: str) -> Graph:
 
     units = {id: replace(unit, edges=[*map(changed, unit.edges)]) for id, unit in graph.units.items()}
     return replace(graph, units=units)
+
+
+_Node = TypeVar("_Node", bound=Hashable)
+
+
+def bottom_up(children: Mapping[_Node, Sequence[_Node]]) -> list[_Node]:
+    """Each node, after its children. A cycle raises graphlib's CycleError.
+
+    graphlib gives such an order too, but would take a third of the time of scoring.
+    """
+    parents = dict.fromkeys(children, 0)
+    for own in children.values():
+        for child in own:
+            parents[child] = parents.get(child, 0) + 1
+    order = [node for node, count in parents.items() if not count]
+    for node in order:
+        for child in children.get(node, ()):
+            parents[child] -= 1
+            if not parents[child]:
+                order.append(child)
+    if len(order) < len(parents):
+        TopologicalSorter(children).prepare()
+    return order[::-1]

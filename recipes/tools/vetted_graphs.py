@@ -15,7 +15,7 @@ import penman
 
 from fairseq_amr.amr.alignment.grounding import Item, grounded
 from fairseq_amr.amr.alignment.mentions import SENSE, Sentence, unquoted
-from fairseq_amr.amr.alignment.word_forms import CUES, FUNCTION_WORDS, kinship
+from fairseq_amr.amr.alignment.word_forms import CUES, FUNCTION_WORDS, lemma_similarity
 from fairseq_amr.amr.penman_io import write_graphs
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.text.words import sentence_key
@@ -27,7 +27,7 @@ LIGHT = FUNCTION_WORDS | {"m", "re", "ve", "ll", "d", "ca", "wo", "being", "goin
 PRONOUNS = {word: key for key in ("i", "you", "he", "she", "we", "they") for word in (key, *CUES[key])}
 # Even a gold graph has no node for some words, so hardly a long sentence would pass without a fault.
 WORDS_PER_FAULT = 4
-# Above this kinship, two words are forms of one lemma.
+# Above this similarity, two words are forms of one lemma.
 SAME_LEMMA = 0.9
 
 
@@ -60,7 +60,7 @@ class Lexicon:
                 known
                 for known in self._by_initial[lemma[:1]]
                 if bool(SENSE.search(known)) == bool(SENSE.search(concept))
-                and kinship(SENSE.sub("", known), lemma) > SAME_LEMMA
+                and lemma_similarity(SENSE.sub("", known), lemma) > SAME_LEMMA
             )
             self._corrections[concept] = next(kin, concept)
         return self._corrections[concept]
@@ -68,7 +68,7 @@ class Lexicon:
     def is_spelt(self, concept: str, sentence: Sentence) -> bool:
         """Whether it is known, or each of its words is the lemma of one in the sentence."""
         return concept in self.concepts or all(
-            any(kinship(word, piece.key) > SAME_LEMMA for piece in sentence.pieces)
+            any(lemma_similarity(word, piece.key) > SAME_LEMMA for piece in sentence.pieces)
             for word in SENSE.sub("", concept).split("-")
         )
 

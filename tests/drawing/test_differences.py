@@ -3,8 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairseq_amr.drawing.amr import TOP
-from fairseq_amr.drawing.amr_differences import amr_differences
-from fairseq_amr.drawing.ucca_differences import ucca_differences
+from fairseq_amr.drawing.differences import amr_differences, ucca_differences
 from fairseq_amr.scoring.ucca.edges import ucca_counts
 from fairseq_amr.ucca.graph import Edge
 from tests.amr.strategies import graphs

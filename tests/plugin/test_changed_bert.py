@@ -12,7 +12,7 @@ from fairseq_amr import InputError, Parser
 from fairseq_amr.cli.main import main
 from fairseq_amr.nn.bert import Bert
 from fairseq_amr.plugin.export import export
-from fairseq_amr.plugin.ucca.bert_cache import BertCache
+from fairseq_amr.plugin.ucca.dataset import BertCache
 from fairseq_amr.ucca.model.tuned_bert import SplitBert
 from tests.nn.tiny_bert import save_tiny_bert
 

@@ -2,7 +2,7 @@ import pytest
 import torch
 from fairseq.optim.adam import Adam
 
-from fairseq_amr.plugin.fused_adam import FusedAdam, FusedAdamConfig
+from fairseq_amr.plugin.optim import FusedAdam, FusedAdamConfig
 from tests.plugin.commands import logged, train
 
 

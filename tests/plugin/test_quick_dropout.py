@@ -1,7 +1,7 @@
 import torch
 from fairseq.modules import FairseqDropout
 
-from fairseq_amr.plugin.seq2seq.quick_dropout import use_quick_dropout
+from fairseq_amr.plugin.compat import use_quick_dropout
 from tests.plugin.commands import train
 
 

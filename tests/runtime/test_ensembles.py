@@ -4,7 +4,7 @@ import penman
 import pytest
 
 from fairseq_amr import InputError, Parser
-from fairseq_amr.scoring.smatch.mbr import most_agreed
+from fairseq_amr.scoring.smatch.mbr import mbr_select
 from tests.runtime.test_engines import random_model
 from tests.support import cli, refusal, trees
 
@@ -19,10 +19,10 @@ def test_the_graph_nearest_to_the_others_wins():
         "(s / see-01 :ARG1 (d / dog))",
     )
     graphs = list(map(penman.parse, texts))
-    assert most_agreed(graphs, [1, 1, 1, 1]) == 2
-    assert most_agreed(graphs, [9, 1, 1, 1]) == 0
-    assert most_agreed([*graphs, graphs[0], graphs[0]], [1] * 6) == 0
-    assert most_agreed(graphs[1:3], [1, 1]) == 0
+    assert mbr_select(graphs, [1, 1, 1, 1]) == 2
+    assert mbr_select(graphs, [9, 1, 1, 1]) == 0
+    assert mbr_select([*graphs, graphs[0], graphs[0]], [1] * 6) == 0
+    assert mbr_select(graphs[1:3], [1, 1]) == 0
 
 
 def test_two_models_outvote_a_bad_one_with_other_subwords(data, tmp_path):

@@ -13,7 +13,7 @@ from fairseq_amr.amr.alignment.word_forms import (
     NEGATIVE_AFFIX,
     folded,
     is_derived,
-    kinship,
+    lemma_similarity,
     other_names,
 )
 from fairseq_amr.amr.numerals.values import numerals, value_of
@@ -143,7 +143,7 @@ class Sentence:
 
     def _of_lemma(self, lemma: str) -> Iterator[Mention]:
         for word, core in dict.fromkeys(self._by_opening.get(lemma[: 2 if len(lemma) < 4 else 3], ())):
-            if quality := kinship(lemma, core):
+            if quality := lemma_similarity(lemma, core):
                 yield from self.of_words([word], quality - 0.25 * (core != word))
         if len(lemma) == 1:
             yield from self.of_words([lemma], 1)
@@ -153,8 +153,10 @@ class Sentence:
         """Find "cell-line" in "cell lines", or only the head of "give-up" in "gave it up"."""
         for first in [*self._of_lemma(words[0]), *self.of_words(CUES.get(words[0], ()), 0.7)]:
             following = self.pieces[first.end : first.end + len(words) - 1]
-            kinships = [kinship(word, piece.key) for word, piece in zip(words[1:], following, strict=False)]
-            if len(following) == len(words) - 1 and all(kinships):
+            similarities = [
+                lemma_similarity(word, piece.key) for word, piece in zip(words[1:], following, strict=False)
+            ]
+            if len(following) == len(words) - 1 and all(similarities):
                 yield Mention(first.start, first.end + len(following), first.quality + 0.1)
             elif not is_frame:
                 yield first._replace(quality=first.quality * 0.5)

@@ -101,7 +101,7 @@ def folded(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
-def kinship(lemma: str, word: str) -> float:
+def lemma_similarity(lemma: str, word: str) -> float:
     """From 1 for the same word, through inflected and derived forms, to 0 for another word."""
     if lemma == word:
         return 1

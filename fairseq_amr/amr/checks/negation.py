@@ -4,7 +4,7 @@ import re
 
 from fairseq_amr.amr.alignment.grounding import Item
 from fairseq_amr.amr.alignment.mentions import Sentence
-from fairseq_amr.amr.alignment.word_forms import kinship
+from fairseq_amr.amr.alignment.word_forms import lemma_similarity
 
 _AUXILIARY = "(?:do|does|did|is|are|was|were|has|have|had|ca|wo|ai|could|would|should|must|need)"
 _NEGATOR = re.compile(
@@ -54,7 +54,7 @@ def _has_affix(node: Item, sentence: Sentence) -> bool:
     """Whether the sentence has the concept with a negative affix, as "unfair" has fair-01."""
     lemma = node.lemma.partition("-")[0]
     stems = (match[1] or match[2] for piece in sentence.pieces if (match := _AFFIXED.fullmatch(piece.key)))
-    return any(kinship(lemma, stem) for stem in stems)
+    return any(lemma_similarity(lemma, stem) for stem in stems)
 
 
 def _is_stripped(node: Item, sentence: Sentence) -> bool:
@@ -64,5 +64,7 @@ def _is_stripped(node: Item, sentence: Sentence) -> bool:
         f"{node.lemma}less"
     }
     return (
-        len(node.lemma) > 3 and not forms.isdisjoint(words) and not any(kinship(node.lemma, w) for w in words)
+        len(node.lemma) > 3
+        and not forms.isdisjoint(words)
+        and not any(lemma_similarity(node.lemma, w) for w in words)
     )

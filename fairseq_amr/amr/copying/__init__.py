@@ -18,7 +18,7 @@ from fairseq_amr.amr.copying.dates import copy_dates
 from fairseq_amr.amr.copying.name_spans import Span
 from fairseq_amr.amr.copying.names import copy_names
 from fairseq_amr.amr.copying.numbers import copy_numbers
-from fairseq_amr.amr.copying.slots import Slot, Slots, likeness
+from fairseq_amr.amr.copying.slots import Slot, Slots, string_similarity
 
 _PATH = r"[^\s<>\"]*[^\s<>\"'.,;:!?)\]]"
 _HOST = r"[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,24}|[0-9]{1,3}(?:\.[0-9]{1,3}){3}|localhost"
@@ -34,7 +34,7 @@ _PHONE = re.compile(r"(?<![\w.])(?:\+[0-9]{1,3} ?)?(?:\( ?[0-9]+ ?\) ?)?[0-9]{2,
 _ADDRESS_CONCEPTS = ("url-entity", "email-address-entity")
 
 
-def respelled(tree: penman.Tree, tokens: Sequence[str], known_names: Container[str]) -> penman.Tree:
+def copy_from_sentence(tree: penman.Tree, tokens: Sequence[str], known_names: Container[str]) -> penman.Tree:
     """A corrected copy of the tree. ``known_names`` are those of the training graphs."""
     sentence = Sentence(tokens)
     root = grounded(_without_percent_signs(tree.node), sentence)
@@ -89,7 +89,8 @@ def _copy_matches(graph: Slots, slots: list[Slot], found: list[Span]) -> list[Sl
         own = graph.sentence.of_text(slot.text)
         near = [span for span in slot.within_reach(found) if _may_replace(slot, own, span)]
         slot.offer(
-            ((span.shape + likeness(slot.text, span.text)) / 2, span.mention, span.text) for span in near
+            ((span.shape + string_similarity(slot.text, span.text)) / 2, span.mention, span.text)
+            for span in near
         )
         slot.is_supported = bool(own)
     return graph.settle(slots)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from fairseq_amr.amr.alignment.grounding import Item
 from fairseq_amr.amr.copying.name_spans import Span
-from fairseq_amr.amr.copying.slots import likeness, string_of
+from fairseq_amr.amr.copying.slots import string_of, string_similarity
 
 # "Amazon.com" may be a name, so it is left to the parser.
 _UNMISTAKABLE = re.compile(r"://|^www\.|@", re.IGNORECASE)
@@ -19,7 +19,7 @@ def add_missed(root: Item, addresses: Iterable[Span]) -> None:
         if not _UNMISTAKABLE.search(address.text) or any(item.text == value for item in items):
             continue
         attempts = [item for item in items if _is_attempt(item, address)]
-        node = max(attempts, key=lambda item: likeness(item.text, address.text), default=None)
+        node = max(attempts, key=lambda item: string_similarity(item.text, address.text), default=None)
         if node is None:
             root.children.append(node := Item("", role=":mod", variable=root.unused_variable("u")))
         is_email = "@" in address.text and "://" not in address.text
@@ -31,4 +31,4 @@ def _is_attempt(item: Item, address: Span) -> bool:
     if not item.variable or item.text == "name" or any(child.role == ":value" for child in item.children):
         return False
     is_elsewhere = item.mention and item.mention.start not in address.mention.pieces
-    return not is_elsewhere and likeness(item.text, address.text) >= _ALIKE
+    return not is_elsewhere and string_similarity(item.text, address.text) >= _ALIKE

@@ -6,7 +6,7 @@ from collections.abc import Container
 from fairseq_amr.amr.alignment.mentions import Mention, Sentence
 from fairseq_amr.amr.alignment.word_forms import FUNCTION_WORDS, MARK, PLACE_OF_ADJECTIVE, folded, other_names
 from fairseq_amr.amr.copying.name_spans import Span, doubtful_opener, is_headline, spans, spelling
-from fairseq_amr.amr.copying.slots import Slot, Slots, likeness
+from fairseq_amr.amr.copying.slots import Slot, Slots, string_similarity
 
 _PLACES = ("country", "continent", "world-region", "ethnic-group", "language")
 # The name of a drug or an amino acid has a capital only by its place in the sentence. These always have one.
@@ -25,7 +25,9 @@ def copy_names(graph: Slots, slots: list[Slot], known_names: Container[str]) -> 
     unsettled = [slot for slot in slots if not _claim(graph, slot, slot.text in known_names)]
     opener = doubtful_opener(sentence)
     first_words = (slot.text.partition(" ")[0] for slot in unsettled if slot.is_name)
-    opens_with_name = bool(opener and any(likeness(word, opener.text) >= _ALIKE for word in first_words))
+    opens_with_name = bool(
+        opener and any(string_similarity(word, opener.text) >= _ALIKE for word in first_words)
+    )
     free = list(spans(sentence, graph.taken, graph.ordinary, opens_with_name))
     for slot in unsettled:
         least = _PLAUSIBLE if slot.is_name and not slot.is_supported else _CONVINCING
@@ -49,7 +51,7 @@ def copy_names(graph: Slots, slots: list[Slot], known_names: Container[str]) -> 
 
 def _last_resort(graph: Slots, slot: Slot, every: list[Span], opener: Span | None) -> None:
     # The name may stand once in the sentence and twice in the graph.
-    alike = ((likeness(slot.text, span.text), span.text) for span in slot.within_reach(every))
+    alike = ((string_similarity(slot.text, span.text), span.text) for span in slot.within_reach(every))
     shared, text = max(alike, default=(0, ""))
     if shared >= _ALIKE:
         graph.write(slot, text)
@@ -120,7 +122,7 @@ def _is_same_spelling(slot: Slot, form: str) -> bool:
 
 
 def _quality(graph: Slots, slot: Slot, span: Span) -> float:
-    shared = likeness(slot.text, span.text)
+    shared = string_similarity(slot.text, span.text)
     if span.shape:
         return (span.shape + shared) / 2
     is_ordinary = any(at in graph.ordinary for at in span.mention.pieces)

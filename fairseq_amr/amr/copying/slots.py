@@ -123,7 +123,7 @@ class Slots:
                     word.role = f":op{number}"
 
 
-def likeness(first: str, second: str) -> float:
+def string_similarity(first: str, second: str) -> float:
     """The share of letter pairs in common."""
     one, other = _letter_pairs(first), _letter_pairs(second)
     return 2 * len(one & other) / (len(one) + len(other))

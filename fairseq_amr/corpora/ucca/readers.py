@@ -10,8 +10,7 @@ from fairseq_amr.corpora.example import Example, Hook
 from fairseq_amr.corpora.split_files import split_named
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.formats.bad_graphs import BadGraph, BadGraphsError
-from fairseq_amr.ucca.formats.language_folders import is_name_of, language_folders, names_of
-from fairseq_amr.ucca.formats.storage import format_of, read_graphs
+from fairseq_amr.ucca.formats.storage import format_of, is_name_of, language_folders, names_of, read_graphs
 
 logger = logging.getLogger(__name__)
 

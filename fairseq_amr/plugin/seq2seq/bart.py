@@ -17,7 +17,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.checkpoints import Provenance
 from fairseq_amr.plugin.seq2seq.network import build_network
 from fairseq_amr.plugin.seq2seq.starting_point import save_checkpoint
-from fairseq_amr.runtime.bart_folder import BART_FORMAT, CHECKPOINT_FILE
+from fairseq_amr.runtime.model_folder import BART_FORMAT, CHECKPOINT_FILE
 from fairseq_amr.text.bart_subwords import BartSubwords
 from fairseq_amr.text.hub import from_pretrained
 from fairseq_amr.text.subwords import EOS

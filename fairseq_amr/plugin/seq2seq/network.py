@@ -11,7 +11,7 @@ from fairseq.models.transformer import TransformerModel
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.seq2seq.bert.transformer import BertTransformer
 from fairseq_amr.plugin.seq2seq.dictionary import dictionaries_of
-from fairseq_amr.runtime.shapes import check_shapes
+from fairseq_amr.runtime.weights import check_shapes
 from fairseq_amr.text.vocabulary import Vocabulary
 
 _PER_SIDE = ("embed_dim", "ffn_embed_dim", "layers", "attention_heads", "normalize_before", "learned_pos")

@@ -8,7 +8,7 @@ import torch
 from fairseq.search import BeamSearch
 from fairseq.sequence_generator import SequenceGenerator
 
-from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.compat import length_limit, replace_beam_search
 from fairseq_amr.runtime.constraints import GraphConstraints, Hypothesis
 
 # Judging the whole vocabulary would take longer than the model does, so only the likeliest subwords are
@@ -19,9 +19,7 @@ _LEAST_LOG_PROBABILITY = -1e4
 
 
 def constrain(generator: Any, constraints: GraphConstraints) -> None:
-    if not isinstance(generator, SequenceGenerator) or type(generator.search) is not BeamSearch:
-        raise InputError("--well-formed needs the plain beam search, without sampling or diverse beams")
-    generator.search = _GraphSearch(generator, constraints)
+    replace_beam_search(generator, lambda generator: _GraphSearch(generator, constraints))
 
 
 class _GraphSearch(BeamSearch):
@@ -30,9 +28,7 @@ class _GraphSearch(BeamSearch):
     def __init__(self, generator: SequenceGenerator, constraints: GraphConstraints) -> None:
         super().__init__(generator.tgt_dict)
         self.stop_on_max_len = True  # A sentence may have fewer well-formed outputs than beams.
-        self._length_limit = lambda length: min(
-            int(generator.max_len_a * length + generator.max_len_b), generator.max_len - 1
-        )
+        self._length_limit = lambda length: length_limit(generator, length)
         self._constraints = constraints
         self._room = 0
         self._live: dict[tuple[int, ...], Hypothesis] = {}

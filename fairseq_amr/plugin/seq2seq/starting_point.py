@@ -1,16 +1,18 @@
-"""Checkpoints for ``--finetune-from-model`` that no training wrote."""
+"""Starting from a model folder, or from only some parts of a model (Xu et al. 2020, section 5.3)."""
 
 from argparse import Namespace
+from collections.abc import Set
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from fairseq_amr.errors import InputError
 from fairseq_amr.files import staged
 from fairseq_amr.plugin.checkpoints import Provenance
+from fairseq_amr.plugin.compat import keep_own_weights
 from fairseq_amr.plugin.seq2seq.network import build_network
-from fairseq_amr.runtime.bart_folder import CHECKPOINT_FILE, is_bart_folder
-from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.runtime.model_folder import CHECKPOINT_FILE, AmrModel, is_bart_folder
 from fairseq_amr.runtime.weights import read_weights
 
 
@@ -44,3 +46,23 @@ def save_checkpoint(
         "extra_state": {"train_iterator": {"epoch": 1}},
     }
     torch.save(state, path)
+
+
+PARTS = ("embedding", "encoder", "decoder")
+
+
+def parts_named(names: str) -> set[str]:
+    parts = {name.strip().lower() for name in names.split(",")} - {""}
+    if not parts or not parts.issubset(PARTS):
+        raise InputError(f"--initialize takes some of {', '.join(PARTS)}, with commas between")
+    return parts
+
+
+def load_only(parts: Set[str], model: torch.nn.Module) -> None:
+    """Have the model keep its random weights outside ``parts`` when fairseq loads the checkpoint into it."""
+    keep_own_weights(model, lambda name: _part(name) not in parts)
+
+
+def _part(name: str) -> str:
+    side, module, *_ = name.split(".")
+    return "embedding" if module in ("embed_tokens", "output_projection") else side

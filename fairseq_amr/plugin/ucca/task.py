@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,18 +17,16 @@ from fairseq.tasks import FairseqTask, register_task
 from fairseq_amr.corpora.ucca.features import FeatureSource
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.device import best_device
-from fairseq_amr.plugin.boundary import exit_on_bad_input
+from fairseq_amr.parsing_options import option
+from fairseq_amr.plugin.batches import BatchLimits, batched, epoch_iterator
 from fairseq_amr.plugin.checkpoints import UccaProvenance, read_checkpoint
-from fairseq_amr.plugin.config import UccaConfig, listed
+from fairseq_amr.plugin.compat import exit_on_bad_input, settings_of
 from fairseq_amr.plugin.logs import Log, Sample, counts_log, log_f1
-from fairseq_amr.plugin.model_settings import settings_of
-from fairseq_amr.plugin.optim import keep_weights_apart
-from fairseq_amr.plugin.seq2seq.pretraining.batches import BatchLimits, batched, epoch_iterator
-from fairseq_amr.plugin.task import FolderTask
+from fairseq_amr.plugin.task import FolderConfig, FolderTask, listed
 from fairseq_amr.plugin.ucca.dataset import GoldDataset, OpenDictionary, SourceDataset, UccaDataset
 from fairseq_amr.plugin.ucca.model import ARCH
 from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder
-from fairseq_amr.runtime.shapes import check_shapes
+from fairseq_amr.runtime.weights import check_shapes
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca.edges import ucca_counts
 from fairseq_amr.text.hub import check_weights, lasting_name
@@ -43,6 +42,14 @@ logger = logging.getLogger(__name__)
 _METRICS = {"f1": "average", "f1_primary": "primary", "f1_remote": "remote"}
 
 
+@dataclass
+class UccaConfig(FolderConfig):
+    tasks: str = option("", "languages to train on, with commas between; name one twice to read it twice")
+    language: str = option("", "the language to generate for, needed if there are several; or to validate on")
+    bert_cache: str = option("", "where to keep BERT's features (default: bert-cache in --save-dir)")
+    features: str = option("", "for fairseq-interactive: a CoNLL-U file with the tokens' features, or stanza")
+
+
 @register_task("ucca", dataclass=UccaConfig)
 class UccaTask(FolderTask):
     inputs: Inputs
@@ -50,7 +57,6 @@ class UccaTask(FolderTask):
     @exit_on_bad_input()
     def __init__(self, cfg: UccaConfig, **kwargs: Any) -> None:
         super().__init__(cfg)
-        keep_weights_apart(cfg)
         if cfg.best_checkpoint_metric in _METRICS:
             self.check_maximized("F1")
         self.folder = UccaDataFolder(self.data_path)

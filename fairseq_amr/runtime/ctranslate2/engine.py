@@ -14,7 +14,7 @@ from fairseq_amr.forks import PerProcess, can_use_cuda
 from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.runtime.ctranslate2.cublas import load_cublas
 from fairseq_amr.runtime.ctranslate2.model import model_file
-from fairseq_amr.runtime.ctranslate2.repetition import without_runaways
+from fairseq_amr.runtime.ctranslate2.repetition import decode_without_repetition
 from fairseq_amr.runtime.engine import BATCH_TOKENS, Output, decode_by_length
 from fairseq_amr.text.subwords import BOS, EOS, UNK
 from fairseq_amr.text.tasks import Task
@@ -60,7 +60,7 @@ class CTranslate2Engine:
         return self._loaded.get().translator
 
     def __call__(self, sources: Sequence[list[int]]) -> list[Output]:
-        return without_runaways(sources, self._attempt, self._max_target_length)
+        return decode_without_repetition(sources, self._attempt, self._max_target_length)
 
     def _attempt(self, sources: Sequence[list[int]], share: float) -> list[tuple[Output, bool]]:
         """No result is awaited before the last batch is queued, so that no thread waits for another."""

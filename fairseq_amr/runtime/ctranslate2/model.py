@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.runtime.weights import misfit
+from fairseq_amr.runtime.weights import shape_error
 from fairseq_amr.text.subwords import PAD
 
 _BINARY_VERSION, _SPEC_REVISION = 6, 7
@@ -23,7 +23,7 @@ _MAX_POSITIONS = 100_000
 _Variables = Iterator[tuple[str, Any]]
 
 
-def obstacle(architecture: Mapping[str, Any]) -> str | None:
+def unsupported_feature(architecture: Mapping[str, Any]) -> str | None:
     """What CTranslate2 cannot express in this model, if anything."""
     for name in _INEXPRESSIBLE:
         if architecture.get(name):
@@ -105,7 +105,7 @@ class _Layout:
         yield from self._side("decoder", settings["max_target_positions"])
         # A checkpoint repeats the shared embeddings under these names.
         if extra := self._unused - {"decoder.embed_tokens.weight", "decoder.output_projection.weight"}:
-            raise misfit(min(extra), self._where)
+            raise shape_error(min(extra), self._where)
 
     def _side(self, side: str, positions: int) -> _Variables:
         settings = self._settings
@@ -162,6 +162,6 @@ class _Layout:
 
     def _take(self, name: str, *shape: int) -> np.ndarray:
         if (weight := self._weights.get(name)) is None or weight.shape != shape:
-            raise misfit(name, self._where)
+            raise shape_error(name, self._where)
         self._unused.discard(name)
         return weight.astype(np.float32, copy=False)

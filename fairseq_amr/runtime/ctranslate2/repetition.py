@@ -17,7 +17,7 @@ _FIRST_SHARE = 0.6
 _FEWEST_TURNS, _SHORTEST_LOOP = 3, 32
 
 
-def without_runaways(sources: Sequence[list[int]], attempt: Attempt, longest: int) -> list[Output]:
+def decode_without_repetition(sources: Sequence[list[int]], attempt: Attempt, longest: int) -> list[Output]:
     """``longest`` is the most ids that the model can write, so an output of that many gets no second try."""
     outputs: dict[int, Output] = {}
     pending = list(range(len(sources)))

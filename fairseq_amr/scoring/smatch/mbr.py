@@ -9,7 +9,7 @@ from fairseq_amr.scoring.smatch.matching import MAX_TRIPLES, QUICK, match
 from fairseq_amr.scoring.smatch.triples import triples_of
 
 
-def most_agreed(graphs: Sequence[penman.Tree], weights: Sequence[float]) -> int:
+def mbr_select(graphs: Sequence[penman.Tree], weights: Sequence[float]) -> int:
     """The index of that graph. Of equals, the first wins."""
     first_of: dict[str, int] = {}
     mass: dict[int, float] = {}

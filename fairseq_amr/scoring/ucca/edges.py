@@ -9,8 +9,7 @@ from collections.abc import Hashable, Mapping
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca.normal_form import Node, NormalForm
 from fairseq_amr.scoring.ucca.tokens import token_bits
-from fairseq_amr.ucca.graph import LINKAGE_CATEGORIES, PUNCTUATION, Graph
-from fairseq_amr.ucca.order import bottom_up
+from fairseq_amr.ucca.graph import LINKAGE_CATEGORIES, PUNCTUATION, Graph, bottom_up
 
 CATEGORY_PREFIX = "category_"
 

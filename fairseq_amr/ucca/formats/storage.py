@@ -22,7 +22,6 @@ from fairseq_amr.files import (
 )
 from fairseq_amr.ucca.formats.bad_graphs import Entry, good_graphs
 from fairseq_amr.ucca.formats.brackets import format_tree, tree_entries
-from fairseq_amr.ucca.formats.language_folders import language_folders
 from fairseq_amr.ucca.formats.mrp_reader import mrp_entries
 from fairseq_amr.ucca.formats.mrp_writer import format_mrp
 from fairseq_amr.ucca.formats.xml_reader import read_xml
@@ -147,3 +146,23 @@ def _file_name(graph: Graph) -> str:
     if not 0 < len(name) <= _MAX_FILE_NAME:
         raise InputError("the id is empty or too long for a file name", graph.where)
     return f"{name}.xml"
+
+
+_FOLDER = re.compile(r"UCCA_([a-z]+)(?:[-_].*)?", re.IGNORECASE)
+_CODES = {"English": ("en", "eng"), "French": ("fr", "fra", "fre"), "German": ("de", "deu", "ger")}
+
+
+def language_folders(folder: Path) -> dict[Path, str]:
+    """The language of each such folder directly inside ``folder``."""
+    matches = ((inner, _FOLDER.fullmatch(inner.name)) for inner in sorted(folder.glob("*")))
+    return {inner: match[1].capitalize() for inner, match in matches if match and inner.is_dir()}
+
+
+def names_of(language: str) -> tuple[str, ...]:
+    """The names that a task in this language may have, the usual one first."""
+    return *_CODES.get(language, ()), language.lower()
+
+
+def is_name_of(name: str, language: str) -> bool:
+    """``en``, ``english`` and ``en-wiki`` all name English."""
+    return re.split("[-_]", name)[0] in names_of(language)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.settings import option
+from fairseq_amr.parsing_options import option
 
 WORD_EMBEDDINGS = ("random", "frozen", "finetuned", "none")
 

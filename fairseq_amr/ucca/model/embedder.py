@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from fairseq_amr.nn.bert import LAYERS
 from fairseq_amr.nn.dropout import Dropout
 from fairseq_amr.ucca.model.inputs import Batch, Inputs
-from fairseq_amr.ucca.model.lstm import BiLstm
+from fairseq_amr.ucca.model.layers import BiLstm
 from fairseq_amr.ucca.model.tuned_bert import SplitBert, TunedLayers
 from fairseq_amr.ucca.vocabulary import FEATURES
 

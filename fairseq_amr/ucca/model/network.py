@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from fairseq_amr.ucca.model.embedder import Embedder
 from fairseq_amr.ucca.model.inputs import Batch, Inputs
-from fairseq_amr.ucca.model.lstm import BiLstm
+from fairseq_amr.ucca.model.layers import BiLstm
 from fairseq_amr.ucca.model.remote_classifier import RemoteClassifier
 from fairseq_amr.ucca.model.span_parser import SpanParser
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from fairseq_amr.ucca.model.span_layer import SpanLayer
+from fairseq_amr.ucca.model.layers import SpanLayer
 
 NO_PAIR = -100
 

@@ -6,7 +6,7 @@
 import torch
 from torch import Tensor, nn
 
-from fairseq_amr.ucca.model.span_layer import SpanLayer
+from fairseq_amr.ucca.model.layers import SpanLayer
 
 
 class SpanParser(nn.Module):

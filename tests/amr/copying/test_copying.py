@@ -6,7 +6,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from fairseq_amr.amr.alignment.mentions import Sentence
-from fairseq_amr.amr.copying import respelled
+from fairseq_amr.amr.copying import copy_from_sentence
 from fairseq_amr.amr.copying.written_dates import written_dates
 from fairseq_amr.amr.wiki import links
 from fairseq_amr.corpora.sources import open_source
@@ -38,7 +38,9 @@ def named(name, concept="person", suffix=""):
 
 
 def fixed(graph, sentence):
-    return penman.format(respelled(penman.parse(graph), spaced(sentence).split(), KNOWN), indent=None)
+    return penman.format(
+        copy_from_sentence(penman.parse(graph), spaced(sentence).split(), KNOWN), indent=None
+    )
 
 
 @pytest.mark.parametrize(
@@ -314,7 +316,7 @@ def test_the_result_is_a_valid_graph_with_the_same_concepts(tree, tokens):
     tree.node[1].append((":ARG2", penman.parse(named("Paris")).node))
     tree.node[1].append((":ARG3", penman.parse('(u / url-entity :value "http://x")').node))
     before = penman.format(tree)
-    result = respelled(tree, tokens, KNOWN)
+    result = copy_from_sentence(tree, tokens, KNOWN)
     text = penman.format(result)
     assert_valid(text)
     assert trees(text)[0].node == result.node
@@ -327,7 +329,10 @@ def test_the_result_is_a_valid_graph_with_the_same_concepts(tree, tokens):
 def test_gold_questions_pass_almost_unchanged():
     examples = [example for example in open_source("qald9", MIRROR) if example.split != "test"]
     known = {name for example in examples for name, _ in links(example.target)}
-    same = [respelled(e.target, spaced(e.sentence).split(), known).node == e.target.node for e in examples]
+    same = [
+        copy_from_sentence(e.target, spaced(e.sentence).split(), known).node == e.target.node
+        for e in examples
+    ]
     assert sum(same) > 0.97 * len(same)
 
 

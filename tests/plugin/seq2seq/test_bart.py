@@ -14,7 +14,7 @@ from fairseq_amr.amr.notation import SCHEMES
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.plugin.checkpoints import read_checkpoint
 from fairseq_amr.plugin.seq2seq.network import build_network
-from fairseq_amr.runtime.bart_folder import bart_vocabulary
+from fairseq_amr.runtime.model_folder import bart_vocabulary
 from fairseq_amr.text.subwords import BOS
 from fairseq_amr.text.vocabulary import Vocabulary, source_text
 from tests.nn.tiny_bart import SENTENCES, save_tiny_bart

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from fairseq_amr.api.loading import engine_for
 from fairseq_amr.parsing_options import Decoding
-from fairseq_amr.runtime.ctranslate2.repetition import length_without_loop, without_runaways
+from fairseq_amr.runtime.ctranslate2.repetition import decode_without_repetition, length_without_loop
 from fairseq_amr.runtime.engine import Output
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.model_names import model_folder
@@ -35,10 +35,10 @@ def test_only_an_output_that_was_cut_off_without_a_loop_is_decoded_again():
         limit = int(100 * share)
         return [(Output([*source[:limit], EOS], -1), len(source) >= limit) for source in sources]
 
-    outputs = without_runaways([short, long, looping, finished_loop], echo, 100)
+    outputs = decode_without_repetition([short, long, looping, finished_loop], echo, 100)
     assert [output.ids[:-1] for output in outputs] == [short, long, [4, 5, 6], finished_loop]
     assert calls[1:] == [[long]]
-    assert without_runaways([long], echo, 60) == [Output([*long[:60], EOS], -1)]
+    assert decode_without_repetition([long], echo, 60) == [Output([*long[:60], EOS], -1)]
     assert calls[2:] == [[long], []]
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from fairseq_amr.drawing.ucca_differences import ucca_differences
+from fairseq_amr.drawing.differences import ucca_differences
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca.edges import ucca_counts
 from fairseq_amr.ucca.formats.brackets import parse_trees

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from fairseq_amr.nn.bert import Bert
-from fairseq_amr.plugin.boundary import exit_on_bad_input
+from fairseq_amr.plugin.compat import exit_on_bad_input
 from fairseq_amr.text.bert_subwords import BertSubwords
 from fairseq_amr.text.hub import check_weights
 

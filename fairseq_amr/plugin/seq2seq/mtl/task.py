@@ -1,31 +1,48 @@
 """Fine-tuning on gold graphs, plainly or while keeping the pre-trained outputs (Xu et al. 2020)."""
 
 import logging
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
 from fairseq import utils
+from fairseq.dataclass import ChoiceEnum
 from fairseq.tasks import register_task
 
 from fairseq_amr.amr.restore import restore
 from fairseq_amr.amr.wiki import have_links, wikified
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.device import best_device
-from fairseq_amr.parsing_options import MAX_BEAM
-from fairseq_amr.plugin.boundary import exit_on_bad_input
-from fairseq_amr.plugin.config import AmrMtlConfig
+from fairseq_amr.parsing_options import MAX_BEAM, option
+from fairseq_amr.plugin.compat import exit_on_bad_input
 from fairseq_amr.plugin.logs import Log, Sample, counts_log, log_f1
 from fairseq_amr.plugin.seq2seq.decoding import Decoder
 from fairseq_amr.plugin.seq2seq.mtl.teacher import Teacher
 from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part
-from fairseq_amr.plugin.seq2seq.pretraining.task import TaggedSeq2SeqTask
+from fairseq_amr.plugin.seq2seq.pretraining.task import TaggedSeq2SeqConfig, TaggedSeq2SeqTask
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.smatch.matching import quick_smatch
 from fairseq_amr.text.subwords import PAD
 from fairseq_amr.text.tasks import Task
 
 logger = logging.getLogger(__name__)
+
+
+FineTuning: Any = ChoiceEnum(["mtl", "vanilla"])
+
+
+@dataclass
+class AmrMtlConfig(TaggedSeq2SeqConfig):
+    fine_tuning: FineTuning = option(
+        "mtl", "mtl also trains on the outputs of --finetune-from-model for its other tasks; vanilla does not"
+    )
+    mtl_beam: int = option(5, "beam size for the pre-trained model's outputs")
+    mtl_cache: str = option("", "where to keep those outputs (default: mtl-cache in --save-dir)")
+    eval_smatch: bool = option(
+        False, "report Smatch in validation; --best-checkpoint-metric smatch implies it"
+    )
+    eval_smatch_beam: int = option(1, "beam size for Smatch in validation")
 
 
 @register_task("amr_mtl", dataclass=AmrMtlConfig)

@@ -18,7 +18,7 @@ from fairseq_amr.plugin.seq2seq.decoding import Decoder
 from fairseq_amr.plugin.seq2seq.network import architecture_of, build_network
 from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part
 from fairseq_amr.runtime.ctranslate2.engine import CTranslate2Engine
-from fairseq_amr.runtime.ctranslate2.model import obstacle
+from fairseq_amr.runtime.ctranslate2.model import unsupported_feature
 from fairseq_amr.runtime.engine import Output
 from fairseq_amr.text.tasks import Task
 from fairseq_amr.text.vocabulary import Vocabulary
@@ -63,7 +63,7 @@ class Teacher:
 
     def _decoder(self, task: Task) -> Callable[[list[torch.Tensor]], list[Output]]:
         architecture, weights = architecture_of(self._checkpoint.model_settings), self._checkpoint.weights
-        if fault := obstacle(architecture):
+        if fault := unsupported_feature(architecture):
             logger.info("decoding with fairseq, as CTranslate2 cannot run a model with %s", fault)
             model = build_network(architecture, weights, self._vocabulary, self._path).to(self._device)
             return Decoder(model, self._dictionary, task, self._vocabulary.tag_id(task.tag), self._beam)

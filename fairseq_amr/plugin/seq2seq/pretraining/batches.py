@@ -4,26 +4,17 @@ import itertools
 import logging
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from fairseq.data import FairseqDataset, data_utils, iterators
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.batches import BatchLimits, batched
 from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part, TaggedDataset
 
 logger = logging.getLogger(__name__)
 
 # In training, fairseq lowers the limit on positions to --max-tokens.
 _LIMITS = "the model or --max-tokens"
-
-
-@dataclass(frozen=True)
-class BatchLimits:
-    tokens: int | None
-    sentences: int | None
-    multiple: int
 
 
 def alternating_batches(dataset: TaggedDataset, limits: BatchLimits, epoch: int) -> list[np.ndarray]:
@@ -55,25 +46,6 @@ def ordered_batches(dataset: TaggedDataset, limits: BatchLimits) -> list[np.ndar
     return batches
 
 
-def epoch_iterator(
-    dataset: FairseqDataset, batches: list[np.ndarray], seed: int, epoch: int, options: dict[str, Any]
-) -> iterators.EpochBatchIterator:
-    """Keeps the order of ``batches``. ``options`` are those that fairseq gave ``get_batch_iterator``."""
-    return iterators.EpochBatchIterator(
-        dataset,
-        dataset.collater,
-        batches,
-        seed=seed,
-        epoch=epoch,
-        num_shards=options.get("num_shards", 1),
-        shard_id=options.get("shard_id", 0),
-        num_workers=options.get("num_workers", 0),
-        buffer_size=options.get("data_buffer_size", 0),
-        skip_remainder_batch=options.get("skip_remainder_batch", False),
-        disable_shuffling=True,
-    )
-
-
 def _laps(
     dataset: TaggedDataset, number: int, rows: np.ndarray, limits: BatchLimits, rng: np.random.Generator
 ) -> Iterator[list[np.ndarray]]:
@@ -81,19 +53,6 @@ def _laps(
         batches = batched(dataset.parts[number].sizes, rng.permutation(rows), limits)
         offset = lap * len(dataset) + dataset.starts[number]
         yield [offset + batches[index] for index in rng.permutation(len(batches))]
-
-
-def batched(sizes: np.ndarray, rows: np.ndarray, limits: BatchLimits) -> list[np.ndarray]:
-    """``rows`` in batches of like length. ``sizes`` has a column for each side."""
-    # fairseq refuses a pair that is longer than a whole batch; here it makes a batch of its own.
-    tokens = sizes.max(axis=1).clip(max=limits.tokens or np.iinfo(np.int32).max).astype(np.int64)
-    rows = rows[np.lexsort((sizes[rows, 0], tokens[rows]))]
-    batches = data_utils.batch_by_size(
-        rows, tokens.__getitem__, tokens[rows], limits.tokens, limits.sentences, limits.multiple
-    )
-    # fairseq drops a last batch whose size is not a multiple, which would lose sentences without a word.
-    rest = rows[sum(len(batch) for batch in batches) :]
-    return [*batches, rest] if len(rest) else list(batches)
 
 
 def _too_long(dataset: TaggedDataset, part: Part) -> np.ndarray:

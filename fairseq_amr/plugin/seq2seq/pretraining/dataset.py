@@ -1,7 +1,8 @@
-"""The pairs of several tasks as one dataset, in which each batch belongs to one task."""
+"""The pairs of several tasks as one dataset, and training on part of them (Xu et al. 2020, section 5.2)."""
 
 import bisect
 import itertools
+import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ import torch
 from fairseq.data import FairseqDataset
 from fairseq.data.language_pair_dataset import collate
 
+from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.seq2seq.substitution import Substitution
 from fairseq_amr.text.subwords import EOS, PAD
 from fairseq_amr.text.tasks import Task
@@ -97,3 +99,24 @@ class TaggedDataset(FairseqDataset):
 
 def _clipped(ids: torch.Tensor, length: int | None) -> torch.Tensor:
     return ids if length is None or len(ids) <= length else torch.cat([ids[: length - 1], ids[-1:]])
+
+
+def fractions_named(text: str) -> dict[str, float]:
+    """``mt=0.2,silver=0.5`` as a table."""
+    fractions = {}
+    for item in filter(str.strip, text.split(",")):
+        name, _, number = item.partition("=")
+        try:
+            fraction = float(number)
+        except ValueError:
+            fraction = math.nan
+        if not 0 < fraction <= 1:
+            raise InputError(f"--fractions takes TASK=F, with F above 0 and at most 1, not {item.strip()!r}")
+        fractions[name.strip().lower()] = fraction
+    return fractions
+
+
+def chosen_rows(size: int, most: int, fraction: float) -> np.ndarray:
+    """A random choice that is the same for every seed. A larger one holds each smaller one."""
+    count = max(1, round(min(size, most or size) * fraction))
+    return np.arange(size) if count == size else np.sort(np.random.default_rng(0).permutation(size)[:count])

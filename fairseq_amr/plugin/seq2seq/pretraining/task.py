@@ -5,7 +5,7 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,47 +14,60 @@ import torch
 from fairseq.data import Dictionary, iterators
 from fairseq.logging import metrics
 from fairseq.models import ARCH_MODEL_REGISTRY
-from fairseq.sequence_generator import SequenceGenerator
 from fairseq.tasks import FairseqTask, register_task
 
 from fairseq_amr.corpora.digests import overlap_warning, sentence_digest
 from fairseq_amr.errors import InputError
-from fairseq_amr.plugin.boundary import exit_on_bad_input
+from fairseq_amr.parsing_options import option
+from fairseq_amr.plugin.batches import BatchLimits, epoch_iterator
 from fairseq_amr.plugin.checkpoints import Provenance, read_checkpoint
-from fairseq_amr.plugin.config import TaggedSeq2SeqConfig, listed
+from fairseq_amr.plugin.compat import (
+    exit_on_bad_input,
+    replace_default_length_limit,
+    set_finetune_from_model,
+    settings_of,
+    use_int8_products,
+    use_quick_dropout,
+)
 from fairseq_amr.plugin.logs import Log, Sample, total
-from fairseq_amr.plugin.model_settings import settings_of
-from fairseq_amr.plugin.optim import keep_weights_apart, mark_embeddings
+from fairseq_amr.plugin.optim import mark_embeddings
 from fairseq_amr.plugin.seq2seq.architectures import PRETRAINED
 from fairseq_amr.plugin.seq2seq.bert.transformer import BertTransformer
 from fairseq_amr.plugin.seq2seq.binary import read_rows
 from fairseq_amr.plugin.seq2seq.dictionary import PieceCodec, dictionaries_of
-from fairseq_amr.plugin.seq2seq.initialization import load_only, parts_named
-from fairseq_amr.plugin.seq2seq.int8_training import use_int8_products
 from fairseq_amr.plugin.seq2seq.network import architecture_of, check_settings
-from fairseq_amr.plugin.seq2seq.pretraining.batches import (
-    BatchLimits,
-    alternating_batches,
-    epoch_iterator,
-    ordered_batches,
-)
-from fairseq_amr.plugin.seq2seq.pretraining.data_size import chosen_rows, fractions_named
-from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part, TaggedDataset
-from fairseq_amr.plugin.seq2seq.quick_dropout import use_quick_dropout
+from fairseq_amr.plugin.seq2seq.pretraining.batches import alternating_batches, ordered_batches
+from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part, TaggedDataset, chosen_rows, fractions_named
 from fairseq_amr.plugin.seq2seq.search import constrain
-from fairseq_amr.plugin.seq2seq.starting_point import checkpoint_of
+from fairseq_amr.plugin.seq2seq.starting_point import checkpoint_of, load_only, parts_named
 from fairseq_amr.plugin.seq2seq.substitution import Substitution
-from fairseq_amr.plugin.task import FolderTask
+from fairseq_amr.plugin.task import FolderConfig, FolderTask, listed
 from fairseq_amr.prepare.data_folder import DataFolder
 from fairseq_amr.runtime.constraints import GraphConstraints
 from fairseq_amr.runtime.model_names import model_folder
-from fairseq_amr.runtime.shapes import check_shapes
+from fairseq_amr.runtime.weights import check_shapes
 from fairseq_amr.text.hub import weights_digest
 from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
 
 logger = logging.getLogger(__name__)
 
-_FAIRSEQ_DEFAULT_LENGTH = 0, 200
+
+@dataclass
+class TaggedSeq2SeqConfig(FolderConfig):
+    tasks: str = option("", "tasks to train on, with commas between; name one twice to give it two turns")
+    valid_tasks: str = option("", "tasks to validate on, with commas between (default: those of --tasks)")
+    target_task: str = option("", "the task to generate for; needed if there are several")
+    fractions: str = option("", "the share of each task's pairs to train on, as in mt=0.2,silver=0.5")
+    max_pairs: int = option(0, "train on at most this many random pairs of each task, before --fractions")
+    initialize: str = option(
+        "", "take only these parts of --finetune-from-model: embedding, encoder, decoder"
+    )
+    substitute_words: float = option(
+        0.0,
+        "chance of replacing a word that stands in both a training sentence and its graph by a random one",
+    )
+    int8_products: bool = option(False, "on a CPU, multiply in int8; the weights stay in fp32")
+    well_formed: bool = option(False, "generate only graphs that need no repair")
 
 
 @register_task("tagged_seq2seq", dataclass=TaggedSeq2SeqConfig)
@@ -64,7 +77,6 @@ class TaggedSeq2SeqTask(FolderTask):
     @exit_on_bad_input()
     def __init__(self, cfg: TaggedSeq2SeqConfig, **kwargs: Any) -> None:
         super().__init__(cfg)
-        keep_weights_apart(cfg)
         if not 0 <= cfg.substitute_words <= 1:
             raise InputError("--substitute-words is a chance, from 0 to 1")
         if cfg.int8_products and cfg.autocast_bf16:
@@ -165,7 +177,7 @@ class TaggedSeq2SeqTask(FolderTask):
         name = self.cfg.finetune_from_model
         if name and not name.endswith(".pt") and not Path(name).is_file():
             path = checkpoint_of(model_folder(name), Path(self.cfg.save_dir))
-            self.cfg._get_root().checkpoint.finetune_from_model = self.cfg.finetune_from_model = str(path)
+            set_finetune_from_model(self.cfg, str(path))
         return name
 
     @exit_on_bad_input()
@@ -309,11 +321,7 @@ class TaggedSeq2SeqTask(FolderTask):
         if task.tag not in [other.tag for other in self.trained]:
             logger.warning("this checkpoint's last training did not include the tag %s", task.tag)
         generator = super().build_generator(models, args, **kwargs)
-        # fairseq's default limit would cut off long graphs.
-        if isinstance(generator, SequenceGenerator) and (
-            (generator.max_len_a, generator.max_len_b) == _FAIRSEQ_DEFAULT_LENGTH
-        ):
-            generator.max_len_a, generator.max_len_b = task.length_ratio, LENGTH_MARGIN
+        replace_default_length_limit(generator, task.length_ratio, LENGTH_MARGIN)
         if self.cfg.well_formed:
             if not task.makes_graphs:
                 raise InputError(f"--well-formed is for graphs, but task {task.name} holds text")

@@ -4,7 +4,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairseq_amr.plugin.seq2seq.pretraining.batches import BatchLimits, alternating_batches, ordered_batches
+from fairseq_amr.plugin.batches import BatchLimits
+from fairseq_amr.plugin.seq2seq.pretraining.batches import alternating_batches, ordered_batches
 from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part, TaggedDataset
 from fairseq_amr.plugin.seq2seq.substitution import Substitution
 from fairseq_amr.text.tasks import Task

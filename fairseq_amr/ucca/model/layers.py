@@ -1,4 +1,4 @@
-"""A bidirectional LSTM whose states do not depend on padding."""
+"""The BiLSTM encoder, whose states do not depend on padding, and the hidden layer over its spans."""
 
 import torch
 from torch import Tensor, nn
@@ -33,3 +33,19 @@ class BiLstm(nn.Module):
             states = ahead(inputs)[0], flipped(back(flipped(inputs))[0])
         assert states
         return states
+
+
+class SpanLayer(nn.Module):
+    """A span is the difference of two positions, so each position is projected once, not each span."""
+
+    def __init__(self, input_dim: int, dim: int, dropout: float, leak: float = 0.0) -> None:
+        super().__init__()
+        self.activation = nn.LeakyReLU(leak)
+        self.project = nn.Linear(input_dim, dim, bias=False)
+        self.bias = nn.Parameter(torch.zeros(dim))
+        self.dropout = Dropout(dropout)
+
+    def forward(self, projected: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
+        """``starts`` and ``ends`` are rows of ``projected``, in tensors of any one shape."""
+        difference = nn.functional.embedding(ends, projected) - nn.functional.embedding(starts, projected)
+        return self.dropout(self.activation(difference + self.bias))
