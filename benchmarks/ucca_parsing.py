@@ -10,8 +10,8 @@ from measuring import Work, measure, report
 from torch import Tensor
 
 from fairseq_amr import score
-from fairseq_amr.api.loading import ucca_model
 from fairseq_amr.runtime.model_names import model_folder
+from fairseq_amr.runtime.ucca_parser import UccaParser
 from fairseq_amr.ucca.formats.storage import read_graphs
 from fairseq_amr.ucca.model.span_parser import SpanParser
 
@@ -39,7 +39,8 @@ def recursive_decode(
 
 
 def parsing(folder: Path, language: str, gold: Path, plain: bool) -> Work:
-    model, language = ucca_model(folder, language, cpu=True)
+    parser = UccaParser(folder, language, cpu=True)
+    model, language = parser.model, parser.language
     sentences = list(read_graphs(gold))
     if not plain:
         return lambda: list(model.parse(sentences, language))

@@ -1,36 +1,39 @@
 """Loading a model folder, with the engine that suits it. Each engine is imported only when it is chosen."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.parsing_options import Decoding
+from fairseq_amr.parsing_options import Decoding, ParserOptions
 from fairseq_amr.runtime.amr_parser import AmrParser, Member
 from fairseq_amr.runtime.ctranslate2.model import unsupported_feature
 from fairseq_amr.runtime.engine import Engine
-from fairseq_amr.runtime.model_folder import AmrModel, loader, model_digest
+from fairseq_amr.runtime.model_folder import AmrModel, is_ucca_model, loader, model_digest
+from fairseq_amr.runtime.model_names import model_folder
+from fairseq_amr.runtime.parser import GraphParser
 from fairseq_amr.runtime.weights import read_weights
 from fairseq_amr.runtime.well_formed import ConstrainedEngine, WellFormedEngine
 from fairseq_amr.text.tasks import Task
-from fairseq_amr.ucca.vocabulary import language_named
-
-if TYPE_CHECKING:
-    from fairseq_amr.runtime.ucca_model import UccaModel
 
 logger = logging.getLogger(__name__)
 
 
-def amr_parser(
-    folders: Sequence[Path],
-    decoding: Decoding,
-    copies: bool = True,
-    aligns: bool = False,
-    checks: bool = True,
-) -> AmrParser:
+def load_parser(folder: Path, options: ParserOptions, spell: Callable[[str], str] = str) -> GraphParser:
+    """Load an AMR or a UCCA parser, whichever the folder holds. ``spell`` names an option in an error."""
+    if not is_ucca_model(folder):
+        options.refuse("an AMR model", "UCCA", spell)
+        return _amr_parser([folder, *map(model_folder, options.ensemble)], options)
+    options.refuse("a UCCA model", "AMR", spell)
+    from fairseq_amr.runtime.ucca_parser import UccaParser  # This imports torch.
+
+    return UccaParser(folder, options.language or "", options.cpu, options.features)
+
+
+def _amr_parser(folders: Sequence[Path], options: ParserOptions) -> AmrParser:
     """Several folders make an ensemble."""
+    decoding, copies, aligns, checks = options.decoding(), options.copying, options.align, options.checks
     models = [AmrModel.load(folder) for folder in folders]
     if len(models) == 2 and decoding.candidates == 1:
         logger.warning("two models tie if each has one candidate, and the first wins; ask for more")
@@ -45,15 +48,6 @@ def amr_parser(
         settings += decoding.well_formed, decoding.candidates, *map(model_digest, folders[1:])
     settings += ["checks"] * checks
     return AmrParser(members, " ".join(map(str, settings)), aligns, splits=checks)
-
-
-def ucca_model(folder: Path, language: str, cpu: bool) -> tuple["UccaModel", str]:
-    """The model, and the language that it is to parse."""
-    from fairseq_amr.nn.device import best_device
-    from fairseq_amr.runtime.ucca_model import UccaModel
-
-    model = UccaModel.load(folder, best_device(cpu))
-    return model, language_named(language, model.inputs.vocabulary.languages)
 
 
 def engine_for(folder: Path, model: AmrModel, decoding: Decoding, task: Task | None = None) -> Engine:

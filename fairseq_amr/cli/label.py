@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fairseq_amr.cli.options import add_decoding, add_mirror, positive_int, shard
+from fairseq_amr.cli.options import add_decoding, add_mirror, as_flag, parser_options, positive_int, shard
 from fairseq_amr.errors import InputError
 
 if TYPE_CHECKING:
@@ -70,18 +70,14 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _labeller(args: argparse.Namespace) -> "Labeller":
-    from fairseq_amr.cli.loading import load_amr, load_ucca, refuse_amr_flags
-    from fairseq_amr.runtime.labellers import graph_labeller, span_parser, tree_labeller
-    from fairseq_amr.runtime.model_folder import is_ucca_model, model_digest
+    from fairseq_amr.api.loading import load_parser
+    from fairseq_amr.labelling.labeller import tree_labeller
+    from fairseq_amr.runtime.model_folder import model_digest
     from fairseq_amr.runtime.model_names import model_folder
     from fairseq_amr.text.stanza_pipeline import STANZA, StanzaParser
 
     if args.model.lower() == STANZA:
-        refuse_amr_flags(args, "a syntax parser")
+        parser_options(args).refuse("a syntax parser", "AMR", as_flag)
         return tree_labeller(STANZA, StanzaParser(args.cpu))
     folder = model_folder(args.model)
-    if is_ucca_model(folder):
-        spans, language = load_ucca(folder, args)
-        return tree_labeller(f"{model_digest(folder)} {language}", span_parser(spans, language))
-    parser = load_amr(folder, args)
-    return graph_labeller(f"{model_digest(folder)} {parser.settings}", parser)
+    return load_parser(folder, parser_options(args), as_flag).labeller(model_digest(folder))

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from fairseq_amr.amr.notation import SCHEMES
-from fairseq_amr.parsing_options import DEFAULT_BEAM, ENGINES, MAX_BEAM
+from fairseq_amr.parsing_options import DEFAULT_BEAM, ENGINES, MAX_BEAM, ParserOptions
 
 NAME = re.compile("[a-z][a-z0-9_-]{0,39}")
 NAME_RULE = "a letter followed by letters, digits, - or _"
@@ -111,3 +111,13 @@ def add_scheme(parser: argparse.ArgumentParser, default: str = "paper") -> None:
         choices=SCHEMES,
         help=f"how a graph is written as a sequence (default: {default})",
     )
+
+
+def parser_options(args: argparse.Namespace) -> ParserOptions:
+    """Gather the flags of ``add_decoding``, and ``--align`` and ``--features`` if the command has them."""
+    given = {name: value for name, value in vars(args).items() if name in ParserOptions.__dataclass_fields__}
+    return ParserOptions(**given, copying=not args.no_copying, checks=not args.no_checks)
+
+
+def as_flag(option: str) -> str:
+    return f"--{option.replace('_', '-')}"

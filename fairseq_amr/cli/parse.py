@@ -8,15 +8,20 @@ It writes MRP, unless -o names a folder for XML files, or a file ending in .xml 
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from fairseq_amr.cli.options import add_decoding, add_output, shard
+from fairseq_amr.cli.options import add_decoding, add_output, as_flag, parser_options, shard
 from fairseq_amr.cli.output_names import check_graphs_name
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import STANDARD_STREAM, is_stream
+from fairseq_amr.files import STANDARD_STREAM, display_name, is_stream
 from fairseq_amr.parsing_options import DEFAULT_MODEL
 from fairseq_amr.ucca import FORMATS
+
+if TYPE_CHECKING:
+    from fairseq_amr.runtime.parser import GraphParser
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from fairseq_amr.cli.pipelines import AmrPipeline, Pipeline, UccaPipeline
+    from fairseq_amr.api.loading import load_parser
     from fairseq_amr.runtime.model_folder import is_ucca_model
     from fairseq_amr.runtime.model_names import model_folder
     from fairseq_amr.ucca.formats.storage import format_of
@@ -63,19 +68,31 @@ def run(args: argparse.Namespace) -> None:
     if args.shard and not all(map(_is_stored, (args.file, args.output))):
         raise InputError("--shard needs a FILE and -o, and neither can be a pipe")
     folder = model_folder(args.model)
-    is_ucca = is_ucca_model(folder)
-    check_graphs_name(args.output, is_ucca)
-    pipeline: Pipeline = (UccaPipeline if is_ucca else AmrPipeline)(folder, args)
+    check_graphs_name(args.output, is_ucca_model(folder))
+    parser = load_parser(folder, parser_options(args), as_flag)
+    read = partial(_read, parser, args)
     if args.shard:
         from fairseq_amr.cli.parse_shard import parse_shard
 
-        parse_shard(pipeline, folder, args.shard, Path(args.output))
+        parse_shard(parser, read, folder, args.shard, args.output)
     elif args.file == STANDARD_STREAM and sys.stdin.isatty():
         # Someone who types waits for each graph, so no batch is gathered.
-        graphs = (graph for sentence in pipeline.read() for graph in pipeline.parse([sentence]))
-        pipeline.write(graphs, args.output)
+        parser.write((graph for sentence in read() for graph in parser.parse([sentence])), args.output)
     else:
-        pipeline.write(_with_progress(pipeline.parse(pipeline.read()), args.output), args.output)
+        parser.write(_with_progress(parser.parse(read()), args.output), args.output)
+
+
+def _read(parser: "GraphParser", args: argparse.Namespace) -> Iterator:
+    if not args.split_sentences:
+        return parser.read(args.file, args.input_format)
+    from fairseq_amr.corpora.running_text import split_sentences
+    from fairseq_amr.corpora.sentences import format_and_lines
+
+    input_format, lines = format_and_lines(args.file, args.input_format)
+    if input_format != "text":
+        fault = "--split-sentences reads plain text only, and this is PENMAN"
+        raise InputError(fault, display_name(args.file))
+    return parser.inputs(split_sentences(((where, f"{line}\n") for where, line in lines), parser.language))
 
 
 def _is_stored(path: str | None) -> bool:

@@ -2,18 +2,18 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from fairseq_amr.amr import penman_io
-from fairseq_amr.cli.pipelines import Pipeline
 from fairseq_amr.corpora.parts_folder import Job, intact_text
 from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import check_not_folder, open_output
 from fairseq_amr.labelling.sharding import Work, part_sizes, run_shard
 from fairseq_amr.runtime.model_folder import model_digest
+from fairseq_amr.runtime.parser import GraphParser
 from fairseq_amr.ucca.formats import storage
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.windows import WINDOW_SIZE
@@ -24,24 +24,26 @@ logger = logging.getLogger(__name__)
 _PART_SIZE = 2 * WINDOW_SIZE
 
 
-def parse_shard(pipeline: Pipeline, model: Path, shard: tuple[int, int], output: Path) -> None:
-    suffix = pipeline.part_suffix()
+def parse_shard(
+    parser: GraphParser, read: Callable[[], Iterator], model: Path, shard: tuple[int, int], name: str
+) -> None:
+    suffix, output = parser.part_suffix(name), Path(name)
     check_not_folder(output)
-    digest, total = hashlib.sha256(f"{model_digest(model)} {pipeline.settings()}".encode()), 0
-    for sentence in pipeline.read():
+    digest, total = hashlib.sha256(f"{model_digest(model)} {parser.settings}".encode()), 0
+    for sentence in read():
         digest.update(repr(replace(sentence, where="")).encode())
         total += 1
     sizes = part_sizes(total, _PART_SIZE)
     job, folder = Job(digest.hexdigest(), len(sizes), suffix), Path(f"{output}.parts")
-    work = Work("parsed", pipeline.parse, pipeline.write, _text, _parsed_sentences)
-    counts = run_shard(work, pipeline.read(), sizes, job, shard, folder)
+    work = Work("parsed", parser.parse, parser.write, _text, _parsed_sentences)
+    counts = run_shard(work, read(), sizes, job, shard, folder)
     logger.info("parsed %d sentences, after %d in earlier runs", *counts)
     if missing := job.missing(folder):
         message = "%d of %d parts are left to other shards; the last to end writes %s"
         logger.info(message, len(missing), job.parts, output)
         return
     # The other shards may have ended, so this one makes good any damaged part of theirs.
-    run_shard(work, pipeline.read(), sizes, job, (0, 1), folder)
+    run_shard(work, read(), sizes, job, (0, 1), folder)
     with open_output(output) as stream:
         for file in (job.file(folder, part) for part in range(job.parts)):
             if (text := intact_text(file)) is None:

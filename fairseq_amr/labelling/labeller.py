@@ -11,10 +11,14 @@ from fairseq_amr.corpora.readers import read_penman, read_trees
 from fairseq_amr.files import open_output
 from fairseq_amr.labelling.selection import Selection
 from fairseq_amr.labelling.sharding import Work, part_sizes, run_shard
+from fairseq_amr.text import trees
+from fairseq_amr.text.words import spaced
 
 logger = logging.getLogger(__name__)
 
 _PART_SIZE = 1000
+
+TreeParser = Callable[[list[list[str]]], Iterable[trees.Constituent | None]]
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,14 @@ class Labeller:
     identity: str
     suffix: str
     label: Callable[[list[str]], Iterable[str | None]]
+
+
+def tree_labeller(identity: str, parser: TreeParser) -> Labeller:
+    def label(texts: list[str]) -> Iterator[str | None]:
+        for tree in parser([spaced(text).split() for text in texts]):
+            yield f"{trees.linearize(tree)}\n" if tree and trees.depth(tree) <= trees.MAX_DEPTH else None
+
+    return Labeller(identity, ".trees", label)
 
 
 def label(sentences: Selection, labeller: Labeller, shard: tuple[int, int], folder: Path | None) -> None:

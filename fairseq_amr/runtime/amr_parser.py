@@ -5,7 +5,8 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, tee
+from pathlib import Path
 from typing import NamedTuple
 
 import penman
@@ -14,13 +15,20 @@ from fairseq_amr.amr.alignment.marks import aligned
 from fairseq_amr.amr.checks import failed_checks
 from fairseq_amr.amr.copying import copy_from_sentence
 from fairseq_amr.amr.multi_sentence import joined
+from fairseq_amr.amr.penman_io import format_graph, write_graphs
 from fairseq_amr.amr.restore import failed, restore, with_metadata
 from fairseq_amr.amr.wiki import wikified
 from fairseq_amr.corpora.running_text import split_sentences
-from fairseq_amr.corpora.sentences import Sentence
+from fairseq_amr.corpora.sentences import Sentence, read_sentences
+from fairseq_amr.errors import InputError
+from fairseq_amr.labelling.labeller import Labeller
 from fairseq_amr.runtime.engine import Engine, Output
 from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.runtime.parser import Result
+from fairseq_amr.text.tokens import spans_of
 from fairseq_amr.text.words import spaced
+from fairseq_amr.ucca import FORMATS
+from fairseq_amr.ucca.formats.storage import format_of
 from fairseq_amr.windows import windows
 
 logger = logging.getLogger(__name__)
@@ -105,7 +113,7 @@ def _faults(parsed: Parsed) -> int:
 
 @dataclass(frozen=True)
 class AmrParser:
-    """``settings`` stands for whatever changes the graphs, besides the sentences and the first model.
+    """The ``GraphParser`` for AMR.
 
     With ``splits``, each sentence of a line is parsed alone, since a model tends to run them together.
     """
@@ -114,8 +122,47 @@ class AmrParser:
     settings: str
     aligns: bool = False
     splits: bool = False
+    language: str = "en"
 
-    def parse(self, sentences: Iterable[Sentence]) -> Iterator[Parsed]:
+    def read(self, path: str, input_format: str | None) -> Iterator[Sentence]:
+        if input_format in ("conllu", *FORMATS):
+            raise InputError("this is an AMR model; that --input-format is for UCCA")
+        if not input_format and format_of(path):
+            raise InputError("an AMR model reads text or PENMAN; if this is either, add --input-format", path)
+        return read_sentences(path, input_format)
+
+    def inputs(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        return iter(sentences)
+
+    def parse(self, inputs: Iterable[Sentence]) -> Iterator[penman.Tree]:
+        return (parsed.graph for parsed in self._parse_lines(inputs))
+
+    def write(self, graphs: Iterable[penman.Tree], path: str | Path | None) -> None:
+        write_graphs(graphs, path)
+
+    def part_suffix(self, output: str) -> str:
+        return ".amr"
+
+    def results(self, sentences: Iterable[Sentence]) -> Iterator[Result]:
+        sentences, again = tee(sentences)
+        for (graph, confidence), sentence in zip(self._parse_lines(sentences), again, strict=True):
+            yield Result(
+                written=format_graph(graph).rstrip(),
+                token_spans=tuple(spans_of(spaced(sentence.text).split(), sentence.text)),
+                confidence=confidence,
+                failed=graph.metadata.get("status") == "failed",
+                repaired=graph.metadata.get("status") == "repaired",
+                warnings=tuple(graph.metadata.get("warnings", "").split()),
+            )
+
+    def labeller(self, model_digest: str) -> Labeller:
+        def label(texts: list[str]) -> Iterator[str | None]:
+            for graph in self.parse(Sentence(text, repr(text[:40])) for text in texts):
+                yield None if graph.metadata.get("status") == "failed" else format_graph(graph)
+
+        return Labeller(f"{model_digest} {self.settings}", ".amr", label)
+
+    def _parse_lines(self, sentences: Iterable[Sentence]) -> Iterator[Parsed]:
         """One graph for each line, in order. One without a candidate is marked as failed."""
         for window in windows(sentences):
             parts = [_parts(line) if self.splits else [line] for line in window]

@@ -46,7 +46,7 @@ def test_candidates_are_the_best_of_the_beam(engine):
     parser = pickle.loads(pickle.dumps(Parser(engine=engine, candidates=4)))
     from fairseq_amr.corpora.sentences import Sentence
 
-    (offered,) = parser._amr.members[0].candidates([Sentence("The girl wants to read a book.", "here")])
+    (offered,) = parser._parser.members[0].candidates([Sentence("The girl wants to read a book.", "here")])
     confidences = [parsed.confidence for parsed in offered]
     assert len(confidences) == 4
     assert confidences == sorted(confidences, reverse=True)
@@ -63,7 +63,7 @@ def test_a_sharded_job_is_not_resumed_with_another_ensemble(tmp_path):
 def test_options_that_do_not_fit_are_refused():
     assert "from 1 to the beam" in refusal(cli("parse", "--candidates", 6, check=False))
     assert "is a UCCA model" in refusal(cli("parse", "--ensemble", "ucca-en", check=False))
-    with pytest.raises(InputError, match="are for AMR"):
+    with pytest.raises(InputError, match="ensemble is for AMR"):
         Parser("ucca-en", well_formed=True)
     with pytest.raises(TypeError, match="a list"):
         Parser(ensemble="amr-en")

@@ -1,0 +1,90 @@
+"""Sentences to UCCA graphs, with a loaded model."""
+
+import itertools
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from fairseq_amr.corpora.sentences import Sentence
+from fairseq_amr.corpora.ucca.constituents import constituent_of
+from fairseq_amr.corpora.ucca.features import FeatureSource
+from fairseq_amr.corpora.ucca.sentences import read_unparsed, tokenized
+from fairseq_amr.errors import InputError
+from fairseq_amr.files import sha256
+from fairseq_amr.labelling.labeller import Labeller, tree_labeller
+from fairseq_amr.nn.device import best_device
+from fairseq_amr.runtime.parser import Result
+from fairseq_amr.runtime.ucca_model import UccaModel
+from fairseq_amr.text.trees import Constituent
+from fairseq_amr.ucca.formats import storage
+from fairseq_amr.ucca.formats.mrp_writer import format_mrp
+from fairseq_amr.ucca.formats.xml_writer import NOT_IN_XML
+from fairseq_amr.ucca.graph import Graph
+from fairseq_amr.ucca.parses import failed, unparsed
+from fairseq_amr.ucca.vocabulary import language_named
+
+logger = logging.getLogger(__name__)
+
+
+class UccaParser:
+    """The ``GraphParser`` for UCCA. Its inputs are graphs that have only tokens."""
+
+    def __init__(self, folder: Path, language: str, cpu: bool, features: str | None = None) -> None:
+        self.model = UccaModel.load(folder, best_device(cpu))
+        self._vocabulary = self.model.inputs.vocabulary
+        self.language = language_named(language, self._vocabulary.languages)
+        self._features = features
+        self._with_features = FeatureSource(features, self.language) if features else iter
+
+    @property
+    def settings(self) -> object:
+        features = Path(self._features or "").expanduser()
+        return self.language, sha256(features) if features.is_file() else self._features
+
+    def read(self, path: str, input_format: str | None) -> Iterator[Graph]:
+        return read_unparsed(path, input_format, self.language, self._vocabulary.words)
+
+    def inputs(self, sentences: Iterable[Sentence]) -> Iterator[Graph]:
+        return tokenized(sentences, self.language, self._vocabulary.words)
+
+    def parse(self, inputs: Iterable[Graph]) -> Iterator[Graph]:
+        inputs, again = itertools.tee(inputs)
+        graphs = self.model.parse(self._with_features(inputs), self.language)
+        # mtool pairs graphs by their language as well as their id.
+        return (replace(graph, language=given.language) for graph, given in zip(graphs, again, strict=True))
+
+    def write(self, graphs: Iterable[Graph], path: str | Path | None) -> None:
+        format = storage.output_format(None if path is None else str(path))
+        graphs = map(_fit_for_xml, graphs) if format == "xml" else graphs
+        storage.write_graphs(graphs, format, path, self._vocabulary.is_lossless)
+
+    def part_suffix(self, output: str) -> str:
+        if (format := storage.output_format(output)) == "xml":
+            raise InputError("--shard writes one file; end its name in .mrp or .trees", output)
+        return ".mrp" if format == "mrp" else ".trees"
+
+    def results(self, sentences: Iterable[Sentence]) -> Iterator[Result]:
+        for graph in self.model.parse(self.inputs(sentences), self.language):
+            spans = tuple(token.span for token in graph.tokens if token.span)
+            yield Result(format_mrp(graph).rstrip(), spans, graph.confidence, graph.failed)
+
+    def labeller(self, model_digest: str) -> Labeller:
+        """A model of constituency trees labels with those."""
+
+        def trees(sentences: list[list[str]]) -> Iterator[Constituent | None]:
+            graphs = self.model.parse(
+                (unparsed(words, "", "the input") for words in sentences), self.language
+            )
+            return (None if graph.failed else constituent_of(graph) for graph in graphs)
+
+        return tree_labeller(f"{model_digest} {self.language}", trees)
+
+
+def _fit_for_xml(graph: Graph) -> Graph:
+    if not (character := NOT_IN_XML.search("".join(graph.words))):
+        return graph
+    message = "%s: marked as failed: XML cannot hold U+%04X, so U+FFFD stands for it; MRP can hold it"
+    logger.warning(message, graph.where, ord(character[0]))
+    tokens = [replace(token, text=NOT_IN_XML.sub("\ufffd", token.text)) for token in graph.tokens]
+    return failed(replace(graph, tokens=tokens))
