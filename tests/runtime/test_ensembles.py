@@ -63,7 +63,7 @@ def test_a_sharded_job_is_not_resumed_with_another_ensemble(tmp_path):
 def test_options_that_do_not_fit_are_refused():
     assert "from 1 to the beam" in refusal(cli("parse", "--candidates", 6, check=False))
     assert "is a UCCA model" in refusal(cli("parse", "--ensemble", "ucca-en", check=False))
-    with pytest.raises(InputError, match="ensemble is for AMR"):
+    with pytest.raises(InputError, match="well_formed is for AMR"):
         Parser("ucca-en", well_formed=True)
     with pytest.raises(TypeError, match="a list"):
         Parser(ensemble="amr-en")
