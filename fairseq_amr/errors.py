@@ -2,9 +2,14 @@
 
 
 class InputError(Exception):
-    """Bad input, shown as one message and no traceback.
+    """Bad input. The commands show it as one message, without a traceback.
 
-    ``where`` names a file, or a file and line as ``corpus.amr:12``.
+    Args:
+        message: What is wrong.
+        where: The file, or the file and line, to name before the message.
+
+    >>> print(InputError("the graph has no sentence", "corpus.amr:12"))
+    corpus.amr:12: the graph has no sentence
     """
 
     def __init__(self, message: str, where: object = None) -> None:

@@ -13,12 +13,21 @@ from fairseq_amr.ucca.graph import Graph as UccaGraph
 
 @dataclass(frozen=True, kw_only=True)
 class Parse:
-    """``str()`` gives the graph as PENMAN, or as a line of MRP. A notebook shows its picture.
+    """One parsed sentence. ``str()`` gives its graph as PENMAN or MRP, and a notebook shows its picture.
 
-    ``start`` is where the sentence stands in the text of ``parse_text``, and 0 otherwise.
-    ``token_spans`` count from the start of the sentence.
-    ``warnings`` names the checks that found an AMR graph to differ from its sentence:
-    any of ``negation``, ``number``, ``name`` and ``concept``.
+    Attributes:
+        graph: A ``penman.Graph`` or a ``UccaGraph``.
+        sentence: The text, with line ends as spaces.
+        start, end: The offsets of the sentence in the text given to ``parse_text``. Otherwise ``start`` is 0.
+        token_spans: The start and end of each token in ``sentence``.
+        confidence: The geometric mean probability of the output's subwords or labels, for ranking parses.
+        repaired: Whether the model's output needed repair to become a graph.
+        failed: Whether the graph is a placeholder for a sentence that was not parsed.
+        warnings: The checks that an AMR graph fails: ``negation``, ``number``, ``name`` or ``concept``.
+
+    >>> parse = Parser().parse("The boy sleeps.")
+    >>> [instance.target for instance in parse.graph.instances()]
+    ['sleep-01', 'boy']
     """
 
     sentence: str

@@ -16,7 +16,29 @@ _LINE_ENDS = str.maketrans("\r\n", "  ")
 
 
 class Parser:
-    """Loads a starter, a model folder or a Hugging Face repository. The options are those of ``parse``."""
+    """Load a model that parses sentences into AMR or UCCA graphs. Unpickling it loads the model again.
+
+    Args:
+        model: A starter (``amr-en`` or ``ucca-en``), a model folder, or a Hugging Face ``OWNER/NAME``.
+        beam: The beam size for AMR, from 1 to 100.
+        engine: ``ctranslate2`` or ``fairseq`` (AMR only). The default is the first that can run the model.
+        align: Mark the token that each node came from (AMR only).
+        copying: Correct an AMR graph's names, numbers and dates from the sentence.
+        language: The language of the sentences, for a multilingual model (UCCA only).
+        cpu: Use the CPU even if there is a GPU.
+        well_formed: Constrain decoding so that no graph needs repair (AMR only).
+        ensemble: Further models. The graph that agrees best with the other candidates wins (AMR only).
+        candidates: How many graphs each model offers for that choice, at most ``beam`` (AMR only).
+        checks: Parse each sentence of an input alone, and prefer AMR graphs that pass the meaning checks.
+
+    Raises:
+        InputError: The model is missing or damaged, or an option is out of range or does not suit it.
+        TypeError: ``ensemble`` is one model instead of a list.
+
+    >>> parser = Parser("amr-en", beam=1)
+    >>> "sleep-01" in str(parser.parse("The boy sleeps."))
+    True
+    """
 
     def __init__(
         self,
@@ -59,10 +81,27 @@ class Parser:
         return self._recreate, ()
 
     def parse(self, sentence: str) -> Parse:
+        """Return the ``Parse`` of one sentence. An empty or over-long one is marked as ``failed``.
+
+        Raises:
+            InputError: ``sentence`` is not valid Unicode.
+            TypeError: ``sentence`` is not a string.
+
+        >>> Parser().parse("The boy sleeps.").failed
+        False
+        """
         return next(self.parse_many([sentence]))
 
     def parse_many(self, sentences: Iterable[str]) -> Iterator[Parse]:
-        """One parse for each sentence, in order. They are read in batches, so the stream may be long."""
+        """Yield a ``Parse`` for each of ``sentences``, in order. They are read lazily, in batches.
+
+        Raises:
+            InputError: A sentence is not valid Unicode.
+            TypeError: ``sentences`` is one string, or holds something other than strings.
+
+        >>> [parse.failed for parse in Parser().parse_many(["The boy sleeps.", ""])]
+        [False, True]
+        """
         if isinstance(sentences, str):
             raise TypeError("parse_many takes several sentences; for one string, use parse or parse_text")
         numbered = ((text, f"sentence {number}") for number, text in enumerate(sentences, 1))
@@ -71,7 +110,11 @@ class Parser:
         )
 
     def parse_text(self, text: str) -> Iterator[Parse]:
-        """Splits running text into sentences, and parses each."""
+        """Split running ``text`` into sentences, and yield a ``Parse`` for each. It raises as ``parse`` does.
+
+        >>> [(parse.start, parse.end) for parse in Parser().parse_text("The boy sleeps. The girl reads.")]
+        [(0, 15), (16, 31)]
+        """
         from fairseq_amr.corpora.running_text import split_sentences
 
         lines = enumerate(io.StringIO(_checked(text, "the text"), newline=""), 1)

@@ -24,7 +24,19 @@ Corpus = str | Path | Iterable[Parse | penman.Graph | penman.Tree | UccaGraph]
 
 @dataclass(frozen=True)
 class Score:
-    """Ratios run from 0 to 1. ``interval`` is the 95% interval of ``f1``."""
+    """The result of ``score`` for one metric, pooled over all sentences.
+
+    Attributes:
+        matched, predicted, gold: The numbers of items in both corpora, the predicted one and the gold one.
+        precision, recall, f1: Ratios from 0 to 1.
+        interval: The 95% bootstrap confidence interval of ``f1``.
+        signature: The scorer's version and options. Scores are comparable if their signatures are equal.
+
+    >>> graphs = [penman.decode("(s / sleep-01 :ARG0 (b / boy))")]
+    >>> smatch = score(graphs, graphs)["smatch"]
+    >>> smatch.matched, smatch.f1
+    (4, 1.0)
+    """
 
     matched: int
     predicted: int
@@ -46,11 +58,28 @@ def score(
     official: bool = False,
     amr_evaluation: bool = False,
 ) -> dict[str, Score]:
-    """Each corpus is a path, or graphs in the order of the other. By default, every metric is scored.
+    """Score predicted AMR or UCCA graphs against gold ones, as ``fairseq-amr score`` does.
 
-    The options are those of ``fairseq-amr score``. Links count only if ``wiki`` is true and the gold
-    graphs have some. A malformed predicted graph is logged and counts as failed; a gold one is an error.
-    Unless ``t_as_d`` is given, UCCA's T counts as D if one corpus has many and the other has only D.
+    Args:
+        gold: A path, or an iterable of ``Parse``, ``penman.Graph``, ``penman.Tree`` or ``UccaGraph``.
+        predicted: The same, in the order of ``gold``. A malformed AMR graph is logged and counts as failed.
+        metrics: The names of the metrics to compute. The default is all of them.
+        wiki: Count ``:wiki`` links, if the gold graphs have any.
+        t_as_d: Count UCCA's T as D. By default it does so if one corpus has many T and the other only D.
+        official: Compute the AMR metrics with the ``smatch`` package.
+        amr_evaluation: Compute the AMR metrics as Damonte's amr-evaluation toolkit does.
+
+    Returns:
+        A dictionary from each metric's name to its ``Score``.
+
+    Raises:
+        InputError: A corpus is empty or unreadable, the two do not pair up, or an option does not suit them.
+        TypeError: An item of a corpus is not a graph.
+
+    >>> gold = penman.decode("(s / sleep-01 :ARG0 (b / boy))")
+    >>> predicted = penman.decode("(s / sleep-01 :ARG0 (g / girl))")
+    >>> score([gold], [predicted], metrics="smatch")["smatch"].f1
+    0.75
     """
     from fairseq_amr.scoring.bootstrap import estimate
 

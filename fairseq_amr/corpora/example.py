@@ -13,9 +13,16 @@ SPLITS = ("train", "dev", "test")
 
 @dataclass(frozen=True)
 class Example:
-    """A sentence and what a model should make of it: an AMR graph, or any line of text.
+    """One example of a corpus. A hook's ``read(path)`` yields these, and ``prepare`` checks them.
 
-    The built-in UCCA readers give UCCA graphs, which a hook cannot.
+    Args:
+        sentence: The source text.
+        target: An AMR graph as a ``penman.Tree``, or a line of text. Only built-in readers give UCCA graphs.
+        id: The example's name in the corpus, if it has one.
+        split: ``train``, ``dev`` or ``test``.
+
+    >>> Example("The boy sleeps.", penman.parse("(s / sleep-01 :ARG0 (b / boy))")).split
+    'train'
     """
 
     sentence: str

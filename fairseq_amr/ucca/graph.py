@@ -53,10 +53,19 @@ class Unit:
 
 @dataclass
 class Graph:
-    """A parser sets ``confidence``, and ``failed`` for a sentence that it did not parse.
+    """A UCCA graph: a tree of units over tokens, plus remote edges.
 
-    MRP may give a ``language``. It may also give a text without nodes, which is not ``is_tokenized``: its
-    tokens are only what stands between white space.
+    Attributes:
+        id, text, language: The graph's name, and its sentence and language if they are known.
+        tokens, words: The tokens, each with ``text``, ``is_punctuation`` and ``span``, and their texts alone.
+        units: Each unit by its number. A unit has ``edges``, ``tokens`` (positions from 0) and ``implicit``.
+        root: The number of the root unit.
+        where: The file and line that the graph was read from.
+        confidence, failed: As in ``Parse``, if a parser made the graph.
+        is_tokenized: False for MRP without nodes, whose text is only split at white space.
+
+    >>> Parser("ucca-en").parse("The boy sleeps.").graph.words
+    ['The', 'boy', 'sleeps', '.']
     """
 
     id: str
@@ -75,7 +84,7 @@ class Graph:
         return [token.text for token in self.tokens]
 
     def edges(self) -> Iterator[tuple[int, Edge]]:
-        """Each edge with its parent."""
+        """Yield ``(parent, edge)`` for every edge. An edge has ``child``, ``categories`` and ``remote``."""
         return ((parent, edge) for parent, unit in self.units.items() for edge in unit.edges)
 
 
