@@ -16,6 +16,11 @@ def pytest_addoption(parser):
     parser.addoption("--cold", action="store_true", help="start every command in a new interpreter")
 
 
+def pytest_collection_modifyitems(items):
+    # The longest tests go first, so that no worker is left to finish one alone.
+    items.sort(key=lambda item: item.path.parent.name != "recipes")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def isolated_environment(tmp_path_factory, pytestconfig):
     with pytest.MonkeyPatch.context() as patch:

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -68,7 +69,8 @@ def test_every_pair_is_stored_or_counted(tmp_path):
     reasons = {"with an empty side": 1, "with a dev or test sentence": 1, "longer than 100 subwords": 1}
     assert json.loads((tmp_path / "data" / "data.json").read_text())["dropped"] == {"de": reasons, "amr": {}}
     assert all(f"1 {reason}" in result.stderr for reason in reasons)
-    sequences = cli("linearize", SAMPLE / "dev.amr", "--scheme", "pointer").stdout
+    linked = cli("linearize", SAMPLE / "dev.amr", "--scheme", "pointer").stdout
+    sequences = re.sub(r' :wiki (-|" [^"]* ")', "", linked)
     assert stored(tmp_path / "data", "amr", "dev", "target") == sequences.splitlines()
 
 

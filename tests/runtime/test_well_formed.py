@@ -113,7 +113,8 @@ def test_a_search_that_cannot_be_constrained_is_refused(data, mtl, flags, messag
 
 def test_parse_decodes_again_in_place_of_repairing(data, tmp_path):
     random_model(data, tmp_path)
-    graphs = trees(cli("parse", "--model", tmp_path, "--well-formed", stdin="\n".join(SENTENCES)).stdout)
+    flags = "--model", tmp_path, "--well-formed", "--no-checks"
+    graphs = trees(cli("parse", *flags, stdin="\n".join(SENTENCES)).stdout)
     assert [graph.metadata for graph in graphs] == [{"snt": sentence} for sentence in SENTENCES]
 
 

@@ -122,7 +122,7 @@ def test_parse_refuses_to_guess_an_input(rich, options, message):
 @pytest.mark.slow
 def test_a_resumed_run_reaches_the_same_weights_and_reuses_berts_features(rich, tmp_path):
     flags = "--word-embeddings", "frozen", "--bert", rich.folder / "bert", "--bert-cache", tmp_path / "cache"
-    first = train_ucca(rich.data, tmp_path / "whole", *flags, "--max-update", 30)
+    first = train_ucca(rich.data, tmp_path / "whole", *flags, "--max-update", 30, cold=True)
     train_ucca(rich.data, tmp_path / "halves", *flags, "--max-update", 17)
     last = train_ucca(rich.data, tmp_path / "halves", *flags, "--max-update", 30)
     assert ["computing BERT" in result.stdout + result.stderr for result in (first, last)] == [True, False]
