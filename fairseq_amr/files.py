@@ -63,7 +63,7 @@ def open_input(path: str | Path, mode: str, **decoding: str) -> Iterator[Any]:
 
 
 def listing(folder: Path) -> list[str]:
-    """The files and links in ``folder``, at any depth."""
+    """List the files and links in ``folder``, at any depth."""
     paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
     return sorted(path.relative_to(folder).as_posix() for path in paths)
 
@@ -87,7 +87,7 @@ def check_not_folder(path: Path) -> None:
 
 
 def is_stream(path: Path) -> bool:
-    """A pipe or a device must not be replaced, nor the file that /dev/stdout leads to."""
+    """Return whether the path is a pipe, a device or /dev/stdout, which must not be replaced."""
     return path.exists() and not path.is_dir() and (not path.is_file() or path.parent in _DEVICE_FOLDERS)
 
 
@@ -111,7 +111,7 @@ def staged(destination: Path, others: Callable[[Path], list[str]] = lambda _: []
         try:
             yield draft
         except (OSError, RuntimeError):
-            # numpy and torch report a full disk without its error number, which one more write gives.
+            # numpy and torch report a full disk without an errno, so one more write is tried to get it.
             (scratch / "probe").write_bytes(os.urandom(_PROBE_BYTES))
             raise
         for path in [*draft.rglob("*"), draft] if draft.is_dir() else [draft]:
@@ -143,7 +143,7 @@ def open_output(path: str | Path | None) -> Iterator[TextIO]:
 
 @contextmanager
 def _naming_failed_writes(output: str | Path) -> Iterator[None]:
-    """The system names no file when a write fails, or else a draft that the user has never seen."""
+    """Report a failed write under the output's name, since the system names a draft or no file."""
     try:
         yield
     except OSError as error:
@@ -169,7 +169,7 @@ def _copy_permissions(earlier: Path, draft: Path) -> None:
 
 
 def _replace_folder(folder: Path, draft: Path, others: Callable[[Path], list[str]]) -> None:
-    # The files are listed once the folder has moved, so that no more can be saved into it.
+    # The files are listed after the folder has moved, when nothing more can be saved into it.
     with set_aside(folder, draft.parent) as earlier:
         kept = others(earlier)
         for name in kept:

@@ -43,7 +43,7 @@ def after_fork(action: Callable[[], object]) -> None:
 
 
 def can_use_cuda(has_device: Callable[[], object]) -> bool:
-    """Whether there is a GPU that this process can use. Asking ``has_device`` starts CUDA."""
+    """Return whether there is a GPU that this process can use. Asking ``has_device`` starts CUDA."""
     global _cuda_process
     if _cuda_process not in (None, os.getpid()):
         _warn_of_fork()

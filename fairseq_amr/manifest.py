@@ -58,7 +58,7 @@ class FolderFormat:
         check_holds_only(folder, self.own_files(folder))
 
     def own_files(self, folder: Path) -> set[str]:
-        """The manifest and the files that it lists, or nothing if ``folder`` is not of this kind."""
+        """Return the manifest and the files that it lists, or nothing for another kind of folder."""
         if not (folder / self.file_name).is_file():
             return set()
         with self.reading(folder) as manifest:

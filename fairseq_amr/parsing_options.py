@@ -19,7 +19,7 @@ _OWN_OPTIONS = {
 
 @dataclass(frozen=True)
 class Decoding:
-    """How a seq2seq model is run. Without an ``engine``, it is CTranslate2 if that can express the model."""
+    """The decoding options of a seq2seq model. The default ``engine`` is CTranslate2 where it works."""
 
     engine: str | None = None
     beam: int = DEFAULT_BEAM

@@ -1,4 +1,4 @@
-"""The hidden folder in which an output is drafted, and the clearing of those that killed runs left.
+"""Hidden scratch folders in which outputs are drafted, and the removal of those left by killed runs.
 
 A run holds a lock in its scratch folder, which the system releases however the run ends.
 """
@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 _SUFFIX = ".fairseq-amr"
 _HOST_FILE, _LOCK_FILE, _SET_ASIDE = "host", "lock", "old"
 _NAME_CHARACTERS = 40
-# Some shared file systems keep each machine's locks to itself, so another's folder must also lie idle.
+# Some shared file systems do not share locks, so another machine's folder must also be this idle.
 _IDLE_SECONDS = 24 * 60 * 60
 # What filelock raises if a lock is held, or if the file system has none.
 _NO_LOCK = OSError, NotImplementedError
@@ -42,14 +42,14 @@ def scratch_beside(destination: Path) -> Iterator[Path]:
 
 @contextmanager
 def set_aside(folder: Path, scratch: Path) -> Iterator[Path]:
-    """Move ``folder`` into ``scratch`` and yield it. It is given up only if the block succeeds."""
+    """Move ``folder`` into ``scratch`` and yield it. It is discarded only if the block succeeds."""
     (scratch / _SET_ASIDE).mkdir()
     yield folder.rename(scratch / _SET_ASIDE / folder.name)
     (scratch / _SET_ASIDE).rename(scratch / "replaced")
 
 
 def is_scratch(path: object) -> bool:
-    """Whether ``path`` names a scratch folder or something inside one."""
+    """Return whether ``path`` names a scratch folder or something inside one."""
     return any(part.startswith(".") and part.endswith(_SUFFIX) for part in Path(str(path)).parts)
 
 
@@ -76,7 +76,7 @@ def _is_idle(scratch: Path) -> bool:
 
 
 def _remove(scratch: Path) -> None:
-    """A folder that was set aside, by a run that stopped before it had replaced it, goes back."""
+    """Remove a scratch folder, first putting back any folder that was set aside and not replaced."""
     for earlier in list(scratch.glob(f"{_SET_ASIDE}/*")):
         if (destination := scratch.parent / earlier.name).exists():
             logger.warning("%s is what %s held before; delete it unless you need it", earlier, destination)

@@ -9,7 +9,7 @@ _COMPRESSED = (".gz", ".xz")
 
 
 class Format(NamedTuple):
-    """``suffixes`` are those that suit the format, with the usual one first."""
+    """A file format and the suffixes that suit it, the usual one first."""
 
     name: str
     suffixes: tuple[str, ...]
@@ -42,7 +42,7 @@ _KNOWN = {
 
 
 def suffix_of(path: str | Path) -> str:
-    """The suffix in lower case, under any .gz or .xz."""
+    """Return the suffix in lower case, ignoring a final .gz or .xz."""
     path = Path(path)
     return (path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path).suffix.lower()
 

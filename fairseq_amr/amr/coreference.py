@@ -1,4 +1,4 @@
-"""Re-entrancies, from pointers or from repeated concepts."""
+"""Recover re-entrancies from pointers or from repeated concepts."""
 
 import re
 from typing import TypeVar
@@ -33,7 +33,7 @@ def resolve_pointers(root: Draft, repairs: set[str]) -> None:
 
 
 def drop_repeated_edges(root: Draft, repairs: set[str]) -> None:
-    """Drop each re-entrancy that says again what another edge says, in either direction."""
+    """Drop each re-entrancy that repeats another edge, in either direction."""
     nodes = list(root.walk())
     stated = _stated(nodes)
     for node in nodes:
@@ -55,7 +55,7 @@ def _stated(nodes: list[Draft]) -> set[tuple[Draft, str, Draft]]:
 
 
 def plain_triple(source: _Node, role: str, target: _Node) -> tuple[_Node, str, _Node]:
-    """An edge with an inverse role, turned round."""
+    """Return the edge as a triple, de-inverted if its role is an inverse one."""
     return (
         (target, amr.model.invert_role(role), source)
         if amr.model.is_role_inverted(role)

@@ -1,4 +1,4 @@
-"""A graph on its way from a sequence to PENMAN: it has nodes, but no variables yet."""
+"""The intermediate graph between a sequence and PENMAN, which has nodes but no variables."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ class Draft:
     edges: list[tuple[str, "Target"]] = field(default_factory=list)
 
     def walk(self) -> Iterator["Draft"]:
-        """Every node once, in the order of the sequence."""
+        """Yield every node once, in the order of the sequence."""
         pending = [self]
         while pending:
             node = pending.pop()

@@ -8,7 +8,7 @@ from fairseq_amr.manifest import read_json, write_json
 
 FRAMES_FILE = "frames.json"
 
-# A parser's misspelt frame seldom occurs twice in the silver graphs that it wrote.
+# A frame that a parser misspelt seldom occurs twice in its silver graphs.
 _MIN_COUNT = 2
 
 
@@ -17,7 +17,7 @@ def known_frames(counts: Mapping[str, int]) -> frozenset[str]:
 
 
 def read_frames(folder: Path) -> frozenset[str]:
-    """Empty if the folder has no list of frames."""
+    """Return the folder's list of frames, which is empty if it has none."""
     if not (folder / FRAMES_FILE).exists():
         return frozenset()
     frames = read_json(folder / FRAMES_FILE)

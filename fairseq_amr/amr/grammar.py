@@ -1,4 +1,4 @@
-"""The sequences that ``restore`` reads without repair, recognised as they are written.
+"""An incremental grammar of the sequences that ``restore`` reads without repair.
 
 A ``Prefix`` takes bytes, because a subword may end inside a character. It never changes, so the hypotheses
 of a beam can share one.
@@ -14,9 +14,9 @@ from fairseq_amr.amr.coreference import plain_triple
 from fairseq_amr.amr.notation import Kind, is_closed_string, lex, spell_label
 from fairseq_amr.amr.penman_io import MAX_DEPTH
 
-# Between them, these finish any character whose first bytes are valid UTF-8.
+# One of these completes any character whose first bytes are valid UTF-8.
 _CHARACTER_ENDINGS = b"", b"\x80", b"\x80\x80", b"\xa0\x80", b"\x80\x80\x80", b"\x90\x80\x80"
-# In turn: as it is, unlike a sibling, after an escape, and inside a string that has only begun.
+# Ways to end a word: unchanged, distinct from a sibling, after an escape, and in a new string.
 _WORD_ENDINGS = b"", b"x", b"<", b" x"
 
 
@@ -30,7 +30,7 @@ class _Expected(Enum):
 
 
 class _OpenNode(NamedTuple):
-    """``role`` is that of the edge being written. Each of ``edges`` is a role and all that lies under it."""
+    """An unclosed node, with its finished ``edges`` and the ``role`` of the edge being written."""
 
     parent: "_OpenNode | None"
     depth: int
@@ -41,7 +41,7 @@ class _OpenNode(NamedTuple):
 
 
 class Prefix(NamedTuple):
-    """``word`` is the unfinished last word. It is None before the space that starts every sequence."""
+    """The state after part of a sequence. ``word`` is the unfinished word, or None at the start."""
 
     has_pointers: bool
     word: bytes | None = None
@@ -52,7 +52,7 @@ class Prefix(NamedTuple):
     triples: frozenset[Hashable] = frozenset()
 
     def extended(self, text: bytes) -> "Prefix | None":
-        """None if a word that ``text`` finishes is wrong. Only ``ending`` judges the unfinished one."""
+        """Append ``text``, or return None if it finishes an invalid word. ``ending`` checks the last."""
         first, *others = text.split(b" ")
         if self.word is None and first:
             return None
@@ -68,7 +68,7 @@ class Prefix(NamedTuple):
         return prefix and prefix._replace(word=word)
 
     def ending(self, most_words: int) -> bytes | None:
-        """A short text that makes this a whole graph, unless there is none of so few words."""
+        """Return a short text that completes the graph within ``most_words``, or None."""
         prefix, begun, words = self, self.word or b"", []
         for _ in range(most_words + 1):
             for word in _words_for(prefix, begun):
@@ -84,7 +84,7 @@ class Prefix(NamedTuple):
 
 
 def _words_for(prefix: Prefix, begun: bytes) -> Iterator[bytes]:
-    """Words that start with ``begun`` and may come next, with those that lead soonest to the end first."""
+    """Yield the possible next words that start with ``begun``, those that end the graph soonest first."""
     expected = prefix.expected
     if begun.startswith(b"<") or expected is _Expected.OWN_POINTER:
         known = sorted(prefix.undefined if expected is _Expected.OWN_POINTER else prefix.defined)
@@ -155,7 +155,7 @@ def _with_edge(prefix: Prefix, source: _OpenNode, value: Hashable) -> Prefix | N
 
 @lru_cache(maxsize=1 << 16)
 def _lexeme(word: bytes) -> tuple[Kind | None, str]:
-    """There is no kind unless ``linearize`` would spell the word so."""
+    """Return a word's kind and text. The kind is None unless ``linearize`` would spell it so."""
     repairs: set[str] = set()
     try:
         ((kind, text),) = lex(word.decode(), repairs)

@@ -1,4 +1,4 @@
-"""A graph as one line of tokens. ``restore`` is the inverse.
+"""Linearise a graph as one line of tokens. ``restore`` is the inverse.
 
 For ``(w / want-01 :ARG0 (g / girl) :ARG1 (s / sleep-01 :ARG0 g))``:
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 _FIELD = re.compile(r"(?:^|(?<=[\s#]))::([^\s:]+)")
-# These hold users' text, in which "::word" may be no field.
+# These fields hold free text, in which "::word" need not start a field.
 _TEXT_FIELDS = ("snt", "tok")
 _CORPUS_FIELD = re.compile(
     r"(?<=\s)::(id|snt|tok|tokens|lemmas|date|save-date|annotator|amr-annotator|preferred|file|source"
@@ -13,13 +13,13 @@ _CORPUS_FIELD = re.compile(
 )
 # PENMAN has no escape, and penman starts a field at every "::". The word joiner is invisible.
 _JOINER = "\u2060"
-# A pair that the user's text has parted already gets one more joiner, so that reading restores it too.
+# A pair that already has a joiner gets one more, so that reading restores the original text.
 _COLON_PAIR = re.compile(f":(?={_JOINER}*:)")
 _PARTED_COLON_PAIR = re.compile(f":{_JOINER}(?={_JOINER}*:)")
 
 
 def read_metadata(comments: Iterable[str]) -> dict[str, str]:
-    """The fields in the comments of one graph.
+    """Read the fields in the comments of one graph.
 
     A sentence that opens its line ends only at a field that corpora use and that no other line gives.
     """
@@ -36,7 +36,7 @@ def read_metadata(comments: Iterable[str]) -> dict[str, str]:
 
 
 def metadata_lines(metadata: Mapping[str, str]) -> Iterator[str]:
-    """One comment for each field. No reader finds a field in a sentence, and an id is written as it came."""
+    """Yield one comment for each field. "::" is escaped in sentences, but not in ids."""
     for key, value in metadata.items():
         # penman.loads would end the comment at U+0085 or U+2028.
         text = " ".join(value.splitlines())
@@ -46,7 +46,7 @@ def metadata_lines(metadata: Mapping[str, str]) -> Iterator[str]:
 
 
 def fields(comment: str) -> Iterator[tuple[str, str]]:
-    """The ``::key value`` pairs of a comment that starts with one. A sentence that comes first is not cut."""
+    """Yield a comment's ``::key value`` pairs. A sentence that opens the comment is kept whole."""
     comment = comment.lstrip("#").strip()
     first = _FIELD.match(comment)
     if first and first[1].lower() in _TEXT_FIELDS:

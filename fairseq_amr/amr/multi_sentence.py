@@ -1,4 +1,4 @@
-"""The graphs of several sentences as one ``multi-sentence`` graph."""
+"""Join the graphs of several sentences as one ``multi-sentence`` graph."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,7 +12,7 @@ _CONCEPT = "multi-sentence"
 
 
 def joined(graphs: Sequence[penman.Tree]) -> penman.Tree:
-    """The graphs under one root, in order. It has the repairs and warnings of each."""
+    """Put the graphs under one root, in order, and merge their repairs and warnings."""
     nodes = [node for number, graph in enumerate(graphs) for node in _sentences(_apart(graph, number))]
     root = "root", [("/", _CONCEPT), *((f":snt{number}", node) for number, node in enumerate(nodes, 1))]
     # The round trip gives the variables their usual names.
@@ -24,7 +24,7 @@ def joined(graphs: Sequence[penman.Tree]) -> penman.Tree:
 
 
 def _apart(graph: penman.Tree, number: int) -> Node:
-    """The graph with variables that no other has, and that no constant can equal."""
+    """Rename the variables so that they clash with no other graph's and with no constant."""
     names = {variable: f"{number} {variable}" for variable, _ in graph.nodes()}
 
     def renamed(node: Node) -> Node:
@@ -36,7 +36,7 @@ def _apart(graph: penman.Tree, number: int) -> Node:
 
 
 def _sentences(node: Node) -> Iterator[Node]:
-    """A part may be several sentences itself, as around a semicolon."""
+    """Yield the node, or its sentences if it is a multi-sentence itself."""
     variable, ((_, concept), *edges) = node
     is_plain = all(role.startswith(":snt") and isinstance(to, tuple) for role, to in edges)
     is_referred_to = any(to == variable for _, (_, to) in penman.Tree(node).walk())

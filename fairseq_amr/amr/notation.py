@@ -46,7 +46,7 @@ def is_closed_string(text: str) -> bool:
 
 
 def quoted(text: str) -> str:
-    """A PENMAN string. Escapes that ``text`` already holds are kept."""
+    """Quote ``text`` as a PENMAN string, keeping the escapes that it already has."""
     return '"' + re.sub(r'(\\.)|["\\]', lambda match: match[1] or "\\" + match[0], text) + '"'
 
 

@@ -1,4 +1,4 @@
-"""Cutting PENMAN text into one block for each graph, also where brackets or quotes do not balance."""
+"""Split PENMAN text into one block for each graph, even where brackets or quotes do not balance."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -35,7 +35,7 @@ class Block:
 
     @property
     def is_text(self) -> bool:
-        """Whether it opens with something other than a bracket."""
+        """Return whether it opens with something other than a bracket."""
         return bool(self.lines) and self.lines[self.start][0] != "("
 
     def add(self, lexeme: str, where: str) -> None:
@@ -66,7 +66,7 @@ class Block:
             return False
         if self.is_text and self.described_at:
             return after_blank
-        # Brackets cannot show the end of this graph. One sign of the next may be mere layout, but not two.
+        # The brackets are unbalanced, so the layout decides: two signs of a new graph are needed.
         return sum((after_blank, not indented, not _ENDS_IN_ROLE.search(self._last))) > 1
 
     def finished(self) -> "Block":

@@ -1,4 +1,4 @@
-"""PENMAN files, read with an error for every fault that ``penman`` would only log or skip."""
+"""Read and write PENMAN files, with an error for every fault that ``penman`` would only log or skip."""
 
 import logging
 import re
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 MAX_DEPTH = 200
 
 _ALIGNMENT = re.compile(r"~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*$")
-# A file with more is of another kind, and a list of them all would only bury that.
+# A file with more stray texts is not PENMAN, and listing them all would hide that.
 _MOST_STRAY_TEXTS = 10
 
 # Each fault that penman logs while parsing becomes an InputError here.
@@ -117,12 +117,12 @@ def error_listing(faults: Sequence[object]) -> InputError:
 
 
 def metadata_of(text: str) -> dict[str, str]:
-    """The fields of one graph as ``format_graph`` wrote it."""
+    """Read the fields of one graph as ``format_graph`` wrote it."""
     return read_metadata(line for line in text.split("\n") if line.startswith("#"))
 
 
 def format_graph(tree: penman.Tree) -> str:
-    """The graph under its metadata, with the blank line that ends it."""
+    """Format the graph below its metadata, and end it with a blank line."""
     return "\n".join(
         [*metadata_lines(tree.metadata), penman.format(penman.Tree(tree.node), indent=4), "", ""]
     )
@@ -161,7 +161,7 @@ def _graph(block: Block) -> Entry | BadGraph:
         return BadGraph(*block.fault, metadata, block.is_text)
     spaced = {where: list(map(_with_plain_spaces, lexemes)) for where, lexemes in block.lines.items()}
     graph = _parsed(spaced, metadata)
-    # A no-break space parts tokens, unless the graph needs it inside a label, as in 10 000.
+    # A no-break space separates tokens, unless the graph needs it inside a label, as in 10 000.
     return _parsed(block.lines, metadata) if isinstance(graph, BadGraph) and spaced != block.lines else graph
 
 
@@ -185,7 +185,7 @@ def _parsed(lines: dict[str, list[str]], metadata: dict[str, str]) -> Entry | Ba
 
 
 def _checked(node: Node, defined: set[str], faults: list[str]) -> Node:
-    """The node without alignment marks. What is wrong with it goes to ``faults``."""
+    """Return the node without alignment marks, and append what is wrong with it to ``faults``."""
     variable, branches = node
     if not branches or branches[0][0] != "/" or branches[0][1] is None:
         faults.append(f"node {variable or '()'} has no concept")

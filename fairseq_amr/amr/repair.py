@@ -1,4 +1,4 @@
-"""Any sequence to one tree of nodes, keeping as much of it as can be kept."""
+"""Repair any sequence into one tree of nodes, keeping as much of it as possible."""
 
 from collections import defaultdict
 
@@ -10,7 +10,7 @@ _VAGUEST_ROLE = ":mod"
 
 
 def read_sequence(sequence: str, repairs: set[str]) -> Draft | None:
-    """The tree in ``sequence``, or None if it names no concept. ``repairs`` gains what was wrong with it."""
+    """Return the tree in ``sequence``, or None if it has no concept. Faults are added to ``repairs``."""
     reader = _Reader(repairs)
     for kind, text in lex(sequence, repairs):
         reader.take(kind, text)
@@ -145,7 +145,7 @@ def _absorb_unnamed(node: Draft, repairs: set[str]) -> None:
 
 
 def _cap_depth(root: Draft, repairs: set[str]) -> None:
-    """Make whatever lies past the depth limit a row of siblings at the limit."""
+    """Flatten the nodes below the depth limit into siblings at the limit."""
     level = [root]
     for _ in range(MAX_DEPTH - 2):
         level = [target for node in level for _, target in node.edges if isinstance(target, Draft)]

@@ -1,4 +1,4 @@
-"""A sequence back to a graph. Every string gives one valid, connected graph."""
+"""Restore a graph from a sequence. Every string gives one valid, connected graph."""
 
 import penman
 
@@ -8,7 +8,7 @@ from fairseq_amr.amr.repair import prune, read_sequence
 
 
 def restore(sequence: str, scheme: str) -> penman.Tree:
-    """The graph, with ``status`` and ``repairs`` in its metadata unless the sequence was well formed."""
+    """Return the graph, with ``status`` and ``repairs`` in its metadata if it needed repair."""
     repairs: set[str] = set()
     root = read_sequence(sequence, repairs)
     if root is None:

@@ -20,7 +20,7 @@ _STANDARD_POINTERS = 100
 
 
 def whole_symbols(sequences: Iterable[str], whole_roles: bool, limit: int) -> list[str]:
-    """Brackets, colons and quotes, then up to ``limit`` of the commonest senses, pointers and roles.
+    """Return brackets, colons, quotes and up to ``limit`` of the commonest senses, pointers and roles.
 
     With its sense split off, a concept has the pieces of the word in the sentence.
     """
@@ -35,12 +35,12 @@ def whole_symbols(sequences: Iterable[str], whole_roles: bool, limit: int) -> li
 
 
 def standard_symbols() -> Iterator[str]:
-    """The roles, senses and pointers that any AMR corpus is likely to have."""
+    """Yield the roles, senses and pointers that any AMR corpus is likely to have."""
     for pattern in amr.roles:
         name, numbered, _ = pattern.partition("[")
         for role in [f"{name}{number}" for number in range(10)] if numbered else [name]:
             yield from (f" {role}", f" {role} (", *[f" {role}-of ("] * (name == ":ARG"))
-    # A name is the commonest run of symbols, and each step saved is time saved in training and parsing.
+    # Names are the commonest runs of symbols, so merging them shortens sequences the most.
     yield from (' name :op1 "', ' " )', *(f' " :op{number} "' for number in range(2, 7)), " :polarity -")
     yield from (f"-{sense:02}" for sense in (*range(1, 10), 91))
     yield from (f" {spell_pointer(number)}" for number in range(1, _STANDARD_POINTERS + 1))
@@ -51,6 +51,6 @@ def frames_in(sequence: str) -> list[str]:
 
 
 def common_concepts(sequences: Iterable[str]) -> list[str]:
-    """The commonest frames, and compounds such as date-entity."""
+    """Return the commonest frames, and compounds such as date-entity."""
     counts = Counter(concept for sequence in sequences for concept in _HYPHENATED.findall(sequence))
     return [concept for concept, count in counts.most_common(_MOST_CONCEPTS) if count >= _MIN_CONCEPT_COUNT]

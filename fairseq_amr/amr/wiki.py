@@ -1,4 +1,4 @@
-"""Wiki links from a table of the names in the training graphs."""
+"""Wikification, by looking names up in a table made from the training graphs."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,7 +18,7 @@ _NO_PAGE = "-"
 
 
 def links(tree: penman.Tree) -> Iterator[tuple[str, str]]:
-    """Each name in the graph that has a link, with that link."""
+    """Yield each name in the graph that has a link, with that link."""
     for _, branches in tree.nodes():
         targets = dict(branches)
         name, link = targets.get(":name"), targets.get(":wiki")
@@ -27,7 +27,7 @@ def links(tree: penman.Tree) -> Iterator[tuple[str, str]]:
 
 
 def link_table(counts: Counter[tuple[str, str]]) -> dict[str, str]:
-    """The commonest link of each name."""
+    """Return the commonest link of each name."""
     return dict(pair for pair, _ in reversed(counts.most_common()))
 
 
@@ -47,7 +47,7 @@ def without_links(tree: penman.Tree) -> penman.Tree:
 
 
 def wikified(tree: penman.Tree, table: Mapping[str, str], dash: bool = False) -> penman.Tree:
-    """The graph with the table's links, in place of any that it had.
+    """Replace the graph's links by those of the table.
 
     With ``dash``, a name without a link gets ``-``, which claims that it has no page.
     An empty table adds nothing.
@@ -66,7 +66,7 @@ def wikified(tree: penman.Tree, table: Mapping[str, str], dash: bool = False) ->
 
 
 def _is_link(branch: Branch) -> bool:
-    """A node under :wiki is a parser's mistake, not a link."""
+    """Return whether the branch is a :wiki constant. A node under :wiki is a parser's mistake."""
     role, target = branch
     return unaligned(role).lower() == ":wiki" and not isinstance(target, tuple)
 

@@ -32,7 +32,7 @@ def load_parser(folder: Path, options: ParserOptions, spell: Callable[[str], str
 
 
 def _amr_parser(folders: Sequence[Path], options: ParserOptions) -> AmrParser:
-    """Several folders make an ensemble."""
+    """Load an AMR parser, which is an ensemble if there are several folders."""
     decoding, copies, aligns, checks = options.decoding(), options.copying, options.align, options.checks
     models = [AmrModel.load(folder) for folder in folders]
     if len(models) == 2 and decoding.candidates == 1:
@@ -51,7 +51,7 @@ def _amr_parser(folders: Sequence[Path], options: ParserOptions) -> AmrParser:
 
 
 def engine_for(folder: Path, model: AmrModel, decoding: Decoding, task: Task | None = None) -> Engine:
-    """Without a ``task``, the engine writes graphs."""
+    """Load the engine that ``decoding`` asks for. Without a ``task``, it writes graphs."""
     task = task or model.graph_task
 
     def fairseq_engine(folder: Path) -> ConstrainedEngine:

@@ -30,7 +30,7 @@ _DEFAULTS = {
 
 @Language.factory(_NAME, default_config=_DEFAULTS, requires=["doc.sents"], assigns=["span._.parse"])
 class Component:
-    """Parses are kept in the Doc as plain data, so that it can still be saved or sent between processes."""
+    """Parse each sentence of a Doc. Parses are stored as plain data, so the Doc can be serialised."""
 
     def __init__(
         self,
@@ -77,12 +77,12 @@ class Component:
 
 
 def _key(span: Span) -> tuple[str, str, int, int]:
-    """spaCy moves keys of this form with their spans, when it joins or slices documents."""
+    """Return the span's key in ``user_data``. spaCy updates such keys when it joins or slices Docs."""
     return "._.", _NAME, span.start_char, span.end_char
 
 
 def _parse_of(span: Span) -> Parse | None:
-    """The stored ``start`` counts from the span, which may since have moved."""
+    """Rebuild a span's parse. The stored ``start`` is relative to the span, which may have moved."""
     if not (stored := span.doc.user_data.get(_key(span))):
         return None
     fields = {name: _with_tuples(value) for name, value in stored.items()}
@@ -90,7 +90,7 @@ def _parse_of(span: Span) -> Parse | None:
 
 
 def _with_tuples(value: Any) -> Any:
-    """Saving a Doc turns tuples into lists."""
+    """Restore the tuples that saving a Doc turned into lists."""
     return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
 
 

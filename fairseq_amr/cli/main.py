@@ -73,7 +73,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     logging.basicConfig(format="%(message)s", stream=sys.stderr)
     logging.getLogger("fairseq_amr").setLevel(logging.INFO)
-    # An exit, unlike the default death, removes half-written output.
+    # Exiting on SIGTERM, unlike the default action, removes half-written output.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         check_inputs_survive(args)
@@ -82,7 +82,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with open_output(None) as output:
             output.flush()
     except BrokenPipeError:
-        # The reader has left, as `head` does.
+        # The reader has closed the pipe, as `head` does.
         _drop_output()
         return 141
     except (InputError, OSError) as error:

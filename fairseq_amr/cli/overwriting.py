@@ -39,7 +39,7 @@ def check_inputs_survive(args: argparse.Namespace) -> None:
 
 
 def _identity(place: _Place) -> tuple[int, int] | None:
-    """What all names of one file or folder share. Pipes and devices hold nothing to lose, and have none."""
+    """Return the device and inode of a file or folder, or None for a pipe or a device."""
     try:
         status = os.fstat(place) if isinstance(place, int) else place.stat()
     except OSError:
@@ -49,7 +49,7 @@ def _identity(place: _Place) -> tuple[int, int] | None:
 
 
 def _folders_above(place: _Place) -> list[Path]:
-    """Those that hold the name, and those that hold what it links to."""
+    """Return the folders that hold the path, and those that hold what it links to."""
     path = Path(f"/dev/fd/{place}") if isinstance(place, int) else place
     if not path.exists():
         return []
@@ -74,7 +74,7 @@ def _file(name: str | Path) -> Iterator[_Place]:
 
 
 def _graphs(name: str | Path) -> Iterator[_Place]:
-    """A file, or a folder with its XML files at any depth."""
+    """Yield a file, or a folder and its XML files at any depth."""
     yield from _file(name)
     visited = set()
     for folder, subfolders, names in os.walk(name, followlinks=True):
@@ -85,7 +85,7 @@ def _graphs(name: str | Path) -> Iterator[_Place]:
 
 
 def _stored_folder(name: str | Path) -> Iterator[_Place]:
-    """A folder that a command wrote, with the files that its manifest lists."""
+    """Yield a folder that a command wrote, with the files that its manifest lists."""
     from fairseq_amr.prepare.data_folder import DATA_FORMAT
     from fairseq_amr.runtime.model_folder import BART_FORMAT, MODEL_FORMAT
 
@@ -107,7 +107,7 @@ def _or_stanza(places_of: Callable[[str], Iterator[_Place]]) -> Callable[[str], 
 
 
 def _source(source: str) -> Iterator[_Place]:
-    """The paths in a SOURCE, and the files that a built-in reader takes from a folder, which may be links."""
+    """Yield the paths in a SOURCE, and the files that a built-in reader takes from a folder."""
     from fairseq_amr.corpora import catalogue
 
     if catalogue.find(source):
@@ -124,7 +124,7 @@ def _source(source: str) -> Iterator[_Place]:
 
 # For each command, the arguments that name something to read.
 _INPUTS: dict[str, dict[str, Callable[[Any], Iterator[_Place]]]] = {
-    # It only adds to its folder, which may therefore be the mirror or hold it.
+    # fetch only adds to its folder, which may therefore be the mirror or hold it.
     "fetch": {},
     "import-bart": {"name": _file, "corpus": _source},
     "prepare": {

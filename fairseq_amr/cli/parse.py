@@ -76,7 +76,7 @@ def run(args: argparse.Namespace) -> None:
 
         parse_shard(parser, read, folder, args.shard, args.output)
     elif args.file == STANDARD_STREAM and sys.stdin.isatty():
-        # Someone who types waits for each graph, so no batch is gathered.
+        # At a terminal, each line is parsed at once instead of waiting for a batch.
         parser.write((graph for sentence in read() for graph in parser.parse([sentence])), args.output)
     else:
         parser.write(_with_progress(parser.parse(read()), args.output), args.output)

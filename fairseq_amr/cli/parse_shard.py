@@ -20,7 +20,7 @@ from fairseq_amr.windows import WINDOW_SIZE
 
 logger = logging.getLogger(__name__)
 
-# Whole windows give the batches, and so the graphs, of a run without shards.
+# Parts are whole windows, so the batches and graphs are those of a run without shards.
 _PART_SIZE = 2 * WINDOW_SIZE
 
 
@@ -42,7 +42,7 @@ def parse_shard(
         message = "%d of %d parts are left to other shards; the last to end writes %s"
         logger.info(message, len(missing), job.parts, output)
         return
-    # The other shards may have ended, so this one makes good any damaged part of theirs.
+    # The other shards may have ended, so this one redoes any damaged part of theirs.
     run_shard(work, read(), sizes, job, (0, 1), folder)
     with open_output(output) as stream:
         for file in (job.file(folder, part) for part in range(job.parts)):

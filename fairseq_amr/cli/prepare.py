@@ -146,7 +146,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _check_guidelines(tasks: Iterable[tuple[str, str]]) -> None:
-    """A model of one language with two kinds of graph would choose between them by a sentence's topic."""
+    """Refuse a task that mixes annotation guidelines, as a model would choose between them by topic."""
     from fairseq_amr.corpora import catalogue
 
     first_of: dict[str, catalogue.Corpus] = {}
@@ -236,7 +236,7 @@ def _named(text: str) -> tuple[str, str]:
 
 
 def _as_split(examples: Iterable[Example], split: str, source: str) -> Iterator[Example]:
-    """The source's own ``split``, or all of a source that is not divided."""
+    """Yield the source's own ``split``, or all of a source that is not divided."""
     everything = list(examples)
     if len({example.split for example in everything}) > 1:
         everything = [example for example in everything if example.split == split]

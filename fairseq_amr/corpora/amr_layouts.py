@@ -75,7 +75,7 @@ def checklist(folder: Path) -> Iterator[Example]:
 
 
 def amr_dictionary(folder: Path) -> Iterator[Example]:
-    """The guidelines list several sentences above one graph, and each becomes an example."""
+    """Read the dictionary and the guidelines. Several sentences above one graph each give an example."""
     records = []
     for block in _blocks(folder / "amr-dict-examples.txt"):
         (entry_id,), (sentence,) = _values("id", block), _values("snt", block)
@@ -96,7 +96,7 @@ def tempqa(folder: Path) -> Iterator[Example]:
 
 
 def _parser_output(path: Path) -> Iterator[Record]:
-    """The parser was also given the column header and the empty cells of a table of sentences."""
+    """Yield the records in a parser's output, marking those of table headers and empty cells."""
     for number, block in enumerate(_blocks(path)):
         (sentence,) = _values("snt", block)
         dummy = _DUMMY if sentence in _DUMMY_SENTENCES else None

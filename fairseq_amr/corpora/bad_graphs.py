@@ -1,4 +1,4 @@
-"""AMR graphs that cannot be read. Training goes on without one, but a dev or test split must be whole."""
+"""Handle unreadable AMR graphs: training skips them, but in dev or test they are an error."""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, kw_only=True)
 class BadExample(Example):
-    """Stands in for a bad graph until its split is settled, which ``prepare --dev`` may change."""
+    """A placeholder for a bad graph, kept until its split is known, as ``prepare --dev`` may change it."""
 
     fault: str
 

@@ -30,7 +30,7 @@ _SAMPLE_CREDIT = "this project; model-written and model-labelled"
 
 @dataclass(frozen=True)
 class Corpus:
-    """``read`` takes the folder of ``pins``, which lies at ``mirror_path`` in both a mirror and the cache.
+    """A named corpus. ``read`` takes the folder of ``pins``, at ``mirror_path`` in a mirror or cache.
 
     ``guidelines`` is set for corpora of one language that annotate it in different ways.
     """
@@ -391,7 +391,7 @@ def explain_unknown(name: str) -> str:
 def fetch(
     corpus: Corpus, mirror: Path | None = None, root: Path | None = None, announce: bool = False
 ) -> Path:
-    """The folder of the corpus's checked files under ``root``, which is the cache by default.
+    """Download and verify the corpus under ``root``, by default the cache, and return its folder.
 
     Its terms are logged when a file is new, and always with ``announce``.
     """

@@ -1,10 +1,10 @@
-"""Telling the header row of a table of pairs from a pair."""
+"""Detect the header row of a table of sentence pairs."""
 
 import re
 
 from fairseq_amr.errors import InputError
 
-# Words that mean the same stand together, since "English", "Englisch" is a pair and not a header.
+# Synonyms are grouped, because a row such as "English", "Englisch" is a pair and not a header.
 _SYNONYMS = """
 source src input quelle | target tgt trg output translation reference ref ziel übersetzung traduction
 sentence sentences sent snt satz | text texts texte | original | language lang | column col
@@ -24,7 +24,7 @@ _WORD = re.compile(r"[^\W\d_]+|\d")
 
 
 def is_header(line: str, where: str) -> bool:
-    """Whether the first two cells are different column names, such as ``src_text`` or ``English``."""
+    """Return whether the first two cells are different column names, such as ``src_text`` or ``English``."""
     first, second, *_ = (_meanings(cell.strip(' #"')) for cell in f"{line}\t".split("\t"))
     if "target" in first and second & {"source", "sentence"} and "target" not in second:
         raise InputError("the header puts the target first; the sentence must be in column 1", where)
@@ -32,7 +32,7 @@ def is_header(line: str, where: str) -> bool:
 
 
 def _meanings(cell: str) -> set[str]:
-    """Return none unless every word is one that column names use."""
+    """Return the canonical forms of the cell's words, or nothing unless all are column names."""
     words = _WORD.findall(_REGION.sub("", cell).lower()) if _NAME.fullmatch(cell) else []
     if all(len(word) == 1 for word in words) or not all(w in _MEANING or w.isdigit() for w in words):
         return set()

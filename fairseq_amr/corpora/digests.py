@@ -1,4 +1,4 @@
-"""Digests of the sentences that a model was trained on, so that no dev split takes them for new."""
+"""Hashes of the sentences that a model was trained on, to detect their overlap with dev and test."""
 
 import hashlib
 from collections.abc import Collection

@@ -26,7 +26,7 @@ _QALD_DEV_GRAPHS = 50
 
 
 def by_file(reader: Hook, **file_of_split: str) -> Hook:
-    """A hook for a folder that has one file for each split."""
+    """Make a hook for a folder that has one file for each split."""
 
     def read(folder: Path) -> Iterator[Example]:
         for split, name in file_of_split.items():
@@ -79,7 +79,7 @@ def ntrex(folder: Path, translation: str) -> Iterator[Example]:
 
 
 def gutenberg(folder: Path) -> Iterator[Example]:
-    """These books join many clauses with semicolons, so each of those counts as a sentence."""
+    """Yield the books' sentences, split at semicolons too because they join many clauses."""
     for pin in pins.GUTENBERG:
         lines = ((where, f"{text}\n") for where, text in read_lines(folder / pin.name))
         from_start = dropwhile(lambda line: not line[1].startswith("*** START"), lines)
@@ -89,7 +89,7 @@ def gutenberg(folder: Path) -> Iterator[Example]:
 
 
 def wikisplit(folder: Path) -> Iterator[Example]:
-    """The two shorter sentences that an editor made of each long one."""
+    """Yield the two shorter sentences that an editor made of each long one."""
     for example in read_tsv(folder / "tune.tsv"):
         yield from (Example(sentence, "") for sentence in str(example.target).split(" <::::> "))
 

@@ -15,7 +15,7 @@ _FORMAT_VERSION = 1
 
 @dataclass(frozen=True)
 class Job:
-    """``digest`` covers the sentences and the model, so that the parts of two jobs are never mixed."""
+    """A sharded job. ``digest`` covers the sentences and the model, so two jobs never mix parts."""
 
     digest: str
     parts: int
@@ -71,23 +71,23 @@ def has_checksum(part: Path) -> bool:
 
 
 def intact_text(part: Path) -> str | None:
-    """The text of ``part``, or None if that is not what was recorded under its name."""
+    """Return the text of ``part``, or None if it does not match its checksum."""
     text = _text(part)
     return text if _checksum_file(part).read_bytes().split() == _checksum_line(part, text).split() else None
 
 
 def _checksum_file(part: Path) -> Path:
-    """Each part has its own, so that no two jobs write to one file."""
+    """Return the part's own checksum file, so that no two jobs write to one file."""
     return part.with_name(f".{part.name}.sha256")
 
 
 def _checksum_line(part: Path, text: str) -> bytes:
-    """As `sha256sum` writes it."""
+    """Format a checksum as `sha256sum` does."""
     return f"{hashlib.sha256(text.encode()).hexdigest()}  {part.name}\n".encode()
 
 
 def _text(part: Path) -> str:
-    """A byte-order mark or other line ends, which a copy between machines may bring, are no damage."""
+    """Read a part, ignoring the byte-order mark or line ends that a copy between machines may add."""
     return part.read_text("utf-8-sig", "replace")
 
 

@@ -15,7 +15,7 @@ _NTREX = f"{_RAW}/MicrosoftTranslator/NTREX/8561f6a622db9edad1217683e5c83daefd8b
 
 
 def _under(folder_url: str, checksums: dict[str, str]) -> tuple[PinnedFile, ...]:
-    """Pins for paths below a URL, each named by its last part."""
+    """Make pins for paths below a URL, each named by its last part."""
     return tuple(
         PinnedFile(path.rpartition("/")[2], f"{folder_url}/{path}", sha256)
         for path, sha256 in checksums.items()

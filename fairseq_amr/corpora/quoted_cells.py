@@ -1,4 +1,4 @@
-"""Telling the quotes that a spreadsheet put round the cells of a TSV file from those of its text."""
+"""Tell the quotes that a spreadsheet added to TSV cells from those that belong to the text."""
 
 import re
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ def unquoted(cell: str) -> str:
 
 
 def has_added_quotes(lines: Iterable[str]) -> bool:
-    """Whether the quotes follow a spreadsheet's rules throughout, which those of plain text do not.
+    """Return whether the quotes follow a spreadsheet's rules throughout, which those of plain text do not.
 
     A spreadsheet quotes each cell that holds a quote, which it doubles. It may also quote all text, or all
     cells with a comma.

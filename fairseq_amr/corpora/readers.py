@@ -29,7 +29,7 @@ _ATTRIBUTION = re.compile(r"CC[- ]?(?:BY|0)\b", re.IGNORECASE)
 
 
 def read_penman(path: Path, keep_bad: bool = False) -> Iterator[Example]:
-    """A file of training graphs, or a folder, whose files or subfolders may be named for splits.
+    """Read a file of training graphs, or a folder, whose files or subfolders may be named for splits.
 
     With ``keep_bad``, a bad graph is a ``BadExample``. Otherwise one error lists them all.
     """
@@ -71,7 +71,7 @@ def read_parallel(path: Path, targets: Path) -> Iterator[Example]:
 
 
 def read_text(path: Path) -> Iterator[Example]:
-    """Sentences without targets."""
+    """Read sentences without targets."""
     sentences = read_sentences(checked_file(path), way_out="give plain sentences alone")
     return _from_each([path], lambda file: _text_examples(file, sentences))
 
@@ -133,7 +133,7 @@ def _tree_example(tree: trees.Constituent, split: str) -> Example:
 
 
 def _extent(path: Path) -> tuple[int, int]:
-    """The number of lines, and the number of the last one that is not blank."""
+    """Return the number of lines, and the number of the last one that is not blank."""
     count = last_filled = 0
     for count, (_, line) in enumerate(read_lines(path), 1):
         if line.strip():

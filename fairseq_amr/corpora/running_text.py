@@ -1,4 +1,4 @@
-"""Running text to sentences that remember where they stood."""
+"""Split running text into sentences, with their character offsets."""
 
 import re
 from collections import deque
@@ -22,7 +22,7 @@ _MARGIN = 20_000
 def split_sentences(
     lines: Iterable[tuple[str, str]], language: str, longest_enclosure: int = _LONG_SENTENCE
 ) -> Iterator[Sentence]:
-    """Each line comes with its line end. A blank one ends a sentence, and other line ends count as spaces.
+    """Split lines, given with their line ends, into sentences. Only a blank line forces a break.
 
     A sentence of more than ``longest_enclosure`` characters is split inside its quotes and brackets too.
     """
@@ -58,7 +58,7 @@ class _Pending:
         return self._take(text, [*(end for end, _ in self._ends(text)), len(text)])
 
     def take_window(self) -> list[Sentence]:
-        """The sentences up to the last end before the margin, which is outside quotes if one is."""
+        """Take the sentences up to the last end before the margin, preferring an end outside quotes."""
         text, limit = "".join(self._pieces), _WINDOW - _MARGIN
         ends = [(end, is_enclosed) for end, is_enclosed in self._ends(text[:_WINDOW]) if 0 < end <= limit]
         # Text with no end at all is far too long for any model, and is cut at a space.
@@ -68,7 +68,7 @@ class _Pending:
 
     def _take(self, text: str, ends: list[int]) -> list[Sentence]:
         sentences = []
-        # Cutting the text at the ends, rather than taking the library's sentences, can lose none of it.
+        # Cutting at the offsets, instead of taking the library's sentences, cannot lose any text.
         for start, end in pairwise([0, *ends]):
             if sentence := text[start:end].strip():
                 start = self._offset + text.index(sentence, start)

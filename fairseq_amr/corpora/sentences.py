@@ -20,7 +20,7 @@ _AS_TEXT = "add --input-format text to parse the lines as they stand"
 
 @dataclass(frozen=True)
 class Sentence:
-    """``tokens`` are those that the input gave, if it did."""
+    """One input sentence. ``tokens`` is empty unless the input was tokenised."""
 
     text: str
     where: str
@@ -43,7 +43,7 @@ def read_sentences(
 def format_and_lines(
     path: str | Path, input_format: str | None, way_out: str = _AS_TEXT
 ) -> tuple[str, Iterator[tuple[str, str]]]:
-    """Unless ``input_format`` says which, a file is PENMAN if it opens with a graph under its sentence."""
+    """Return the format and the lines. By default, a file that opens with a graph is PENMAN."""
     lines = read_lines(path)
     opening = []
     for where, text in itertools.islice(lines, _MAX_HEADER_LINES):
@@ -84,7 +84,7 @@ def _opens_with_graph(opening: list[tuple[str, str]], way_out: str) -> bool:
 
 
 def _from_graphs(lines: Iterator[tuple[str, str]]) -> Iterator[Sentence]:
-    """A malformed graph does no harm, but text in a graph's place may be a sentence that would be lost."""
+    """Yield each graph's sentence. Text in a graph's place is an error, as it may be a lost sentence."""
     faults: list[object] = []
     for graph in scan_graphs(lines):
         if isinstance(graph, BadGraph) and graph.is_text:

@@ -1,4 +1,4 @@
-"""From a SOURCE on the command line to its examples."""
+"""Resolve a SOURCE on the command line to its examples."""
 
 import os
 from collections.abc import Iterator

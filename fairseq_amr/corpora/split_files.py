@@ -1,4 +1,4 @@
-"""The files that a path names, each with the split that its own name or its folder's shows."""
+"""List the files that a path names, each with the split that its name or its folder's shows."""
 
 import logging
 import re
@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 _SPLIT_WORD = re.compile(
     r"(?<![a-z])(?:(train)(?:ing)?|(test)(?:ing)?|dev(?:el(?:opment)?)?|val(?:id(?:ation)?)?)(?:set)?(?![a-z])"
 )
-# A name such as license-plates.amr shows data.
+# Matches notes such as README, but not data such as license-plates.amr.
 _NOTES = re.compile(r"(?:readme|licen[cs]e)(?!.*\.(?:amr|penman|trees?|ptb|mrg)\b)|.*\.md$", re.IGNORECASE)
 
 
@@ -76,7 +76,7 @@ def _without_other_folders(folder: Path, entries: list[Path], splits: dict[Path,
 
 
 def split_named(entry: Path) -> str | None:
-    """The split that is a word of the name, if any."""
+    """Return the split that is a word of the name, if any."""
     splits = {word[1] or word[2] or "dev" for word in _SPLIT_WORD.finditer(entry.name.lower())}
     if len(splits) > 1:
         raise InputError(f"its name shows several splits ({', '.join(sorted(splits))}); rename it", entry)

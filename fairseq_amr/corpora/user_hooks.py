@@ -91,7 +91,7 @@ def _line(text: object, what: str, where: str) -> str:
 
 
 def _graph(tree: penman.Tree, where: str) -> penman.Tree:
-    """The tree as it would be read from a file, so that it meets the same checks."""
+    """Format the tree and read it back, so that it passes the same checks as one from a file."""
     try:
         text = penman.format(penman.Tree(tree.node), indent=None)
     except RecursionError as error:

@@ -57,7 +57,7 @@ def _pairs(split: str, english: Path, other: Path) -> Iterator[Example]:
 
 
 def _lines(path: Path) -> Iterator[str]:
-    """These crawls have carriage returns inside sentences, so only LF ends a line."""
+    """Yield the lines, split at LF only, because these crawls have CR inside sentences."""
     damaged = 0
     with open_input(path, "rt", encoding="utf-8-sig", errors="replace", newline="\n") as stream:
         for line in stream:

@@ -12,6 +12,6 @@ __all__ = ["graph_svg"]
 
 
 def graph_svg(graph: penman.Tree | penman.Graph | Graph) -> str:
-    """One ``<svg>`` element with no script, style sheet or ids. A graph past the limits is an InputError."""
+    """Draw one ``<svg>`` with no script, style sheet or ids. An oversized graph is an InputError."""
     (layout,) = arrange([ucca_diagram(graph) if isinstance(graph, Graph) else amr_diagram(graph)])
     return picture(layout)

@@ -17,7 +17,7 @@ TOP: Branch = ("", -1)
 def amr_diagram(
     graph: penman.Tree | penman.Graph, where: str | None = None, differing: Collection[Branch] = ()
 ) -> Diagram:
-    """Edges run as they are written, so inverted roles keep their -of."""
+    """Make a diagram whose edges run as they are written, so inverse roles keep their -of."""
     tree = penman.configure(graph, model=amr_model) if isinstance(graph, penman.Graph) else graph
     tokens = tree.metadata.get("tok", "").split()
     diagram = Diagram(tree.metadata.get("snt", " ".join(tokens)))
@@ -49,7 +49,7 @@ def amr_diagram(
 
 
 def _split(label: str, tokens: list[str]) -> tuple[str, str]:
-    """A label without its alignment mark, and the tokens that the mark points to."""
+    """Return a label without its alignment mark, and the tokens that the mark points to."""
     if label.endswith('"') or "~" not in label:
         return label, ""
     bare, _, mark = label.rpartition("~")

@@ -21,7 +21,7 @@ from fairseq_amr.ucca.graph import Graph
 
 
 def compared_figures(gold_path: str, path: str, rules: Rules) -> tuple[list[Figure], str]:
-    """The figures and the scorer's signature. Graphs are drawn as they are scored, such as without links."""
+    """Return the figures and the scorer's signature. Graphs are drawn as they are scored."""
     if gold_path == path == STANDARD_STREAM:
         raise InputError("only one of the files can be standard input")
     files = drawable(read_graphs(gold_path)), read_graphs(path)

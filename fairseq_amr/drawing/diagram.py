@@ -1,4 +1,4 @@
-"""What a picture shows, in either formalism, before anything has a place."""
+"""The nodes and edges of an AMR or UCCA picture, before layout."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -19,7 +19,7 @@ EdgeKind = Literal["primary", "reentrant", "remote", "linkage"]
 
 @dataclass(frozen=True)
 class Node:
-    """``words`` stand below the label, and ``hint`` shows under the pointer."""
+    """A node. ``words`` are shown below the label, and ``hint`` is its tooltip."""
 
     kind: NodeKind
     label: str = ""
@@ -46,7 +46,7 @@ class Diagram:
     edges: list[Edge] = field(default_factory=list)
 
     def checked(self, where: str | None) -> "Diagram":
-        """Layout time grows steeply with edges that cross the tree or pass many levels."""
+        """Refuse a diagram that is too large, as layout time grows steeply with its size and depth."""
         _check(len(self.nodes), MAX_NODES, "nodes", where)
         cross_edges = sum(edge.kind != "primary" for edge in self.edges)
         _check(cross_edges, MAX_CROSS_EDGES, "re-entrant, remote or linkage edges", where)
@@ -56,7 +56,7 @@ class Diagram:
         return self
 
     def upward(self) -> list[bool]:
-        """Which edges must point back up, so that no cycle is left and the tree keeps its direction."""
+        """Return which edges must point upwards, so that the layout has no cycle."""
         children = defaultdict(list)
         for edge in self.edges:
             if edge.kind == "primary":

@@ -15,7 +15,7 @@ from fairseq_amr.ucca.graph import PUNCTUATION, Graph
 
 
 def amr_differences(gold: penman.Tree, predicted: penman.Tree) -> tuple[set[Branch], set[Branch], Counts]:
-    """Those of the gold graph, those of the predicted one, and the counts of triples."""
+    """Return the unmatched branches of the gold and predicted graphs, and the counts of triples."""
     ours, theirs = triples_of(gold), triples_of(predicted)
     partners = match(ours, theirs, EXACT).partners
     # A predicted node takes its gold partner's number, or one that no gold node has.
@@ -30,7 +30,7 @@ def amr_differences(gold: penman.Tree, predicted: penman.Tree) -> tuple[set[Bran
 
 
 def _triples(tree: penman.Tree, renumbered: Mapping[int, int]) -> Iterator[tuple[Branch, Hashable]]:
-    """Each branch with its triple. The scorer reads the branch alone, so its rules for labels hold here."""
+    """Yield each branch with its triple, normalised by the scorer's own rules."""
     numbers = {variable: renumbered[node] for node, (variable, _) in enumerate(tree.nodes())}
     yield TOP, ("top", renumbered[0])
     for variable, branches in tree.nodes():
@@ -46,14 +46,14 @@ def _triples(tree: penman.Tree, renumbered: Mapping[int, int]) -> Iterator[tuple
 
 
 def ucca_differences(gold: Graph, predicted: Graph) -> tuple[set[Arc], set[Arc]]:
-    """The scorer rewrites both graphs, so its items are traced back to the edges by the words below them."""
+    """Return each graph's unmatched edges, traced by their yields because the scorer rewrites graphs."""
     ours, theirs, lifted = scored_edges(gold, predicted)
     return _unmatched(gold, ours, theirs, lifted), _unmatched(predicted, theirs, ours, lifted)
 
 
 def _unmatched(graph: Graph, ours: ScoredEdges, theirs: ScoredEdges, lifted: int) -> set[Arc]:
     def core(words: int) -> int:
-        """Function words that were moved to the root count only in units that hold nothing else."""
+        """Drop the function words that were moved to the root, unless no other word is left."""
         return words & ~lifted or words
 
     def wrong(items: Items, others: Items) -> set[int]:

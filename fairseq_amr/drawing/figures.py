@@ -26,7 +26,7 @@ BadGraph = penman_io.BadGraph | bad_graphs.BadGraph
 
 @dataclass(frozen=True)
 class Figure:
-    """``notes`` are the status and the scores, or the fault of a graph that has no diagram."""
+    """One sentence's diagrams. ``notes`` has the status and scores, or why it was not drawn."""
 
     id: str | None
     diagrams: list[Diagram]
@@ -55,7 +55,7 @@ def read_graphs(path: str) -> list[Entry | Graph | BadGraph]:
 
 
 def drawable(graphs: list[Entry | Graph | BadGraph]) -> list[Entry | Graph | BadGraph]:
-    """The graphs, if any of them is good."""
+    """Return the graphs, or raise an error if all are bad."""
     faults = [fault_of(graph) for graph in graphs if isinstance(graph, BadGraph)]
     if len(faults) == len(graphs):
         raise penman_io.error_listing(faults)
@@ -63,7 +63,7 @@ def drawable(graphs: list[Entry | Graph | BadGraph]) -> list[Entry | Graph | Bad
 
 
 def undrawn(graph: BadGraph) -> Figure:
-    """A bad graph keeps its place on the page, so that the others keep their numbers."""
+    """Make a placeholder for a bad graph, so that the others keep their numbers."""
     logger.warning("warning: %s; not drawn", fault_of(graph))
     return Figure(graph.id, [], [f"not drawn: {fault_of(graph)}"])
 
@@ -82,7 +82,7 @@ def diagram_of(graph: Entry | Graph) -> Diagram:
 
 
 def _either_formalism(path: str) -> Iterator[Entry | Graph | BadGraph]:
-    """The name shows the format. Where it shows none, MRP is told from PENMAN by its opening brace."""
+    """Read AMR or UCCA graphs. If the name shows no format, an opening brace means MRP."""
     if storage.format_of(path):
         return storage.read_entries(path)
     lines = read_lines(path)

@@ -1,4 +1,4 @@
-"""Placing a diagram with Graphviz's dot, which is given numbers and sizes, and never any text."""
+"""Lay out a diagram with Graphviz's dot, which is given only numbers and sizes, and never any text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ class Layout:
 
 
 def arrange(diagrams: Sequence[Diagram]) -> list[Layout]:
-    """All run downwards, or all to the right if one is too wide for a page and that makes it narrower."""
+    """Lay out all diagrams downwards, or all to the right if that helps a wide one fit the page."""
 
     def widest(layouts: list[Layout]) -> float:
         return max(layout.width for layout in layouts)
@@ -118,6 +118,6 @@ def _box(node: Any, height: float) -> Box:
 
 
 def _points(item: Any, height: float) -> list[Point]:
-    """Graphviz's y grows upwards, and SVG's downwards."""
+    """Read an item's points, flipping y because it grows upwards in Graphviz and downwards in SVG."""
     pairs = (point.split(",") for point in item.attr["pos"].split())
     return [(float(x), height - float(y)) for x, y in pairs]

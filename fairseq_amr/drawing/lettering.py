@@ -23,7 +23,7 @@ def width(label: str, size: int) -> float:
 
 
 def _ems(character: str) -> float:
-    """Roughly Helvetica's widths."""
+    """Estimate a character's width in ems, from Helvetica."""
     if unicodedata.combining(character):
         return 0
     if unicodedata.east_asian_width(character) in "WF" or character in "mwMW@%…—≠":

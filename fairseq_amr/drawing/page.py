@@ -30,7 +30,7 @@ _KEY = {
 
 
 def page(title: str, figures: Sequence[Figure], signature: str = "") -> Iterator[str]:
-    """The page in pieces, each of which is laid out when it is asked for."""
+    """Yield the page in pieces, laying out each figure only when it is reached."""
     kinds = {edge.kind for figure in figures for diagram in figure.diagrams for edge in diagram.edges}
     key = [text for kind, text in _KEY.items() if kind in kinds]
     if any(len(figure.diagrams) > 1 for figure in figures):

@@ -10,7 +10,7 @@ Arc = tuple[int, ucca.Edge]
 
 
 def ucca_diagram(graph: ucca.Graph, differing: Collection[Arc] = ()) -> Diagram:
-    """A unit that is one token is drawn as that token, as in the UCCA papers."""
+    """Make a diagram. A unit of one token is drawn as that token, as in the UCCA papers."""
     diagram = Diagram(graph.text or " ".join(graph.words))
     for position, word in enumerate(graph.words):
         diagram.nodes["token", position] = Node("token", word, hint=f"token {position + 1}")

@@ -1,4 +1,4 @@
-"""Labelling sentences, less those on which the labeller fails."""
+"""Label sentences with a parser, leaving out those on which it fails."""
 
 import hashlib
 import logging
@@ -39,7 +39,7 @@ def tree_labeller(identity: str, parser: TreeParser) -> Labeller:
 
 
 def label(sentences: Selection, labeller: Labeller, shard: tuple[int, int], folder: Path | None) -> None:
-    """Without a ``folder``, the parts go to standard output."""
+    """Label one shard of the sentences into ``folder``, or without one to standard output."""
     digest = hashlib.sha256(f"{sentences.digest} {labeller.identity}".encode()).hexdigest()
     sizes = part_sizes(len(sentences), _PART_SIZE)
     job, failed = Job(digest, len(sizes), labeller.suffix), 0

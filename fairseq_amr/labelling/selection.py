@@ -18,7 +18,7 @@ MAX_WORDS = 250
 
 
 class Selection:
-    """Each distinct training sentence, less the dev and test sentences of the source and of ``excluded``."""
+    """The distinct training sentences, except dev and test sentences of the source or ``excluded``."""
 
     def __init__(
         self, read: Callable[[], Iterable[Example]], excluded: Iterable[Iterable[Example]], most: int | None
@@ -61,7 +61,7 @@ class Selection:
 
 
 def _hashes(examples: Iterable[Example]) -> dict[str, array]:
-    """Of each split's sentences."""
+    """Return the hashes of each split's sentences."""
     hashes: dict[str, array] = defaultdict(lambda: array("Q"))
     for example in examples:
         digest = hashlib.sha256(sentence_key(example.sentence).encode()).digest()

@@ -20,7 +20,7 @@ _Result = TypeVar("_Result")
 
 @dataclass(frozen=True)
 class Work(Generic[_Sentence, _Result]):
-    """``done`` names it in messages, as in "parsed". ``write`` gets None for standard output.
+    """The callbacks of a sharded job. ``done`` is its verb in messages; a path of None is stdout.
 
     ``text`` gives the text of a sentence, and ``read_texts`` those of the results in a file.
     """
@@ -44,7 +44,7 @@ def run_shard(
     shard: tuple[int, int],
     folder: Path | None,
 ) -> tuple[int, int]:
-    """Of N shards, each takes every Nth part. Gives the sentences of this run, and those of earlier ones.
+    """Process every Nth part. Return the numbers of sentences done now and in earlier runs.
 
     A part that an earlier run wrote is kept, unless it is damaged.
     """
@@ -80,7 +80,7 @@ def _is_intact(file: Path) -> bool:
 
 
 def _make_part(work: Work[_Sentence, _Result], sentences: list[_Sentence], job: Job, file: Path) -> bool:
-    """Give ``file`` its results and checksum, and say whether the sentences had to be worked through."""
+    """Write a part and its checksum. Return False if an earlier run's part could be kept."""
     if file.exists():
         # A run may have been killed between writing a part and recording its checksum.
         if _is_intact(file) if has_checksum(file) else _holds(work, sentences, file):
@@ -95,7 +95,7 @@ def _make_part(work: Work[_Sentence, _Result], sentences: list[_Sentence], job: 
 
 
 def _holds(work: Work[_Sentence, _Result], sentences: list[_Sentence], file: Path) -> bool:
-    """Whether ``file`` ends as a whole one does, and reads as one result for each sentence, in order."""
+    """Return whether ``file`` is complete, with one result for each sentence in order."""
     ending = "\n\n" if file.suffix == ".amr" else "\n"
     try:
         found = ["".join(text.split()) for text in work.read_texts(file)]

@@ -1,4 +1,4 @@
-"""A frozen Hugging Face encoder's last layers, for each word of sentences of any length."""
+"""Compute a frozen Hugging Face encoder's last layers for each word, in sentences of any length."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -31,20 +31,20 @@ class Bert:
         self._window = min(config.max_position_embeddings - 2, _MAX_POSITIONS) - 2
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[torch.Tensor]:
-        """Words x layers x width for each sentence, in half precision. A word is its first subword."""
+        """Return words x layers x width in fp16 for each sentence, from each word's first subword."""
         subwords = [self._subwords(words) for words in sentences]
         states = self.subword_states([ids for ids, _ in subwords])
         return [own[firsts] for own, (_, firsts) in zip(states, subwords, strict=True)]
 
     def row_count(self, words: Sequence[str]) -> int:
-        """The length of what a call gives for this sentence."""
+        """Return the number of rows that a call gives for this sentence."""
         return len(words)
 
     def subword_states(self, sentences: Sequence[Sequence[int]]) -> list[torch.Tensor]:
         return [states[1:-1] for states in self.framed_states(sentences)]
 
     def framed_states(self, sentences: Sequence[Sequence[int]]) -> list[torch.Tensor]:
-        """With those of the special token at each end."""
+        """Return the states of each sentence's subwords and of the special token at each end."""
         windows = [(n, start) for n, ids in enumerate(sentences) for start in self._starts(len(ids))]
         windows.sort(key=lambda window: -len(sentences[window[0]]))
         states = [torch.zeros(len(ids) + 2, self.layers, self.width, dtype=torch.half) for ids in sentences]
@@ -65,7 +65,7 @@ class Bert:
         return range(0, max(length - self._window, 0) + step, step) if length else range(0)
 
     def _subwords(self, words: Sequence[str]) -> tuple[list[int], list[int]]:
-        """The sentence's subwords, and the position of each word's first."""
+        """Return the sentence's subwords, and the position of each word's first."""
         ids: list[int] = []
         firsts = []
         spaced = [f" {word}" for word in words]

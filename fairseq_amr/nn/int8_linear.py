@@ -18,7 +18,7 @@ _NEGLIGIBLE = 2**-11
 
 
 class Int8Linear(nn.Linear):
-    """``is_output`` says that the layer gives logits, most of whose gradients can be skipped."""
+    """A linear layer that trains in int8. An ``is_output`` layer skips negligible logit gradients."""
 
     is_output = False
 
@@ -58,7 +58,7 @@ class _Product(torch.autograd.Function):
 
 @cache
 def _fused(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Run one operation at a time, the rounding would cost more than the products save."""
+    """Compile ``function``, since unfused quantisation would cost more than int8 products save."""
     return torch.compile(function, dynamic=True)
 
 

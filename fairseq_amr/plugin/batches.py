@@ -1,4 +1,4 @@
-"""Batches of like length, served to fairseq in a fixed order."""
+"""Batch sentences of similar length, and serve the batches to fairseq in a fixed order."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +19,7 @@ class BatchLimits:
 def epoch_iterator(
     dataset: FairseqDataset, batches: list[np.ndarray], seed: int, epoch: int, options: dict[str, Any]
 ) -> iterators.EpochBatchIterator:
-    """Keeps the order of ``batches``. ``options`` are those that fairseq gave ``get_batch_iterator``."""
+    """Iterate over ``batches`` in order. ``options`` are those of ``get_batch_iterator``."""
     return iterators.EpochBatchIterator(
         dataset,
         dataset.collater,
@@ -36,7 +36,7 @@ def epoch_iterator(
 
 
 def batched(sizes: np.ndarray, rows: np.ndarray, limits: BatchLimits) -> list[np.ndarray]:
-    """``rows`` in batches of like length. ``sizes`` has a column for each side."""
+    """Group ``rows`` into batches of similar length. ``sizes`` has a column for each side."""
     # fairseq refuses a pair that is longer than a whole batch; here it makes a batch of its own.
     tokens = sizes.max(axis=1).clip(max=limits.tokens or np.iinfo(np.int32).max).astype(np.int64)
     rows = rows[np.lexsort((sizes[rows, 0], tokens[rows]))]

@@ -24,7 +24,7 @@ _TASKS = {"amr": "tagged_seq2seq or amr_mtl", "ucca": "ucca"}
 
 @dataclass(frozen=True)
 class Provenance:
-    """What an AMR checkpoint was trained on. ``sentences`` has digests, its earlier trainings' too."""
+    """What an AMR checkpoint was trained on. ``sentences`` has digests, from earlier runs too."""
 
     vocabulary: str
     scheme: str
@@ -87,7 +87,7 @@ class UccaProvenance:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """``run`` is the same for the checkpoints of one training run."""
+    """A loaded checkpoint. ``run`` is the same for all checkpoints of one training run."""
 
     weights: dict[str, torch.Tensor]
     model_settings: dict[str, Any]

@@ -28,7 +28,7 @@ _DEFAULT_LENGTH_LIMIT = 0, 200
 
 
 class _AtomicCopies(PathManager):
-    """fairseq copies a new checkpoint over the best and the last in place, so a kill could ruin them."""
+    """Copy checkpoints atomically. fairseq overwrites them in place, so a kill could ruin them."""
 
     @staticmethod
     def copy(src_path: str, dst_path: str, overwrite: bool = False) -> bool:
@@ -47,7 +47,7 @@ torch.serialization.add_safe_globals([argparse.Namespace])
 
 @contextmanager
 def exit_on_bad_input() -> Iterator[None]:
-    """fairseq's commands catch nothing, so only an exit spares the user a traceback."""
+    """Turn an InputError into an exit, because fairseq's commands would show a traceback."""
     try:
         yield
     except InputError as error:
@@ -55,17 +55,17 @@ def exit_on_bad_input() -> Iterator[None]:
 
 
 def load_checkpoint_on_every_worker(task_cfg: Any) -> None:
-    """Otherwise one worker sends the others a pickle of fairseq's classes, which the safe loader refuses."""
+    """Have each worker read the checkpoint, as the safe loader refuses the pickle that one would send."""
     task_cfg._get_root().checkpoint.load_checkpoint_on_all_dp_ranks = True
 
 
 def set_finetune_from_model(task_cfg: Any, path: str) -> None:
-    """fairseq fine-tunes only from a checkpoint file, so a task that is given a folder points it to one."""
+    """Point --finetune-from-model to a checkpoint file, because fairseq cannot start from a folder."""
     task_cfg._get_root().checkpoint.finetune_from_model = task_cfg.finetune_from_model = path
 
 
 def keep_weights_apart(task_cfg: Any, optimizer: str) -> None:
-    """fairseq's --fp16 would hand ``optimizer`` one flat vector, in which it finds no matrices."""
+    """Stop --fp16 from flattening the weights into one vector, as ``optimizer`` needs matrices."""
     cfg = task_cfg._get_root()
     if getattr(cfg.get("optimizer"), "_name", None) == optimizer:
         cfg.common.fp16_no_flatten_grads = True
@@ -74,7 +74,7 @@ def keep_weights_apart(task_cfg: Any, optimizer: str) -> None:
 def dataset_purpose(
     is_training_split: bool, task_cfg: Any, options: Mapping[str, Any]
 ) -> Literal["generate", "train", "validate"]:
-    """fairseq does not tell ``load_dataset`` which command is running, but its arguments show that.
+    """Infer which command called ``load_dataset`` from its arguments, since fairseq does not say.
 
     Only fairseq-generate gives no ``epoch``, and only fairseq-train gives no ``task_cfg``.
     """
@@ -100,7 +100,7 @@ def settings_of(cfg: Any) -> dict[str, Any]:
 def batch_all_by_size(
     rows: np.ndarray, tokens: np.ndarray, max_tokens: int | None, max_sentences: int | None, multiple: int
 ) -> list[np.ndarray]:
-    """fairseq drops a last batch whose size is not a ``multiple``, which would silently lose sentences."""
+    """Batch by size and keep the last batch, which fairseq drops unless its size is a ``multiple``."""
     batches = data_utils.batch_by_size(
         rows, tokens.__getitem__, tokens[rows], max_tokens, max_sentences, multiple
     )
@@ -109,7 +109,7 @@ def batch_all_by_size(
 
 
 def keep_own_weights(model: torch.nn.Module, keeps: Callable[[str], bool]) -> None:
-    """fairseq loads all of a checkpoint or none, so the weights that the model ``keeps`` are swapped in."""
+    """Keep the weights that ``keeps`` selects through the next load, as fairseq loads all or none."""
 
     def swap_in(module: torch.nn.Module, loaded: dict[str, torch.Tensor], *_: object) -> None:
         loaded.update({name: own for name, own in module.state_dict().items() if keeps(name)})
@@ -124,7 +124,7 @@ class _QuickDropout(FairseqDropout):
 
 
 def use_quick_dropout(model: torch.nn.Module) -> None:
-    """fairseq draws dropout with torch's sampler, which is slow on a CPU, so its layers are replaced."""
+    """Replace fairseq's dropout layers, because torch's sampler is slow on a CPU."""
     for parent in list(model.modules()):
         for name, child in parent.named_children():
             if type(child) is FairseqDropout:
@@ -132,7 +132,7 @@ def use_quick_dropout(model: torch.nn.Module) -> None:
 
 
 def use_int8_products(model: Any) -> None:
-    """fairseq has no choice of linear layer, so those of a built Transformer change their class."""
+    """Change the class of a built Transformer's linear layers, since fairseq offers no choice."""
     for module in model.modules():
         if type(module) is torch.nn.Linear:
             module.__class__ = Int8Linear
@@ -143,7 +143,7 @@ def use_int8_products(model: Any) -> None:
 
 
 def replace_default_length_limit(generator: Any, ratio: float, margin: int) -> None:
-    """fairseq's default would cut off long graphs, and a task cannot see whether the user set the flags."""
+    """Raise fairseq's default length limit, which would cut off long graphs. Other values stay."""
     if isinstance(generator, SequenceGenerator) and (
         (generator.max_len_a, generator.max_len_b) == _DEFAULT_LENGTH_LIMIT
     ):
@@ -151,12 +151,12 @@ def replace_default_length_limit(generator: Any, ratio: float, margin: int) -> N
 
 
 def length_limit(generator: SequenceGenerator, source_length: int) -> int:
-    """fairseq does not tell a search how many tokens it may write, so its formula is repeated here."""
+    """Compute the output length limit by fairseq's formula, since a search is not told it."""
     return min(int(generator.max_len_a * source_length + generator.max_len_b), generator.max_len - 1)
 
 
 def replace_beam_search(generator: Any, make_search: Callable[[SequenceGenerator], BeamSearch]) -> None:
-    """fairseq has no hook for a mask over the vocabulary, so a built generator gets another search."""
+    """Swap a built generator's search, because fairseq has no hook for masking the vocabulary."""
     if not isinstance(generator, SequenceGenerator) or type(generator.search) is not BeamSearch:
         raise InputError("--well-formed needs the plain beam search, without sampling or diverse beams")
     generator.search = make_search(generator)

@@ -1,4 +1,4 @@
-"""Checkpoints to a model folder."""
+"""Export checkpoints to a model folder."""
 
 import logging
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ _LANGUAGE_EMBEDDING = "embedder.parts.languages.weight"
 def export(
     paths: Sequence[Path], data: Path | None, output: Path, precision: Precision, language: str = ""
 ) -> None:
-    """Several checkpoints of one model are averaged."""
+    """Write a model folder, averaging the checkpoints if there are several."""
     checkpoint = _averaged(paths)
     if data is None and not checkpoint.data_path.is_dir():
         raise InputError(
@@ -101,7 +101,7 @@ def _averaged(paths: Sequence[Path]) -> Checkpoint:
 
 
 def _joined(first: Provenance, other: Provenance) -> Provenance:
-    """The sentences and tasks of both, each task with its larger limit on length."""
+    """Merge the sentences and tasks of both, keeping each task's larger length limit."""
     tasks = {task.name: task for task in first.tasks}
     for task in other.tasks:
         tasks[task.name] = max(tasks.get(task.name, task), task, key=lambda own: own.length_ratio)

@@ -16,7 +16,7 @@ def total(logs: list[Log], key: str) -> float:
 
 
 def counts_log(metric: str, counts: Counts) -> Log:
-    """fairseq does not print a key that starts with an underscore."""
+    """Return the counts as log entries. Their leading underscore stops fairseq from printing them."""
     return {f"_{metric}_{name}": count for name, count in asdict(counts).items()}
 
 

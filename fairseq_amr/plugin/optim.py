@@ -53,7 +53,7 @@ class FairseqMuon(FairseqOptimizer):
 
 
 def mark_embeddings(model: torch.nn.Module) -> None:
-    """fairseq hands an optimiser bare parameters, and ``param_group`` is the label that it carries along."""
+    """Tag the embeddings with a ``param_group``, since fairseq gives an optimiser no names."""
     for name, parameter in model.named_parameters():
         if "embed_" in name or "output_projection" in name:
             parameter.param_group = _EMBEDDINGS  # type: ignore[attr-defined]
@@ -83,7 +83,7 @@ class _Muon(torch.optim.AdamW):
         super().step()
 
     def _direction(self, weight: torch.Tensor) -> torch.Tensor:
-        """Nesterov momentum."""
+        """Update the weight's momentum, and return its Nesterov direction."""
         state, gradient = self.state[weight], weight.grad
         assert gradient is not None
         if not state:
@@ -94,7 +94,7 @@ class _Muon(torch.optim.AdamW):
 
 
 def _orthogonalised(matrices: torch.Tensor) -> torch.Tensor:
-    """Each matrix with its singular values brought near 1."""
+    """Orthogonalise each matrix approximately, by Newton-Schulz iteration."""
     if matrices.size(1) > matrices.size(2):
         return _orthogonalised(matrices.mT.contiguous()).mT
     a, b, c = _NEWTON_SCHULZ
@@ -119,7 +119,7 @@ class FusedAdam(FairseqOptimizer):
         if all(weight.dtype == torch.float32 for weight in params):
             self._optimizer = torch.optim.AdamW(params, fused=True, **self.optimizer_config)
         else:
-            # --memory-efficient-fp16. The kernel would keep the moments in half precision, which underflows.
+            # This is --memory-efficient-fp16, where the fused kernel's fp16 moments would underflow.
             self._optimizer = Adam(params, **self.optimizer_config)
 
     @property
@@ -128,5 +128,5 @@ class FusedAdam(FairseqOptimizer):
 
     @property
     def supports_flat_params(self) -> bool:
-        """fairseq's --fp16 asks this."""
+        """Tell fairseq's --fp16 that it may flatten the parameters."""
         return True

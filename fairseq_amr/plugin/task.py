@@ -28,7 +28,7 @@ _LAST = "checkpoint_last.pt"
 
 
 def listed(flag: str) -> list[str]:
-    """The names in a flag such as ``--tasks``, repeats included."""
+    """Split the names in a flag such as ``--tasks``, repeats included."""
     return flag.lower().replace(",", " ").split()
 
 
@@ -85,7 +85,7 @@ class FolderTask(FairseqTask):
         return False
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
-        """fairseq passes ``from_checkpoint`` only if it sees that name, which a decorator would hide."""
+        """Build the model. A decorator would hide ``from_checkpoint``, which fairseq looks for by name."""
         with exit_on_bad_input():
             return self.checked_model(cfg, from_checkpoint)
 
@@ -107,7 +107,7 @@ class FolderTask(FairseqTask):
         return super().train_step(sample, model, criterion, optimizer, update_num, ignore_grad)
 
     def starting_checkpoint(self) -> Path | None:
-        """fairseq-train does not show the task its checkpoint, and would take any of the same shape."""
+        """Return the checkpoint that training will load, so that the task can check it. fairseq does not."""
         start = self.resumed_checkpoint() or self.cfg.finetune_from_model
         return Path(start) if start else None
 

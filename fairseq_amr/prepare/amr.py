@@ -1,4 +1,4 @@
-"""Corpora to a data folder: one BPE over all sources and targets, then fairseq's binary files."""
+"""Turn corpora into a data folder: one BPE over all sources and targets, then fairseq's binary files."""
 
 import logging
 import math
@@ -42,7 +42,7 @@ BinaryWriter = Callable[[Path, int], AbstractContextManager[Callable[[Sequence[i
 
 @dataclass(frozen=True)
 class Settings:
-    """``known`` has the digests of the training sentences of ``earlier``, a model or a data folder."""
+    """The options of ``prepare``. ``known`` has digests of the sentences that ``earlier`` trained on."""
 
     scheme: str
     tags: Mapping[str, str]
@@ -64,7 +64,7 @@ class Settings:
 def prepare(
     sources: Iterable[tuple[str, Iterable[Example]]], settings: Settings, output: Path, writer: BinaryWriter
 ) -> None:
-    """``sources`` pairs a task's name with examples for it, and may name a task more than once."""
+    """Write a data folder from pairs of a task's name and examples. A name may occur more than once."""
     with (
         DATA_FORMAT.writing(output) as (folder, manifest),
         tempfile.TemporaryDirectory(dir=folder.parent) as scratch,
@@ -74,7 +74,7 @@ def prepare(
         for spool in spools:
             spool.ensure_dev()
             _report_known(spool, settings.earlier)
-            # Graphs are scarce, so none is given up for the sentences that a text task holds out.
+            # Graphs are scarce, so none is dropped for sharing a sentence that a text task holds out.
             if spool.makes_graphs and not settings.keep_overlap:
                 barred |= spool.evaluation_keys()
         tasks = [_task(spool, settings) for spool in spools]
@@ -138,7 +138,7 @@ def _learn_subwords(spools: list[Spool], barred: set[str], settings: Settings) -
 
 
 def _task(spool: Spool, settings: Settings) -> Task:
-    """Its length ratio is known only once it is written."""
+    """Describe the spool's task. Its length ratio stays 0 until the task has been written."""
     name, reads_graphs = spool.name, spool.name in settings.reversed
     if reads_graphs and not spool.makes_graphs:
         raise InputError(f"--reverse is for graphs, but task {name} holds text")
@@ -241,7 +241,7 @@ class _TaskWriter:
 
 
 def _length_fault(source: int, target: int, max_length: int, is_filtered: bool) -> str | None:
-    """The lengths include the end of the sentence."""
+    """Return why a pair is dropped for its lengths, if it is. They include the end of the sentence."""
     shorter, longer = sorted((source, target))
     if longer > (limit := min(max_length, _FILTER_LENGTH) if is_filtered else max_length):
         return f"longer than {limit} subwords"

@@ -50,7 +50,7 @@ class DataFolder:
         return self.tasks[key]
 
     def graph_task(self) -> Task:
-        """The task that holds gold graphs when none is named: ``amr``, or else the only one with graphs."""
+        """Return the default task with gold graphs: ``amr``, or else the only one with graphs."""
         names = [task.name for task in self.tasks.values() if task.makes_graphs]
         if "amr" not in names and len(names) != 1:
             fault = f"several tasks with graphs ({', '.join(names)}); name one" if names else "no graphs"
@@ -70,7 +70,7 @@ class DataFolder:
         return read_graphs(path)
 
     def wiki(self, tasks: Iterable[Task]) -> dict[str, str]:
-        """The name-to-link table of these tasks' training graphs. An earlier task has the last word."""
+        """Merge the name-to-link tables of these tasks. An earlier task wins a conflict."""
         table: dict[str, str] = {}
         for task in tasks:
             table = read_link_table(self.path / task.name) | table
@@ -78,11 +78,11 @@ class DataFolder:
 
     @property
     def frames(self) -> frozenset[str]:
-        """The frames that its training graphs use, with those of the model that gave it its subwords."""
+        """The frames in the training graphs, and those of the model named by --vocab-from."""
         return frozenset().union(*(read_frames(self.path / name) for name in self.tasks))
 
     def digests(self, tasks: Iterable[Task]) -> frozenset[str]:
-        """The digests of the sentences of these tasks' training graphs."""
+        """Return the digests of the sentences of these tasks' training graphs."""
         return frozenset().union(*(read_digests(self.path / task.name) for task in tasks))
 
     def _checked(self, task: Task, split: str) -> str:
@@ -94,7 +94,7 @@ class DataFolder:
 
 
 def stored_name(split: str) -> str:
-    """fairseq's name for the dev split is ``valid``."""
+    """Return the split's name on disk, where dev is ``valid`` as in fairseq."""
     split = split.strip().lower()
     return "valid" if split == "dev" else split
 

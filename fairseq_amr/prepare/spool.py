@@ -1,4 +1,4 @@
-"""One task's examples, parked on disk so that a corpus of any size can be passed over again."""
+"""Spool one task's examples to disk, so that a corpus of any size can be read several times."""
 
 import heapq
 import json
@@ -18,7 +18,7 @@ from fairseq_amr.ucca.graph import Graph
 
 _MAX_HELD_OUT = 500
 _HELD_OUT_SHARE = 20
-# The largest gold corpus has under 60,000 graphs. Digests of millions of silver ones would outweigh a model.
+# Larger sources are silver, and their digests would outweigh a model. Gold ones have under 60,000.
 _MAX_GOLD_SOURCE = 100_000
 
 
@@ -29,7 +29,7 @@ class Pair(NamedTuple):
 
 
 class _Sample:
-    """The examples with the highest digests: a fair sample, whatever the order of the corpus."""
+    """A random sample that ignores the corpus's order: the examples with the highest digests."""
 
     def __init__(self) -> None:
         self._heap: list[tuple[str, int, Example]] = []
@@ -45,7 +45,7 @@ class _Sample:
 
 
 class Spool:
-    """``known`` has the digests of the sentences that the model to be fine-tuned was trained on."""
+    """One task's examples. ``known`` has digests of the starting model's training sentences."""
 
     def __init__(self, name: str, scheme: str, path: Path, known: Container[str]) -> None:
         self.name = name
@@ -101,16 +101,16 @@ class Spool:
         return {sentence_key(example.sentence) for split in self.evaluation.values() for example in split}
 
     def ensure_dev(self) -> None:
-        """fairseq validates by default, so a task without a dev split gives up a few training examples."""
+        """Hold out a few training examples if there is no dev split, as fairseq validates by default."""
         if not self.evaluation["dev"]:
-            # The first is what an earlier run on this corpus held out. The second is a share of what is new.
+            # Take the larger of what an earlier run on this corpus held out and a share of the new examples.
             as_before = [example for example in self._spare.share() if not self.is_known(example)]
             self.evaluation["dev"] = chosen = max(as_before, self._spare_new.share(), key=len)
             self.lacks_new_sentences = len(chosen) < len(self._spare.share())
             self._held_out = {sentence_key(example.sentence) for example in chosen}
 
     def training_pairs(self, barred: set[str], dropped: Counter[str], step: int = 1) -> Iterator[Pair]:
-        """Every ``step``-th pair, less those with a held-out or ``barred`` sentence on either side."""
+        """Yield every ``step``-th pair, unless either side is a held-out or ``barred`` sentence."""
         with self._path.open(encoding="utf-8") as stream:
             for number, line in enumerate(stream):
                 if number % step:

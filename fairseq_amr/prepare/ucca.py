@@ -1,4 +1,4 @@
-"""UCCA corpora to a data folder, with one task for each language."""
+"""Turn UCCA corpora into a data folder, with one task for each language."""
 
 import hashlib
 import logging
@@ -91,7 +91,7 @@ def _read(sources: Iterable[tuple[str, Iterable[Example]]], settings: UccaSettin
 
 
 def _filter(corpora: dict[str, Splits], settings: UccaSettings, dropped: dict[str, Counter[str]]) -> None:
-    """Take out of training what must not or cannot be learnt, and count it."""
+    """Hold out a dev split if needed, then drop and count the unusable or leaked training graphs."""
     for language, splits in corpora.items():
         count = min(len(splits["train"]) // _HELD_OUT_SHARE, _MAX_HELD_OUT)
         if count and not splits["dev"]:

@@ -24,7 +24,7 @@ class UccaDataFolder:
         self.vocabulary = UccaVocabulary.load(path)
 
     def languages(self, split: str) -> list[str]:
-        """Those that have this split."""
+        """Return the languages that have this split."""
         languages = [language for language, sizes in self._sizes.items() if stored_name(split) in sizes]
         if not languages:
             raise InputError(f"has no split {split!r}", self.path)

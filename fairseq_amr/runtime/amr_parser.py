@@ -1,4 +1,4 @@
-"""Sentences to AMR graphs, with whichever engines turn ids into ids."""
+"""Parse sentences into AMR graphs, with one model or an ensemble, on any engine."""
 
 import logging
 import math
@@ -56,7 +56,7 @@ class Member:
     offers: int = 1
 
     def candidates(self, sentences: Sequence[Sentence]) -> Iterator[list[Parsed]]:
-        """Each sentence's graphs, best first. An empty or over-long sentence has none."""
+        """Yield each sentence's graphs, best first. An empty or over-long sentence has none."""
         sources = [self._source(sentence) for sentence in sentences]
         outputs = iter(self.engine([source for source in sources if source]))
         for sentence, source in zip(sentences, sources, strict=True):
@@ -64,7 +64,7 @@ class Member:
             yield self._best(parsed for output in ranked if (parsed := self._graph(output, sentence)))
 
     def _best(self, ranked: Iterable[Parsed]) -> list[Parsed]:
-        """Those with the fewest faults, and of equals the likeliest. It reads no more than it needs."""
+        """Pick the graphs with the fewest faults, ties by likelihood. Stop once enough have none."""
         seen: list[Parsed] = []
         faults = _faults if self.checks else lambda _: 0
         for parsed in ranked:
@@ -95,7 +95,7 @@ class Member:
             copy_from_sentence(graph, spaced(sentence.text).split(), model.wiki) if self.copies else graph
         )
         failures = failed_checks(copied, sentence.text, model.frames) if self.checks else ()
-        # A rule must not spoil a graph that passed.
+        # Copying must not spoil a graph that passed the checks without it.
         if failures and copied != graph and not failed_checks(graph, sentence.text, model.frames):
             failures = ()
         else:
@@ -106,7 +106,7 @@ class Member:
 
 
 def _faults(parsed: Parsed) -> int:
-    """Most repairs only close a bracket, so a failed check weighs more."""
+    """Score a graph's faults. A failed check costs more than a repair, which is often one bracket."""
     metadata = parsed.graph.metadata
     return 2 * ("status" in metadata) + 3 * len(metadata.get("warnings", "").split())
 
@@ -163,7 +163,7 @@ class AmrParser:
         return Labeller(f"{model_digest} {self.settings}", ".amr", label)
 
     def _parse_lines(self, sentences: Iterable[Sentence]) -> Iterator[Parsed]:
-        """One graph for each line, in order. One without a candidate is marked as failed."""
+        """Yield one graph for each line, in order. A line without a candidate is marked as failed."""
         for window in windows(sentences):
             parts = [_parts(line) if self.splits else [line] for line in window]
             parses = self._parse_parts([part for own in parts for part in own])
@@ -184,7 +184,7 @@ class AmrParser:
 
 
 def _parts(line: Sentence) -> list[Sentence]:
-    """The sentences of a line, unless a split is doubtful or leaves a part without a word."""
+    """Split a line into sentences, unless a split is doubtful or leaves a part without a word."""
     parts = list(split_sentences([(line.where, line.text)], "en"))
     if not 1 < len(parts) <= MAX_SENTENCES or any(_DOUBTFUL_END.search(part.text) for part in parts[:-1]):
         return [line]

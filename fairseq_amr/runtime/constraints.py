@@ -1,4 +1,4 @@
-"""Which subwords may come next, if the output is to be a well-formed graph within its length limit.
+"""Constrained decoding: which subwords may come next in a well-formed graph within the length limit.
 
 Each hypothesis carries the ids of one way to finish it. A subword is allowed if such a plan exists after it
 and fits the room that is left. A plan's own first id is therefore always allowed, and no search gets stuck.
@@ -18,7 +18,7 @@ class Hypothesis(NamedTuple):
 
 
 class GraphConstraints:
-    """``room`` is always the most ids that may still be written, with the end of the sentence."""
+    """The constraints for one vocabulary. ``room`` is the number of ids left, including the last."""
 
     def __init__(self, subwords: Subwords, scheme: str) -> None:
         self._has_pointers = scheme == "pointer"
@@ -33,7 +33,7 @@ class GraphConstraints:
         return hypothesis
 
     def extended(self, hypothesis: Hypothesis, id: int, room: int) -> Hypothesis | None:
-        """None if ``id`` is not allowed."""
+        """Append ``id`` to the hypothesis, or return None if it is not allowed."""
         prefix = hypothesis.prefix.extended(self._texts[id]) if id in self._texts else None
         if hypothesis.plan[:1] == (id,):
             return Hypothesis(prefix or hypothesis.prefix, hypothesis.plan[1:])
@@ -46,7 +46,7 @@ class GraphConstraints:
         return Hypothesis(prefix, plan)
 
     def _spell(self, text: bytes) -> tuple[int, ...]:
-        """The longest subword each time. Every single byte is one."""
+        """Encode the text by greedy longest match, which always works as every byte is a subword."""
         ids = []
         while text:
             length = next(n for n in range(min(len(text), self._longest), 0, -1) if text[:n] in self._ids)

@@ -35,7 +35,7 @@ def decode_by_length(
     decode: Callable[[list[_Source], int], list[_Result]],
     tokens: int = BATCH_TOKENS,
 ) -> list[_Result]:
-    """The outputs in the order of ``sources``. ``decode`` gets a batch, and the most ids for an output.
+    """Decode in length buckets and restore the order. ``decode`` takes a batch and its output limit.
 
     A batch has one limit. It keeps to one class of length, so that no limit depends on other sentences.
     """
@@ -49,6 +49,6 @@ def decode_by_length(
 
 
 def _rounded_up(length: int) -> int:
-    """To the next of 4, 8, 12, 16, 24, 32, 48 and so on."""
+    """Round up to the next of 4, 8, 12, 16, 24, 32, 48 and so on."""
     step = max(4, 2 ** (length - 1).bit_length() // 4)
     return step * math.ceil(length / step)

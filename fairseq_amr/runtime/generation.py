@@ -1,4 +1,4 @@
-"""AMR graphs to sentences."""
+"""Generate sentences from AMR graphs."""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ logger = logging.getLogger(__name__)
 
 
 def sentences_of(entries: Iterable[Entry], model: AmrModel, engine: Engine) -> Iterator[str]:
-    """One for each graph, in order. That of an over-long graph is empty."""
+    """Yield a sentence for each graph, in order. An over-long graph gives an empty one."""
     vocabulary, limit = model.vocabulary, engine.max_source_length
     for window in windows(entries):
         sequences = (linearize(without_links(entry.tree), model.scheme) for entry in window)

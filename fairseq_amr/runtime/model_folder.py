@@ -34,7 +34,7 @@ def is_ucca_model(folder: Path) -> bool:
 
 
 def model_digest(folder: Path) -> str:
-    """The manifest holds the checksums of the subwords and the vectors."""
+    """Return the checksums that identify a model. The manifest covers its subwords and vectors."""
     files = (folder / name for name in (MODEL_FORMAT.file_name, WEIGHTS_FILE, WIKI_FILE, FRAMES_FILE))
     return " ".join(sha256(file) for file in files if file.exists())
 
@@ -59,7 +59,7 @@ def loader(folder: Path, load: Callable[[Path], _Loaded]) -> Callable[[], _Loade
 
 @dataclass(frozen=True)
 class AmrModel:
-    """Everything but the weights, which each engine loads in its own way.
+    """An AMR model folder without its weights, which each engine loads in its own way.
 
     ``sentences`` has the digests of the sentences of its training graphs, and ``frames`` has their frames.
     """
@@ -79,7 +79,7 @@ class AmrModel:
         return self._roomiest(first)
 
     def text_task(self, name: str) -> Task:
-        """A task that writes text from graphs. No name is needed if all have one tag."""
+        """Return the named graph-to-text task. No name is needed if all such tasks share a tag."""
         tasks = [task for task in self.tasks if task.reads_graphs]
         if not tasks:
             raise InputError("this model was not trained to write text from graphs; see `prepare --reverse`")
@@ -89,7 +89,7 @@ class AmrModel:
         return self._roomiest(named[0])
 
     def _roomiest(self, first: Task) -> Task:
-        """Of the tasks with its tag, the one with the longest outputs."""
+        """Return the task with the same tag that allows the longest outputs."""
         return max((task for task in self.tasks if task.tag == first.tag), key=lambda t: t.length_ratio)
 
     @classmethod

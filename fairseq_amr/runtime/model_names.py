@@ -1,4 +1,4 @@
-"""From a model's name to its folder."""
+"""Resolve a model's name to its folder."""
 
 import os
 import re
@@ -16,7 +16,7 @@ _MODEL_FILES = ["*.json", "*.model", "*.npy", "dict.txt", "weights.safetensors"]
 
 
 def model_folder(name: str | Path) -> Path:
-    """A starter's name comes first, so that it means one model everywhere. ``./amr-en`` is a folder."""
+    """Resolve a starter, a folder or a repository, in that order. ``./amr-en`` is a folder."""
     starters = {path.parent.name: path.parent for path in STARTERS.glob(f"*/{MODEL_FORMAT.file_name}")}
     path = Path(os.path.expanduser(name))  # noqa: PTH111  Path's own raises for an unknown user.
     if isinstance(name, str) and name.strip().lower() in starters:

@@ -77,7 +77,7 @@ class UccaModel:
             write_weights(self.network.state_dict(), draft, precision)
 
     def parse(self, sentences: Iterable[Graph], language: str) -> Iterator[Graph]:
-        """One graph for each sentence, in order. That of an empty or over-long one is marked as failed."""
+        """Yield a graph for each sentence, in order. An empty or over-long one is marked as failed."""
         for window in windows(sentences):
             waiting = [number for number, sentence in enumerate(window) if self._takes(sentence, language)]
             waiting.sort(key=lambda number: -len(window[number].tokens))

@@ -1,4 +1,4 @@
-"""Sentences to UCCA graphs, with a loaded model."""
+"""Parse sentences into UCCA graphs with a loaded model."""
 
 import itertools
 import logging
@@ -70,7 +70,7 @@ class UccaParser:
             yield Result(format_mrp(graph).rstrip(), spans, graph.confidence, graph.failed)
 
     def labeller(self, model_digest: str) -> Labeller:
-        """A model of constituency trees labels with those."""
+        """Return a labeller that writes the model's parses as constituency trees."""
 
         def trees(sentences: list[list[str]]) -> Iterator[Constituent | None]:
             graphs = self.model.parse(

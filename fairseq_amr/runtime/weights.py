@@ -20,7 +20,7 @@ _STEPS_PER_DEVIATION = 5
 
 
 def write_weights(weights: Mapping[str, Any], folder: Path, precision: Precision) -> None:
-    """Except in float32, each row of a matrix is stored as whole multiples of its own step."""
+    """Write the weights. Except in float32, each row of a matrix is quantised with its own step."""
     stored = {name: np.ascontiguousarray(weight) for name, weight in weights.items()}
     for name in [name for name, array in stored.items() if precision != "float32" and array.ndim > 1]:
         is_compressed = precision == "compressed" and stored[name].ndim == 2
@@ -48,7 +48,7 @@ def read_weights(folder: Path) -> Mapping[str, np.ndarray]:
 
 
 class _Weights(Mapping[str, np.ndarray]):
-    """A rounded matrix becomes float32 only when it is asked for, which spares memory in loading."""
+    """Weights that are dequantised only when they are read, which saves memory in loading."""
 
     def __init__(self, stored: dict[str, np.ndarray]) -> None:
         rounded = [name for name, array in stored.items() if array.dtype in (np.int8, np.uint8)]
@@ -74,13 +74,13 @@ class _Weights(Mapping[str, np.ndarray]):
 
 
 def _deflated(multiples: np.ndarray) -> np.ndarray:
-    """Weights do not repeat, so zlib's search for repeats would only cost time and space."""
+    """Compress by Huffman coding alone, since weights have no repeats for zlib to find."""
     compressor = zlib.compressobj(memLevel=9, strategy=zlib.Z_HUFFMAN_ONLY)
     return np.frombuffer(compressor.compress(multiples.data) + compressor.flush(), np.uint8)
 
 
 def _inflated(deflated: np.ndarray) -> np.ndarray:
-    """A Huffman code has at least one bit, which bounds what a small file can grow to."""
+    """Decompress to at most 8 times the size, which is all that Huffman coding can give."""
     decompressor = zlib.decompressobj()
     multiples = decompressor.decompress(deflated.data, 8 * deflated.size + 1)
     if not decompressor.eof:
@@ -101,7 +101,7 @@ def shape_error(name: str, where: object) -> InputError:
 
 
 def check_shapes(weights: Mapping[str, Any], model: Any, where: object) -> None:
-    """A checkpoint repeats a shared parameter under each of its names, and a model folder does not."""
+    """Refuse weights that do not fit the model. A shared parameter needs only one of its names."""
     mismatched = sorted(weights.keys() - model.state_dict().keys())
     mismatched += [n for n, p in model.named_parameters() if n not in weights or weights[n].shape != p.shape]
     if mismatched:

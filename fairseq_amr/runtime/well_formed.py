@@ -1,4 +1,4 @@
-"""Decoding again, under constraints, whatever a faster engine left ill-formed."""
+"""Decode again, under constraints, each output that a faster engine left ill-formed."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -15,7 +15,7 @@ class ConstrainedEngine(Engine, Protocol):
 
 
 class WellFormedEngine:
-    """The constrained engine is slow to load, so it is loaded only once an output needs it."""
+    """A fast engine with a constrained one behind it, which is loaded only when an output needs it."""
 
     def __init__(
         self, model: AmrModel, fast: Engine, load_constrained: Callable[[], ConstrainedEngine]

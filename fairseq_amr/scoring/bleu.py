@@ -6,7 +6,7 @@ from sacrebleu.metrics import BLEU, CHRF
 
 
 def sentence_scores(written: Sequence[str], references: Sequence[str]) -> Iterator[str]:
-    """BLEU and chrF++, each as sacreBLEU's line with its signature."""
+    """Yield corpus BLEU and chrF++, each as sacreBLEU's line with its signature."""
     # Without `force`, sacreBLEU warns of tokenised text, which AMR corpora often hold.
     for metric in BLEU(force=True), CHRF(word_order=2):
         yield metric.corpus_score(written, [references]).format(signature=str(metric.get_signature()))

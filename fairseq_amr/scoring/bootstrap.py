@@ -42,7 +42,7 @@ def estimate(sentences: Sequence[Counts]) -> Estimate:
 
 
 def compare(a: Sequence[Counts], b: Sequence[Counts]) -> Comparison:
-    """The paired bootstrap, two-sided.
+    """Run the two-sided paired bootstrap test.
 
     The p-value is the share of resamples whose difference lies at least as far from the observed one
     as that lies from 0.
@@ -61,7 +61,7 @@ def compare(a: Sequence[Counts], b: Sequence[Counts]) -> Comparison:
 
 
 def _resampled_f1(sentences: Sequence[Counts]) -> NDArray[np.float64]:
-    """F1 of each resample, or NaN where it holds no items.
+    """Return the F1 of each resample, or NaN where it holds no items.
 
     The draws depend only on the number of sentences, which pairs two systems.
     """

@@ -14,7 +14,7 @@ class Workers:
         self._seconds_alone = 0.0
 
     def map(self, function: Callable[..., _Result], calls: Iterable[tuple[Any, ...]]) -> Iterator[_Result]:
-        """The result for each tuple of arguments, in order."""
+        """Yield the result for each tuple of arguments, in order."""
         remaining = iter(calls)
         while self._seconds_alone < _SECONDS_ALONE:
             if (arguments := next(remaining, None)) is None:

@@ -7,7 +7,7 @@ from fairseq_amr.errors import InputError
 
 @dataclass(frozen=True)
 class Rules:
-    """With ``wiki``, links count if the gold graphs have any."""
+    """The scoring options. With ``wiki``, links count if the gold graphs have any."""
 
     official: bool = False
     amr_evaluation: bool = False

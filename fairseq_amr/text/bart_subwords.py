@@ -19,7 +19,7 @@ _BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 
 
 class BartSubwords:
-    """``tokenizer`` is one of ``transformers``."""
+    """BART's subwords, read from its ``transformers`` tokeniser."""
 
     def __init__(self, tokenizer: Any, where: object) -> None:
         bpe = json.loads(tokenizer.backend_tokenizer.to_str())["model"] if tokenizer.is_fast else {}
@@ -43,7 +43,7 @@ class BartSubwords:
         self._whole = _model(list(self._parts), [])
 
     def extended(self, symbols: Sequence[str], size: int | None, texts: Iterable[str]) -> Subwords:
-        """With ``symbols`` whole, and cut to ``size`` pieces: those in ``texts``, then the commonest."""
+        """Add ``symbols`` and trim to ``size`` pieces, keeping those in ``texts``, then the commonest."""
         added = [
             p
             for symbol in dict.fromkeys(symbols)
@@ -68,7 +68,7 @@ class BartSubwords:
         return _model([piece for piece in self._parts if piece not in dropped], added)
 
     def bart_ids(self, piece: str) -> list[int]:
-        """BART's one id for a piece of its own, and its ids for the text of any other."""
+        """Return BART's id for one of its own pieces, or its ids for the text of any other."""
         if piece in self._bart_ids:
             return [self._bart_ids[piece]]
         text = piece.replace(WORD_START, " ")
@@ -76,7 +76,7 @@ class BartSubwords:
 
 
 def _byte_alphabet() -> dict[str, int]:
-    """GPT-2 writes a printable byte as itself, and the others, in order, as the characters from 256 on."""
+    """Map GPT-2's characters to bytes. Unprintable bytes are the characters from 256 on, in order."""
     from tokenizers.pre_tokenizers import ByteLevel
 
     letters = sorted(ByteLevel.alphabet())
@@ -85,7 +85,7 @@ def _byte_alphabet() -> dict[str, int]:
 
 
 def _piece(token: str, byte_of: dict[str, int]) -> str:
-    """Empty if the token is part of a character, or holds white space besides one leading space."""
+    """Convert a token to a piece, or to "" if it splits a character or has inner white space."""
     try:
         text = bytes(byte_of[letter] for letter in token).decode()
     except UnicodeDecodeError:

@@ -17,7 +17,7 @@ _FILE = "bert-subwords.json"
 
 
 class BertSubwords:
-    """Subwords ``seen`` in training take the lowest ids. Only they have embeddings, but BERT reads all.
+    """BERT's subwords, with those ``seen`` in training first. Only those have learnt embeddings.
 
     In an exported model, ``bert_digest`` is that of the weights that it was trained with, if those are local.
     """
@@ -38,7 +38,7 @@ class BertSubwords:
 
     @classmethod
     def of(cls, name: str, sentences: Iterable[str]) -> "BertSubwords":
-        """The tokeniser of the model ``name``, which has seen ``sentences``."""
+        """Load the tokeniser of the model ``name``, and record the subwords seen in ``sentences``."""
         tokenizer = from_pretrained("AutoTokenizer", name).backend_tokenizer.to_str()
         plain = cls(name, tokenizer, [])
         seen = {id for sentence in sentences for id in plain.encode(sentence)}
@@ -77,5 +77,5 @@ class BertSubwords:
         return str(self._tokenizer.decode(self.bert_ids(ids), skip_special_tokens=False))
 
     def bert_ids(self, ids: Iterable[int]) -> list[int]:
-        """BERT's own ids, without padding and the end of the sentence."""
+        """Return BERT's own ids, without padding and the end of the sentence."""
         return [self._bert_ids[id - FIRST_ID] for id in ids if id >= FIRST_ID]

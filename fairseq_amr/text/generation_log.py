@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 _RESULT = re.compile(r"([STWHDP])-([0-9]{1,12})(?:\t|$)")
 _LOG_LINE = re.compile(r"[0-9: -]{19} \| [A-Z]+ \| fairseq|INFO:fairseq")
-# A sentence with more subwords than the model has positions is cut, but hardly to fewer letters than this.
+# fairseq truncates an over-long sentence, but hardly ever to fewer letters than this.
 _SHORTEST_CUT = 64
 _MISTAKES = {
     re.compile(r"▁\("): "holds subwords; give the whole output of fairseq-generate, or its D- lines",
@@ -26,14 +26,14 @@ _MISTAKES = {
 
 
 class Generated(NamedTuple):
-    """``sources`` has the place and the text of each S- line, by the number of its sentence."""
+    """The generated sequences, and the place and text of each S- line by its sentence's number."""
 
     sequences: list[str]
     sources: dict[int, tuple[str, str]]
 
 
 def read_generated(path: str | Path) -> Generated:
-    """One sequence for each input, in input order. Of an n-best list, only the best is kept."""
+    """Read one sequence for each input, in input order, keeping the best of an n-best list."""
     lines = list(read_lines(path))
     if not any(_RESULT.match(text) or _LOG_LINE.match(text) for _, text in lines):
         _warn_of_other_formats(lines)
@@ -57,7 +57,7 @@ def read_generated(path: str | Path) -> Generated:
 
 
 def shows(source: str, sentence: str, vocabulary: Vocabulary) -> bool:
-    """Whether the text of an S- line is this sentence, as a model with this vocabulary reads it."""
+    """Return whether the text of an S- line is this sentence, as a model with this vocabulary reads it."""
     texts = [source]
     if source.startswith(WORD_START):  # fairseq-interactive prints subwords.
         ids = (_ids(vocabulary.subwords).get(piece, UNK) for piece in source.split(" "))
@@ -76,7 +76,7 @@ def _ids(subwords: Subwords) -> dict[str, int]:
 
 
 def _warn_of_other_formats(lines: list[tuple[str, str]]) -> None:
-    """Only a warning, because a model may write anything and every line must give a graph."""
+    """Warn of lines in another format. This is no error, because a model may write anything."""
     for pattern, fault in _MISTAKES.items():
         if where := next((where for where, text in lines if pattern.match(text)), None):
             logger.warning("%s: this line %s", where, fault)

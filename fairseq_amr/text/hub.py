@@ -21,12 +21,12 @@ def from_pretrained(loader: str, name: str, extra: str = "bert", **options: bool
 
 
 def lasting_name(name: str) -> str:
-    """A name that means the same from any working folder."""
+    """Make a local model's path absolute, and leave a repository's name unchanged."""
     return str(Path(name).resolve()) if name and Path(name).is_dir() else name
 
 
 def weights_digest(name: str) -> str:
-    """The digest of the weights in the local folder ``name``. It is empty for any other name."""
+    """Return the digest of the weights in the local folder ``name``, or "" for any other name."""
     files = sorted(filter(Path.is_file, Path(name).glob("model*.safetensors"))) if name else []
     sums = [_checksum(file.resolve(), file.stat().st_size, file.stat().st_ctime_ns) for file in files]
     return hashlib.sha256(" ".join(sums).encode()).hexdigest() if sums else ""
@@ -41,5 +41,5 @@ def check_weights(name: str, digest: str, user: object) -> None:
 
 @cache
 def _checksum(file: Path, size: int, changed: int) -> str:
-    """The size and time are in the cache's key, so that a large file is read once unless it changes."""
+    """Hash a file once. The size and time are part of the cache key, so that a change is noticed."""
     return sha256(file)

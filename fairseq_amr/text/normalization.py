@@ -1,4 +1,4 @@
-"""Text as people type it, respelt as the training corpora spell it."""
+"""Normalise typed text to the spelling of the training corpora."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ import unicodedata
 from fairseq_amr.text.words import as_seen, plain_marks
 
 _DIRECTION_MARKS = [0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
-# NFKC on the whole text would also make 102 of ten squared, so it is kept to ligatures and full-width forms.
+# Full NFKC would turn ten squared into 102, so only ligatures and full-width forms get it.
 _COMPATIBLE = [*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F)]
 _RESPELLINGS = {
     **dict.fromkeys(_DIRECTION_MARKS),

@@ -54,7 +54,7 @@ class Subwords:
         return cls(model.getvalue())
 
     def piece_bytes(self) -> dict[int, bytes]:
-        """The UTF-8 that each id stands for, if it stands for text."""
+        """Return the UTF-8 bytes of each id that stands for text."""
         texts = {}
         for id, piece in enumerate(self.pieces[UNK + 1 :], UNK + 1):
             is_byte = self._processor.is_byte(id)
@@ -65,7 +65,7 @@ class Subwords:
         return self.encode_part(" " + text) if text else []
 
     def encode_part(self, text: str) -> list[int]:
-        """Text that may start inside a word."""
+        """Encode text that may start inside a word."""
         # SentencePiece would take its own marker for a space.
         first, *others = text.split(WORD_START)
         ids: list[int] = self._processor.encode(first)
@@ -74,6 +74,6 @@ class Subwords:
         return ids
 
     def decode(self, ids: Iterable[int]) -> str:
-        """One line of text, without the ids that stand for none, such as padding and tags."""
+        """Decode ids to one line of text, skipping padding, tags and other special ids."""
         text = self._processor.decode([index for index in ids if UNK < index < len(self.pieces)])
         return _ENDS_A_LINE.sub(" ", text.removeprefix(" "))

@@ -30,7 +30,7 @@ class TaggedSentence:
 
 
 def read_conllu(path: str | Path) -> Iterator[TaggedSentence]:
-    """A token of several words, such as "zum", stays one token and takes its first word's features."""
+    """Read CoNLL-U. A multiword token such as "zum" stays whole, with its first word's features."""
     for is_blank, lines in itertools.groupby(read_lines(path), lambda line: not line[1].strip()):
         if not is_blank and (sentence := _sentence(list(lines))).words:
             yield sentence

@@ -1,4 +1,4 @@
-"""Where the tokens of a raw sentence stand, split as the UCCA corpora split theirs."""
+"""Tokenise a raw sentence as the UCCA corpora do, giving each token's offsets."""
 
 import re
 from collections.abc import Container, Iterable, Iterator
@@ -31,7 +31,7 @@ _TOKEN = {
 
 
 def token_spans(sentence: str, language: str, known: Container[str]) -> Iterator[Span]:
-    """What the model knows as one token, such as ``Mr.``, stays one. So does an initial.
+    """Yield each token's offsets. Initials and ``known`` words such as ``Mr.`` stay whole.
 
     An invisible character, such as a soft hyphen, moves no edge: it stays in the token that it touches.
     """
@@ -44,7 +44,7 @@ def token_spans(sentence: str, language: str, known: Container[str]) -> Iterator
 
 
 def spans_of(tokens: Iterable[str], sentence: str) -> Iterator[Span]:
-    """``tokens`` are the sentence's characters in order, without its white space."""
+    """Yield the offsets of ``tokens``, which must spell the sentence without its white space."""
     end = 0
     for token in tokens:
         start = sentence.index(token, end)
@@ -53,7 +53,7 @@ def spans_of(tokens: Iterable[str], sentence: str) -> Iterator[Span]:
 
 
 def _cuts(chunk: str, pattern: re.Pattern[str], known: Container[str], is_last: bool) -> Iterator[int]:
-    """Where each token but the first starts, in text without white space."""
+    """Yield where each token but the first starts, in text without white space."""
     start = 0
     while start < len(chunk) and (len(chunk) - start > _MAX_WORD or chunk[start:] not in known):
         stop = next(pattern.finditer(chunk, start)).end()

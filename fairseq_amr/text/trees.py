@@ -40,7 +40,7 @@ def parse_trees(lines: Iterable[tuple[str, str]]) -> Iterator[Constituent]:
 
 
 def simplify(tree: Constituent) -> Constituent | None:
-    """The tree without empty elements, function tags or its outer wrapper; None if it has no words."""
+    """Drop empty elements, function tags and the outer wrapper. Return None if no word is left."""
     top = _pruned(tree)
     while top and top.label.upper() in _WRAPPERS:
         first, *others = top.children
@@ -51,7 +51,7 @@ def simplify(tree: Constituent) -> Constituent | None:
 
 
 def words(tree: Constituent) -> Iterator[str]:
-    """The words as a sentence spells them, with ``(`` for ``-LRB-``."""
+    """Yield the words as a sentence spells them, with ``(`` for ``-LRB-``."""
     for child in tree.children:
         if isinstance(child, str):
             yield _ESCAPED_BRACKET.sub(lambda escape: _BRACKETS[escape[0]], child)
@@ -68,7 +68,7 @@ def depth(tree: Constituent) -> int:
 
 
 def linearize(tree: Constituent) -> str:
-    """One line with spaced brackets, ``( NP ( DT a ) ( NN cat ) )``, which ``parse_trees`` reads back."""
+    """Write one line such as ``( NP ( DT a ) ( NN cat ) )``, which ``parse_trees`` reads back."""
     children = [child if isinstance(child, str) else linearize(child) for child in tree.children]
     return " ".join(["(", tree.label, *children, ")"])
 
@@ -83,7 +83,7 @@ def _pruned(tree: Constituent) -> Constituent | None:
 
 
 class _Builder:
-    """The tokens of one tree."""
+    """Build one tree from its tokens."""
 
     def __init__(self) -> None:
         self.unclosed: list[Constituent] = []

@@ -59,7 +59,7 @@ class Vectors:
 
 
 def read_vectors(path: Path, limit: int) -> Vectors:
-    """The first ``limit`` distinct vectors, divided by their standard deviation."""
+    """Read the first ``limit`` distinct vectors, divided by their standard deviation."""
     rows: dict[str, int] = {}
     seen: dict[bytes, int] = {}
     vectors: list[np.ndarray] = []
@@ -85,7 +85,7 @@ def read_vectors(path: Path, limit: int) -> Vectors:
 
 
 def _is_comment(word: str, numbers: str) -> bool:
-    """``#`` is also a word."""
+    """Tell a comment from the vector of a word that starts with ``#``."""
     return word.startswith("#") and not re.fullmatch(r"[-+0-9.eE ]+", numbers)
 
 

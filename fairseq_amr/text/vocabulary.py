@@ -31,7 +31,7 @@ def source_text(sentence: str) -> str:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Tags take the ids after the last piece, so no text can be encoded as one.
+    """Subwords and task tags. Tags take the ids after the last piece, so no text encodes as one.
 
     Both sides have the same subwords, unless the source has those of ``bert``.
     ``opens_sources`` puts ``<s>`` first, for BART, whose encoder keeps little of what stands there.
@@ -81,11 +81,11 @@ class Vocabulary:
 
     @property
     def id_limit(self) -> int:
-        """Above every id that a sentence or a sequence can be encoded as."""
+        """A number above every id that a sentence or a sequence can be encoded as."""
         return max(len(self.subwords.pieces), len(self.bert or ()))
 
     def checked_task(self, entry: dict[str, Any]) -> Task:
-        """The task that a manifest entry describes."""
+        """Return the task that a manifest entry describes."""
         task = Task(**entry)
         if task.tag not in self.tags or not 0 < task.length_ratio < math.inf:
             raise ValueError(f"task {task.name} has an unknown tag or no length ratio")

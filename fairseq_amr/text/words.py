@@ -1,4 +1,4 @@
-"""Sentences spaced alike, whether or not their corpus was tokenised."""
+"""Normalise and pre-tokenise sentences, so that raw and tokenised corpora look alike."""
 
 import re
 import unicodedata
@@ -14,27 +14,27 @@ _VISIBLE_ONLY = str.maketrans("", "", INVISIBLE)
 
 
 def spaced(sentence: str) -> str:
-    """``"Don't," she said.`` becomes ``" Do n't , " she said .``"""
+    """Set off punctuation and clitics: ``"Don't," he said.`` becomes ``" Do n't , " he said .``"""
     return " ".join(part for word in sentence.split() for part in _parts(word) if part)
 
 
 def plain_marks(text: str) -> str:
-    """Word processors curl the quotes that corpora keep straight."""
+    """Replace curly quotes and the ellipsis by the ASCII forms that corpora use."""
     return text.translate(_PLAIN)
 
 
 def treebank_mark(token: str) -> str:
-    """The quote or bracket that a token such as ``-LRB-`` stands for. Any other token stays as it is."""
+    """Return the quote or bracket for a token such as ``-LRB-``, and any other token unchanged."""
     return _TREEBANK.get(token.upper(), token)
 
 
 def as_seen(text: str) -> str:
-    """Text that looks the same is spelt the same: accents are composed, and invisible breaks dropped."""
+    """Compose accents (NFC) and drop invisible characters, so that text that looks alike is equal."""
     return unicodedata.normalize("NFC", text.translate(_VISIBLE_ONLY))
 
 
 def sentence_key(sentence: str) -> str:
-    """Equal for sentences that differ only in case, spacing or punctuation."""
+    """Return a key that is equal for sentences that differ only in case, spacing or punctuation."""
     return "".join(filter(str.isalnum, as_seen(sentence).casefold())) or "".join(sentence.split())
 
 

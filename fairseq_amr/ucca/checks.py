@@ -24,7 +24,7 @@ def check_size(tokens: int, units: int, edges: int, where: str) -> None:
 
 
 def check(graph: Graph, naming: Naming) -> Graph:
-    """The graph, if it is acyclic and nothing in it has two primary parents."""
+    """Return the graph, or raise an error if it has a cycle or anything has two primary parents."""
     check_size(
         len(graph.tokens),
         len(graph.units),

@@ -16,7 +16,7 @@ _TREEBANK_BRACKET = re.compile("-[LR][RSC]B-", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Token:
-    """``features`` holds what a tagger added, such as ``pos``. ``span`` is its place in the graph's text."""
+    """A token, with a tagger's ``features`` such as ``pos``, and its ``span`` in the graph's text."""
 
     text: str
     is_punctuation: bool = False
@@ -38,7 +38,7 @@ class Edge:
 
 @dataclass
 class Unit:
-    """``tokens`` are the positions, from 0, of the tokens directly below it."""
+    """A node of the graph. ``tokens`` are the positions, from 0, of the tokens directly below it."""
 
     edges: list[Edge] = field(default_factory=list)
     tokens: list[int] = field(default_factory=list)
@@ -89,13 +89,13 @@ class Graph:
 
 
 def category_named(name: str) -> str:
-    """UCCA's own categories in capitals, and those of other layers as they are."""
+    """Put UCCA's own categories in capitals, and leave those of other layers unchanged."""
     name = name.strip()
     return name.upper() if name.upper() in (*CATEGORIES, *LINKAGE_CATEGORIES) else name
 
 
 def looks_like_punctuation(text: str) -> bool:
-    """Treebank spellings count, and invisible characters are passed over."""
+    """Return whether the text is punctuation, allowing treebank spellings and invisible characters."""
     kinds = (
         unicodedata.category(character) for character in _TREEBANK_BRACKET.sub("", text).replace("`", "")
     )
@@ -103,7 +103,7 @@ def looks_like_punctuation(text: str) -> bool:
 
 
 def time_as_adverbial(graph: Graph) -> Graph:
-    """The graph with category T replaced by D, as in the data of SemEval-2019."""
+    """Return the graph with category T replaced by D, as in the data of SemEval-2019."""
     return relabelled(graph, "T", "D")
 
 
@@ -119,7 +119,7 @@ _Node = TypeVar("_Node", bound=Hashable)
 
 
 def bottom_up(children: Mapping[_Node, Sequence[_Node]]) -> list[_Node]:
-    """Each node, after its children. A cycle raises graphlib's CycleError.
+    """Sort the nodes topologically, children first. A cycle raises graphlib's CycleError.
 
     graphlib gives such an order too, but would take a third of the time of scoring.
     """

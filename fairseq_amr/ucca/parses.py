@@ -32,14 +32,14 @@ class Parse:
 
 
 def unparsed(words: Sequence[str], id: str, where: str) -> Graph:
-    """A sentence to parse: a graph of tokens alone."""
+    """Make a graph of tokens alone, as input to a parser."""
     return Graph(
         id, [Token(word, looks_like_punctuation(word)) for word in words], {1: Unit()}, 1, where=where
     )
 
 
 def failed(sentence: Graph) -> Graph:
-    """The tokens as one unanalysed unit, or none of them if a graph cannot hold so many."""
+    """Make a failed parse: the tokens in one unit, or no tokens if there are too many."""
     if not 0 < len(sentence.tokens) <= MAX_TOKENS:
         return Graph(sentence.id, [], {1: Unit()}, 1, where=sentence.where, failed=True)
     units = {1: Unit([Edge(2, ("H",))]), 2: Unit(tokens=list(range(len(sentence.tokens))))}

@@ -14,7 +14,7 @@ class Remote(NamedTuple):
 
 
 def unit_spans(graph: Graph) -> dict[int, Span]:
-    """From first token to last, gaps included, for each unit that has tokens. Children come first."""
+    """Return the span of each unit that has tokens, gaps included, with children first."""
     order = [graph.root]
     for id in order:
         order += [edge.child for edge in graph.units[id].primary_edges]
@@ -29,7 +29,7 @@ def unit_spans(graph: Graph) -> dict[int, Span]:
 
 
 def candidate_parents(graph: Graph, spans: dict[int, Span]) -> dict[Span, int]:
-    """Units that share a span look alike to a model, so the lowest that has units below stands for them."""
+    """Map each span to its lowest unit that has children, as units with one span look alike."""
     candidates: dict[Span, int] = {}
     for id, span in reversed(spans.items()):
         if span not in candidates or graph.units[id].primary_edges:

@@ -15,7 +15,7 @@ Span = tuple[int, int]
 
 
 class Step(NamedTuple):
-    """The right choices at one span. One token cannot be split, and has ``split == start``."""
+    """The gold label and split of one span. A single token has ``split == start``."""
 
     start: int
     end: int
@@ -24,7 +24,7 @@ class Step(NamedTuple):
 
 
 def oracle(root: Tree) -> Iterator[Step]:
-    """The static oracle: it always splits off the leftmost child."""
+    """Return the static oracle's steps, which always split off the leftmost child."""
     spans: dict[Tree, Span] = {}
 
     def span_of(child: Tree | int) -> Span:
@@ -47,7 +47,7 @@ def oracle(root: Tree) -> Iterator[Step]:
 
 
 def tree_of(spans: Iterable[tuple[int, int, str]], length: int) -> Tree:
-    """The spans must not cross. Units past the limit on nesting are left out, and their tokens kept."""
+    """Build a tree from non-crossing spans. Units past the depth limit are dropped, but not tokens."""
     starting: dict[int, list[tuple[Tree, int]]] = defaultdict(list)
     for start, end, label in sorted(spans, key=lambda span: -span[1]):
         starting[start] += [(labelled(name), end) for name in label.split()]

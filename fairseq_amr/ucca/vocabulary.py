@@ -20,7 +20,7 @@ _MIN_COUNT = 2
 
 
 class Table:
-    """Entry 0 is the empty string. It stands for an unknown input, the empty label, and NOT-PARENT."""
+    """A symbol table. Entry 0, the empty string, means unknown, the empty label or NOT-PARENT."""
 
     def __init__(self, entries: Iterable[str]) -> None:
         self.entries = ["", *sorted(set(entries) - {""})]
@@ -49,7 +49,7 @@ class UccaVocabulary:
 
     @classmethod
     def learn(cls, corpora: Mapping[str, Sequence[Graph]], lossless: bool = False) -> "UccaVocabulary":
-        """``corpora`` holds each language's training graphs."""
+        """Learn the vocabulary from ``corpora``, which holds each language's training graphs."""
         graphs = [graph for corpus in corpora.values() for graph in corpus]
         tokens = [token for graph in graphs for token in graph.tokens]
         return cls(
@@ -82,7 +82,7 @@ class UccaVocabulary:
 
 
 def language_named(name: str, known: Sequence[str]) -> str:
-    """No name is needed where there is one language. A wrong one would cost accuracy without a sign."""
+    """Return the named language, or the only one. A wrong name would silently cost accuracy."""
     name = name.strip().lower()
     if name in known or (not name and len(known) == 1):
         return name or known[0]

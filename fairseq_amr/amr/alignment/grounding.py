@@ -1,4 +1,4 @@
-"""A graph whose concepts and constants know their mentions in the sentence."""
+"""Turn a graph into linked items, and align each concept and constant to words of the sentence."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -27,11 +27,11 @@ class Item(Label):
 
     @property
     def lemma(self) -> str:
-        """A concept without its sense, or a constant without its quotes."""
+        """Return a concept without its sense, or a constant without its quotes."""
         return SENSE.sub("", self.text) if self.variable else unquoted(self.text)
 
     def edges(self) -> Iterator[tuple["Item", "Item"]]:
-        """Each parent and child below this item, in the order of the text."""
+        """Yield each (parent, child) pair below this item, in the order of the PENMAN text."""
         pending = [(self, child) for child in reversed(self.children)]
         while pending:
             parent, child = pending.pop()
@@ -54,14 +54,14 @@ class Item(Label):
 
 
 def items_of(node: Node) -> Item:
-    """The graph as linked items, which have no mentions yet."""
+    """Convert a graph into linked items that are not yet aligned."""
     root = _item(node, "")
     _link(root.walk())
     return root
 
 
 def grounded(node: Node, sentence: Sentence) -> Item:
-    """The graph without its alignment marks. No two of its items share a piece of the sentence."""
+    """Convert a graph into items and align them, each to different pieces of the sentence."""
     root = items_of(node)
     items = root.walk()
     known: dict[tuple[bool, bool, str], list[Mention]] = {}

@@ -1,4 +1,4 @@
-"""Marks that tie a graph to the tokens of its sentence, in ISI's notation.
+"""Add ISI-style alignment marks, which tie a graph to the tokens of its sentence.
 
 For "The boy wants to go": ``(w / want-01~e.2 :ARG0 (b / boy~e.1) :ARG1~e.3 (g / go-02~e.4 :ARG0 b))``
 """
@@ -17,14 +17,14 @@ _ROLE_WORD = re.compile(
     "|during|within|upon|against|about|across|towards?|among|under|than|unless|whose"
 )
 _WORDLESS_ROLE = re.compile(r":op\d+|:name|:ARG\d-of")
-# A word such as "teacher" or "result" is one of these with a verb below it.
+# A word such as "teacher" or "result" becomes one of these concepts with a verb below it.
 _BEARERS = ("person", "thing", "molecular-physical-entity")
 _AGENT_NOUN = re.compile(r"(?:[eo]r|ist|ant|ent)s?$")
 _DEGREE_ENDINGS = {"more": "er", "most": "est"}
 
 
 def aligned(tree: penman.Tree, tokens: Sequence[str]) -> penman.Tree:
-    """A copy of the tree with ``~e.N`` on whatever token N expresses. Earlier marks are replaced."""
+    """Return the tree with ``~e.N`` on whatever token N expresses. Earlier marks are replaced."""
     sentence = Sentence(tokens)
     root = grounded(tree.node, sentence)
     used = {at for item in root.walk() if item.mention for at in item.mention.pieces}
@@ -41,7 +41,7 @@ def aligned(tree: penman.Tree, tokens: Sequence[str]) -> penman.Tree:
 
 
 def _share_upwards(parent: Item, sentence: Sentence) -> None:
-    """The verb's "teacher" is also its person's word, and "first" its ordinal's."""
+    """Align a parent to its child's word, as for person and teach-01 in "teacher"."""
     is_bearer = parent.text in _BEARERS and all(child.role != ":name" for child in parent.children)
     for child in parent.children:
         if child.mention and not parent.mention:
@@ -52,7 +52,7 @@ def _share_upwards(parent: Item, sentence: Sentence) -> None:
 
 
 def _share_downwards(parent: Item, sentence: Sentence) -> None:
-    """The word "unhappy" holds a negation, and "largest" a degree."""
+    """Align a negation or degree to its parent's word, as in "unhappy" and "largest"."""
     host = parent.mention
     if parent.text == "have-degree-91":
         host = next((child.mention for child in parent.children if child.role == ":ARG2"), None)
@@ -67,7 +67,7 @@ def _share_downwards(parent: Item, sentence: Sentence) -> None:
 
 
 def _mark_references(root: Item, used: set[int]) -> None:
-    """A re-entrancy gets a further mention of its node near its parent, as "my" in "I lost my keys"."""
+    """Align each re-entrancy to another mention of its node nearby, as "my" in "I lost my keys"."""
     for parent, child in root.edges():
         if child.referent and parent.mention:
             free = [to for to in child.referent.options if to.quality >= 0.7 and to.start not in used]
@@ -78,7 +78,7 @@ def _mark_references(root: Item, used: set[int]) -> None:
 
 
 def _mark_roles(root: Item, used: set[int], sentence: Sentence) -> None:
-    """A role gets the free preposition just before the words of its target, outer roles first."""
+    """Align each role to an unused preposition just before its target's words, outer roles first."""
     edges, nowhere = list(root.edges()), len(sentence.pieces)
     starts = {item: item.mention.start if item.mention else nowhere for item in root.walk()}
     for parent, child in reversed(edges):

@@ -1,4 +1,4 @@
-"""Where a tokenised sentence mentions a concept, a name or a number."""
+"""Find where a tokenised sentence mentions a concept, a name or a number."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -24,7 +24,7 @@ SENSE = re.compile(r"-[0-9]{2,3}$")
 
 
 class Mention(NamedTuple):
-    """The pieces from ``start`` up to ``end``, and how surely they mean what was asked for (0 to 1)."""
+    """A span of pieces from ``start`` up to ``end``, with the quality of the match from 0 to 1."""
 
     start: int
     end: int
@@ -47,7 +47,7 @@ def unquoted(label: str) -> str:
 
 
 class Sentence:
-    """Tokens cut into runs of letters or digits, so that "B-Raf", "B @-@ Raf" and "BRAF" read alike."""
+    """A sentence cut into pieces (runs of letters or digits), so that "B-Raf" matches "BRAF"."""
 
     def __init__(self, tokens: Sequence[str]) -> None:
         self.text = _MARKUP.sub(lambda tag: " " * len(tag[0]), " ".join(tokens)).replace("\0", " ")
@@ -74,7 +74,7 @@ class Sentence:
             self._values[value_of(numeral.spelling)].append(self.between(numeral.start, numeral.end, quality))
 
     def between(self, start: int, end: int, quality: float = 1) -> Mention:
-        """The pieces that overlap these characters."""
+        """Return the pieces that overlap these characters."""
         first = max(bisect_right(self._starts, start) - 1, 0)
         return Mention(first + (self.pieces[first].end <= start), bisect_left(self._starts, end), quality)
 
@@ -82,12 +82,12 @@ class Sentence:
         return self.pieces[mention.start].start, self.pieces[mention.end - 1].end
 
     def tokens(self, mention: Mention) -> list[int]:
-        """Without the signs inside it, such as the slash in "PI3K / AKT"."""
+        """Return the mention's token positions, without inner symbols such as the slash in "PI3K / AKT"."""
         pieces = self.pieces[mention.start : mention.end]
         return sorted({piece.token for piece in pieces if piece.key.isalnum()} or {pieces[0].token})
 
     def is_whole(self, mention: Mention) -> bool:
-        """False for "ERK" in "ERK2"."""
+        """Return whether the mention is a whole word, unlike "ERK" in "ERK2"."""
         start, end = self.extent(mention)
         return not (self.text[start - 1 : start].isalnum() or self.text[end : end + 1].isalnum())
 
@@ -98,7 +98,7 @@ class Sentence:
         return [Mention(at, at + 1, quality) for word in words for at in self._places.get(word, ())]
 
     def of_text(self, text: str, quality: float = 1) -> list[Mention]:
-        """Runs of pieces with the text's letters and digits."""
+        """Find the runs of pieces that have the text's letters and digits."""
         if (text, quality) not in self._texts:
             self._texts[text, quality] = list(self._runs(text, quality))
         return self._texts[text, quality]
@@ -121,7 +121,7 @@ class Sentence:
         return self._values.get(value, []) if value else []
 
     def of_name(self, name: str) -> list[Mention]:
-        """The name itself, its adjective, its plural or its initials."""
+        """Find the name itself, its adjective, its plural or its initials."""
         key = folded(name)
         derived = [word for word, _ in self._by_opening.get(key[:3], ()) if is_derived(key, word)]
         others = [mention for other in other_names(name) for mention in self.of_text(other, 0.7)]

@@ -1,4 +1,4 @@
-"""One mention for each label of a graph, so that neighbours in the graph are close in the sentence."""
+"""Choose one mention for each label of a graph, so that neighbours in the graph are close in the text."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ _DISORDER_COST = 0.6
 
 @dataclass(eq=False)
 class Label:
-    """A concept or constant. ``links`` are one edge away; ``before`` and ``after`` tend to stand there."""
+    """A concept or constant, with its neighbours and those that usually precede or follow it."""
 
     text: str
     options: Sequence[Mention] = ()
@@ -28,7 +28,7 @@ class Label:
 
 
 def place(labels: Sequence[Label]) -> None:
-    """Set ``mention`` on the labels, surest first, then move and swap them. No piece is used twice."""
+    """Assign mentions greedily, then improve them by moves and swaps. No piece is used twice."""
     labels = [label for label in labels if label.options]
     for label in labels:
         label.mention = None
@@ -47,7 +47,7 @@ def place(labels: Sequence[Label]) -> None:
 
 
 def _narrow(labels: Sequence[Label]) -> None:
-    """The n-th use of a frequent word looks only around its n-th mention, which keeps the time linear."""
+    """Limit the n-th use of a frequent word to mentions around the n-th, to keep the time linear."""
     uses = Counter(label.text for label in labels)
     seen: Counter[str] = Counter()
     for label in labels:
@@ -63,7 +63,7 @@ def _sureness(label: Label) -> tuple[float, int, int]:
 
 
 def _near(label: Label) -> Iterator[tuple[Label, float]]:
-    """Labels that may get a mention, nearest first, with a weight that falls with each one passed."""
+    """Yield the nearby labels that have mentions, with a weight that falls with their distance."""
     queue, seen = [(label, 1.0)], {label}
     for current, weight in islice(queue, 3 * _NEIGHBOURS):
         for other in current.links[:_NEIGHBOURS]:
@@ -84,7 +84,7 @@ class _Search:
         self._put(label, self._best_free(label))
 
     def swap(self, label: Label) -> None:
-        """Take another label's mention, if both are better off in sum once that one has moved."""
+        """Take another label's mention and reassign that label, if this raises their total score."""
         for option in label.options:
             rivals = {self._owners.get(piece) for piece in option.pieces} - {None, label}
             if len(rivals) != 1 or not (rival := rivals.pop()):

@@ -1,4 +1,4 @@
-"""Which English words can stand for a concept or a name."""
+"""List which English words can stand for a concept or a name."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ _MARKS = "".join(
     for sign in map(chr, chain(range(0x20000), range(0xE0100, 0xE01F0)))
     if unicodedata.category(sign).startswith("M")
 )
-# What stays inside a word though it is no letter: a combining mark, a soft hyphen or a joiner.
+# Matches a non-letter that stays inside a word: a combining mark, a soft hyphen or a joiner.
 # The look-ahead spares ASCII text the search through the long list.
 MARK = rf"(?:(?![\0-\x7f])[{_MARKS}\u00ad\u200c\u200d])"
 
@@ -33,7 +33,7 @@ _IRREGULAR_VERBS = _table("""
     undergo underwent
 """)
 IRREGULAR_VERB_FORMS = frozenset(chain(*_IRREGULAR_VERBS.values()))
-# Irregular forms, and the function words behind abstract concepts. A sense counts only where it is given.
+# Irregular forms and function words for each concept. A key with a sense matches only that sense.
 CUES = _IRREGULAR_VERBS | _table("""
     i me my mine myself, you your yours yourself yourselves, he him his himself, she her hers herself,
     it its itself, we us our ours ourselves, they them their theirs themselves, this these, that those,
@@ -59,7 +59,7 @@ CUES = _IRREGULAR_VERBS | _table("""
 NEGATIONS = ("not", "no", "nt", "never", "without", "neither", "nor", "none", "non", "cannot", "nothing")
 NEGATIVE_AFFIX = re.compile(r"(?:un|in|im|il|ir|non|dis)(?=...)|(?<=...)less(?:ly|ness)?$")
 
-# Those that share too little of the place's name to be found by `is_derived`.
+# These adjectives differ too much from the place's name for `is_derived` to find them.
 _PLACE_ADJECTIVES = _table("""
     France french, Spain spanish spaniard, Denmark danish dane danes, Netherlands dutch, Switzerland swiss,
     Greece greek greeks, Poland polish pole poles, Ireland irish, Wales welsh, Finland finnish finn finns,
@@ -97,12 +97,12 @@ _INFLECTIONS = ("s", "es", "d", "ed", "ing", "n", "en", "ly")
 
 
 def folded(text: str) -> str:
-    """Letters and digits only, without case or accents."""
+    """Keep only letters and digits, without case or accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 def lemma_similarity(lemma: str, word: str) -> float:
-    """From 1 for the same word, through inflected and derived forms, to 0 for another word."""
+    """Score 1 for the same word, less for an inflected or derived form, and 0 for another word."""
     if lemma == word:
         return 1
     if word in FUNCTION_WORDS or not word.isalpha() or len(lemma) < 2:
@@ -117,7 +117,7 @@ def lemma_similarity(lemma: str, word: str) -> float:
 
 
 def other_names(name: str) -> list[str]:
-    """Folded words that stand for the name without resembling it: adjectives, and its initials."""
+    """Return the folded adjectives, aliases and initials that can stand for a name."""
     words = [word for word in name.split() if word.lower() not in FUNCTION_WORDS]
     initials = [folded("".join(word[0] for word in words))] if len(words) > 1 else []
     return [*_PLACE_ADJECTIVES.get(name.title(), ()), *_OTHER_NAMES.get(folded(name), ()), *initials]

@@ -14,7 +14,7 @@ from fairseq_amr.text.normalization import normalized
 
 
 def failed_checks(graph: penman.Tree, text: str, frames: Container[str] = ()) -> tuple[str, ...]:
-    """The names of the checks that find a difference between the graph and the text.
+    """Return the names of the checks that find a difference between the graph and the text.
 
     ``frames`` are the known frames, such as those of a model's training graphs.
     """

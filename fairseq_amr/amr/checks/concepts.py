@@ -6,7 +6,7 @@ from collections.abc import Container
 from fairseq_amr.amr.alignment.grounding import Item
 from fairseq_amr.amr.alignment.mentions import SENSE, Sentence
 
-# What the AMR guidelines let a graph say without a word for it.
+# The AMR guidelines allow these concepts without a word for them in the sentence.
 _ABSTRACT = re.compile(
     r"person|thing|name|you|and|or|amr-\w+|multi-sentence|.*-(?:91|entity|quantity|interval)|\w+-(?:of|than)"
     r"|more|most|less|least|equal|too|so|times|ever|multiple|between|relative-position|truth-value|slash"
@@ -16,7 +16,7 @@ _ABSTRACT = re.compile(
 
 
 def has_invented_concept(root: Item, sentence: Sentence, frames: Container[str]) -> bool:
-    """The type of a named entity needs no word. Without ``frames``, every frame counts as known."""
+    """Look for an unsupported concept, except entity types. Without ``frames``, any frame passes."""
     return any(
         item.variable
         and not (SENSE.search(item.text) and (not frames or item.text in frames))

@@ -1,4 +1,4 @@
-"""Find a name that the sentence lacks, or that has swallowed a verb."""
+"""Find a name that is not in the sentence, or that wrongly includes a verb."""
 
 import re
 
@@ -27,7 +27,7 @@ def has_wrong_name(root: Item, sentence: Sentence) -> bool:
 
 
 def _holds_verb(mention: Mention, sentence: Sentence, has_predicate: bool) -> bool:
-    """Case gives a verb away in "Brutus killed". In a headline, it is the verb that the graph lacks."""
+    """Detect a verb in a name: by its case ("Brutus killed"), or in a headline with no predicate."""
     first, *others = (
         sentence.text[piece.start : piece.end] for piece in sentence.pieces[mention.start : mention.end]
     )

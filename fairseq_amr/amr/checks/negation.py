@@ -31,7 +31,7 @@ _NEGATIVE_CONCEPT = re.compile(
 
 
 def has_wrong_negation(root: Item, sentence: Sentence) -> bool:
-    """Compare how often each negates. One negator may cover several things that are joined by "or"."""
+    """Compare the numbers of negations in graph and sentence. One "not" may cover both sides of "or"."""
     text = sentence.text.lower()
     negated = [parent for parent, child in root.edges() if child.text == "-" and child.role != ":wiki"]
     affixed = [node for node in negated if _has_affix(node, sentence)]
@@ -51,14 +51,14 @@ def has_wrong_negation(root: Item, sentence: Sentence) -> bool:
 
 
 def _has_affix(node: Item, sentence: Sentence) -> bool:
-    """Whether the sentence has the concept with a negative affix, as "unfair" has fair-01."""
+    """Return whether the sentence has the concept with a negative affix, as "unfair" has fair-01."""
     lemma = node.lemma.partition("-")[0]
     stems = (match[1] or match[2] for piece in sentence.pieces if (match := _AFFIXED.fullmatch(piece.key)))
     return any(lemma_similarity(lemma, stem) for stem in stems)
 
 
 def _is_stripped(node: Item, sentence: Sentence) -> bool:
-    """Whether the concept is a word less its negative affix, and stands for no other word."""
+    """Return whether the concept has lost its word's negative affix, as fair-01 for "unfair"."""
     words = [piece.key for piece in sentence.pieces]
     forms = {prefix + node.lemma for prefix in ("un", "non", "dis", "in", "im", "il", "ir")} | {
         f"{node.lemma}less"

@@ -7,7 +7,7 @@ from fairseq_amr.amr.alignment.mentions import Mention, Sentence, unquoted
 from fairseq_amr.amr.numerals.values import value_of
 from fairseq_amr.amr.numerals.words import CARDINALS
 
-# "One" is often a pronoun, and an ordinal often no count.
+# "One" and the ordinals are left out, because they often count nothing.
 _COUNTING_WORDS = CARDINALS.keys() - {"zero", "one"} | {
     "hundred",
     "thousand",

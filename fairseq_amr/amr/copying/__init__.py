@@ -1,4 +1,4 @@
-"""Names, numbers, dates and addresses of a parser's graph, spelled as in the sentence.
+"""Copy names, numbers, dates and addresses from the sentence into a parser's graph.
 
 Values that the sentence supports stay. The others compete for what no part of the graph accounts for yet, by
 likeness of spelling and nearness to their neighbours. A name, number or address with no support is removed.
@@ -35,7 +35,7 @@ _ADDRESS_CONCEPTS = ("url-entity", "email-address-entity")
 
 
 def copy_from_sentence(tree: penman.Tree, tokens: Sequence[str], known_names: Container[str]) -> penman.Tree:
-    """A corrected copy of the tree. ``known_names`` are those of the training graphs."""
+    """Return a corrected copy of the tree. ``known_names`` are the names in the training graphs."""
     sentence = Sentence(tokens)
     root = grounded(_without_percent_signs(tree.node), sentence)
     graph = Slots(root, sentence)
@@ -55,7 +55,7 @@ def copy_from_sentence(tree: penman.Tree, tokens: Sequence[str], known_names: Co
 
 
 def _without_percent_signs(node: Node) -> Node:
-    """A model may write 3% for a value, which would not be taken for a number."""
+    """Turn a value such as 3% into 3, so that it is recognised as a number."""
     variable, branches = node
     return variable, [
         (role, _without_percent_signs(to) if isinstance(to, tuple) else re.sub(r"^([0-9.]+)%$", r"\1", to))
@@ -97,7 +97,7 @@ def _copy_matches(graph: Slots, slots: list[Slot], found: list[Span]) -> list[Sl
 
 
 def _may_replace(slot: Slot, own: Sequence[Mention], span: Span) -> bool:
-    """A value that the sentence has may grow to the whole of its match, but neither shrink nor move."""
+    """Allow a value that is in the sentence to grow to the whole match, but not to shrink or move."""
     if span.shape < 1 and slot.owner.text != "url-entity":
         return False
     at = bisect_left(own, span.mention.start, key=lambda mention: mention.start)
@@ -105,6 +105,6 @@ def _may_replace(slot: Slot, own: Sequence[Mention], span: Span) -> bool:
 
 
 def _tidied(text: str) -> str:
-    """Tokenisers set brackets apart. A closing one belongs to the value only if the opening one does."""
+    """Remove the tokeniser's spaces inside brackets, and a closing bracket that has no opening one."""
     text = " ".join(text.split()).replace("( ", "(").replace(" )", ")")
     return text if "(" in text else text.removesuffix(")")

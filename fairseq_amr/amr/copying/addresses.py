@@ -1,4 +1,4 @@
-"""A node for each web or e-mail address that the parser gave no value. A small model has met almost none."""
+"""Add a node for each web or e-mail address that the parser missed. Small models have seen few."""
 
 import re
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ _ALIKE = 0.25
 
 
 def add_missed(root: Item, addresses: Iterable[Span]) -> None:
-    """The concept that garbles the address becomes its entity. Without one, the entity modifies the root."""
+    """Turn the concept most like each address into its entity, or else add one below the root."""
     for address in addresses:
         items, value = root.walk(), string_of(address.text)
         if not _UNMISTAKABLE.search(address.text) or any(item.text == value for item in items):

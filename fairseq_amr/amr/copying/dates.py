@@ -1,4 +1,4 @@
-"""One date-entity for each date of the sentence. A small model splits a date, or takes it for a name."""
+"""Give each date in the sentence one date-entity. Small models split dates or take them for names."""
 
 from collections.abc import Iterable
 from itertools import product
@@ -9,7 +9,7 @@ from fairseq_amr.amr.copying.slots import Slot, Slots
 from fairseq_amr.amr.copying.written_dates import ROLES, Date, WrittenDate, written_dates
 
 _ENTITY = "date-entity"
-# What a parser calls a capitalised word that it does not know.
+# A parser gives one of these types to a capitalised word that it does not know.
 _GUESSED_KINDS = (
     "person",
     "city",
@@ -25,12 +25,12 @@ _WHEN = ("in", "on", "during")
 
 
 def copy_dates(graph: Slots) -> list[Slot]:
-    """Returns the slots that need no more: those of the dates, and those that have left the graph."""
+    """Correct the dates, and return the slots that are done: those of dates, and those removed."""
     dates = [date for date in written_dates(graph.sentence) if graph.taken.isdisjoint(date.mention.pieces)]
     if not dates:
         return []
     entities: dict[Item, Date] = {}
-    # Right entities are found first, and the fullest of those, so that none is spent on another date.
+    # Correct entities are matched first, the fullest first, so that none is reused for another date.
     dates.sort(key=lambda date: -len(date.readings[0]))
     wrong = [date for date in dates if not _claim(graph, date, entities)]
     for date in wrong:
@@ -39,7 +39,7 @@ def copy_dates(graph: Slots) -> list[Slot]:
     if wrong and all(
         graph.sentence.between(*at).start in graph.taken for _, _, *at in graph.sentence.numerals
     ):
-        # No number is left that a garbled entity could stand for.
+        # Every number is accounted for, so any garbled entity that remains is spurious.
         garbled = (node for node in graph.root.walk() if node not in entities and _is_garbled(node))
         _drop(graph, garbled)
     left = set(graph.root.walk())
@@ -47,7 +47,7 @@ def copy_dates(graph: Slots) -> list[Slot]:
 
 
 def _claim(graph: Slots, date: WrittenDate, entities: dict[Item, Date]) -> bool:
-    """A parser that knows the month is trusted with a number that counts, as in "in May 2000 people left"."""
+    """Match the date to an entity that is already right. A count, as in "in May 2000 people", is no year."""
     counts = {to.text for to in graph.all if to.item.role == ":quant" and _is_within(to.item, date)}
     free = [node for node in graph.root.walk() if node.variable and node not in entities]
     for node, reading in product(free, date.readings):
@@ -61,7 +61,7 @@ def _claim(graph: Slots, date: WrittenDate, entities: dict[Item, Date]) -> bool:
 
 
 def _is_something_else(graph: Slots, date: WrittenDate) -> bool:
-    """Whether the parser found a name there, or a verb, as in "they march 2000 km"."""
+    """Return whether the parser found a name there, or a verb, as in "they march 2000 km"."""
     nodes = {node for node in graph.root.walk() if node.variable}
     frames = (node for node in nodes if SENSE.search(node.text))
     is_verb = len(date.readings[0]) < len(ROLES) and any(_is_within(node, date) for node in frames)
@@ -69,7 +69,7 @@ def _is_something_else(graph: Slots, date: WrittenDate) -> bool:
 
 
 def _is_in_name(date: WrittenDate, name: Slot) -> bool:
-    """As in "Theresa May 2019", the book "August 1914" and "since May spoke"."""
+    """Return whether the date is part of a name, as in "Theresa May 2019" or the book "August 1914"."""
     words, kind = name.item.children, name.owner.text
     is_longer = any(
         word.mention and (word.mention.end == date.mention.start or word.mention.start == date.mention.end)
@@ -108,13 +108,13 @@ def _mend(graph: Slots, date: WrittenDate, entities: dict[Item, Date]) -> None:
 
 
 def _may_change_role(graph: Slots, node: Item) -> bool:
-    """Turning an inverse role round could close a cycle, and a node with two edges could get one twice."""
+    """Allow a new role only where it can neither close a cycle nor repeat an edge."""
     is_plain = bool(node.role) and not node.role.startswith(":op") and not node.role.endswith("-of")
     return is_plain and all(item.referent is not node for item in graph.root.walk())
 
 
 def _drop(graph: Slots, items: Iterable[Item]) -> None:
-    """A part stays if the graph points into it."""
+    """Remove the items, except those that a re-entrancy points into."""
     everything = graph.root.walk()
     shared = {item.referent for item in everything}
     dropped = {item for item in items if shared.isdisjoint(item.walk())}
@@ -123,7 +123,7 @@ def _drop(graph: Slots, items: Iterable[Item]) -> None:
 
 
 def _is_spare(item: Item, date: WrittenDate, entities: dict[Item, Date]) -> bool:
-    """Whether it holds a piece of the date, and nothing else of the sentence."""
+    """Return whether the item is aligned to part of the date, and to no other word."""
     below = item.walk()
     words = [_is_within(part, date) for part in below if part.mention]
     return bool(words) and all(words) and entities.keys().isdisjoint(below)
@@ -139,7 +139,7 @@ def _is_constant(item: Item) -> bool:
 
 
 def _is_attempt(node: Item, date: WrittenDate) -> bool:
-    """A date-entity that no other words account for, a name made of the date, or a leaf made of its month."""
+    """Return whether the node is the parser's attempt at the date: as an entity, a name or a leaf."""
     if node.text == _ENTITY:
         parts = [child for child in node.children if child.role in ROLES]
         is_elsewhere = any(
@@ -167,7 +167,7 @@ def _promise(graph: Slots, node: Item, date: WrittenDate) -> tuple[int, ...]:
 
 
 def _added(graph: Slots, date: WrittenDate) -> Item:
-    """A new entity is the time of the nearest frame."""
+    """Add a date-entity as the :time of the nearest frame."""
     frames = {
         node: abs(node.mention.start - date.mention.start)
         for node in graph.root.walk()

@@ -1,4 +1,4 @@
-"""The stretches of a sentence that could be a name, judged by their shape alone."""
+"""Find the spans of a sentence that could be a name, from capitals and punctuation alone."""
 
 import re
 from collections.abc import Container, Iterator
@@ -20,7 +20,7 @@ _OPENER = re.compile(
     r"|Well|Hello|Hi|Thanks?|Maybe|Many|Most|Both|Other|Such|Moreover|Furthermore|Therefore|\w{6,}ly"
     r"|Another|Either|Neither|Several|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten"
 )
-# Openers that may be a name as well, unless they end as only adverbs do.
+# These first words may also be names, unless they end as only adverbs do.
 _DOUBTFUL_OPENER = re.compile(
     r"(?:Will|May)\b(?! (?:I|you|he|she|it|we|they|the|this|that|there)\b)"
     r"|[A-Z]\w{5,}(?<!ous|ent|ate|ing|ful|ive|cal|ual|ial)(?<!ed)ly\b"
@@ -34,7 +34,7 @@ _MAX_WORDS = 8
 
 
 class Span(NamedTuple):
-    """``shape`` is 1 for a whole run of name-like words, less for part of one, and 0 for other words."""
+    """A candidate name. ``shape`` is 1 for a whole run of name-like words, and 0 for ordinary words."""
 
     text: str
     mention: Mention
@@ -50,7 +50,7 @@ class _Word(NamedTuple):
 
 
 def spelling(sentence: Sentence, start: int, end: int) -> str:
-    """These characters, without the spaces and marks that tokenisers add, and with the last dot of "U.S."."""
+    """Return these characters detokenised, and with the last dot of an abbreviation like "U.S."."""
     text = re.sub(r" @(\S)@ ", r"\1", " ".join(sentence.text[start:end].replace("\u00ad", "").split()))
     text = re.sub(r" (?=['’]s\b|n['’]t\b|[.,:])", "", text)
     has_dot = re.search(r"\b[^\W\d]\.[^\W\d]$", text) and "." in sentence.text[end : end + 2]
@@ -58,13 +58,13 @@ def spelling(sentence: Sentence, start: int, end: int) -> str:
 
 
 def is_headline(sentence: Sentence) -> bool:
-    """Whether every word but the smallest has a capital, so that capitals tell nothing."""
+    """Return whether every word but the smallest has a capital, so that capitals tell nothing."""
     lower = (word for word in _WORD.findall(sentence.text) if word[0].islower())
     return all(map(_SMALL_IN_HEADLINES.fullmatch, lower))
 
 
 def doubtful_opener(sentence: Sentence) -> Span | None:
-    """A first word that only looks ordinary, as "Kimberly" looks like an adverb."""
+    """Return a first word that looks ordinary but may be a name, as "Kimberly" looks like an adverb."""
     match = _DOUBTFUL_OPENER.match(sentence.text, sentence.pieces[0].start) if sentence.pieces else None
     return Span(match[0], sentence.between(*match.span()), 0) if match else None
 
@@ -72,7 +72,7 @@ def doubtful_opener(sentence: Sentence) -> Span | None:
 def spans(
     sentence: Sentence, taken: Container[int], ordinary: Container[int], opens_with_name: bool = False
 ) -> Iterator[Span]:
-    """Those without a ``taken`` piece. A capital proves nothing about an ``ordinary`` piece."""
+    """Yield the candidate names without a ``taken`` piece. Capitals on ``ordinary`` pieces are ignored."""
     words = list(_words(sentence, taken, ordinary, opens_with_name))
     joints = [_joint(sentence, words, index) for index in range(len(words) + 1)]
     for first, opening in enumerate(words):
@@ -86,7 +86,7 @@ def spans(
 
 
 def _shape(words: list[_Word], joints: list[float]) -> float:
-    """A name holds together inside, and does not go on at either end."""
+    """Score how like a name the words are: joined to each other, and not to their neighbours."""
     before, *inside, after = joints
     if not any(word.is_name_like for word in words) or 0 in inside:
         return 0
@@ -121,7 +121,7 @@ def _words(
 
 
 def _joint(sentence: Sentence, words: list[_Word], index: int) -> float | None:
-    """How surely a name goes on from the previous word to this one. None if it cannot."""
+    """Score how likely a name is to continue from the previous word, or return None if it cannot."""
     if not 0 < index < len(words):
         return None
     left, right = words[index - 1 : index + 1]
@@ -141,7 +141,7 @@ def _joint(sentence: Sentence, words: list[_Word], index: int) -> float | None:
 
 
 def _bridge(words: list[_Word], index: int) -> float:
-    """Small words between name-like ones, as in "Lord of the Rings"."""
+    """Score the small words between name-like ones, as in "Lord of the Rings"."""
     for start in range(max(index - 3, 0), index):
         for end in range(max(index, start + 2), min(start + 4, len(words))):
             between = [folded(word.text) for word in words[start + 1 : end]]

@@ -1,4 +1,4 @@
-"""Names and other strings, taken from the sentence."""
+"""Copy names and other strings from the sentence."""
 
 import re
 from collections.abc import Container
@@ -9,10 +9,10 @@ from fairseq_amr.amr.copying.name_spans import Span, doubtful_opener, is_headlin
 from fairseq_amr.amr.copying.slots import Slot, Slots, string_similarity
 
 _PLACES = ("country", "continent", "world-region", "ethnic-group", "language")
-# The name of a drug or an amino acid has a capital only by its place in the sentence. These always have one.
+# Names of these types always have a capital, unlike those of drugs or amino acids.
 _PROPER = (*_PLACES, "person", "company", "organization", "university", "city", "state")
 _MENTIONS = 32
-# The quality that an offer needs in order to replace an unsupported name, and any other string.
+# A candidate needs this quality to replace an unsupported name, or to replace any other string.
 _PLAUSIBLE = 0.3
 _CONVINCING = 0.55
 _ALIKE = 0.6
@@ -63,7 +63,7 @@ def _last_resort(graph: Slots, slot: Slot, every: list[Span], opener: Span | Non
 
 
 def _claim(graph: Slots, slot: Slot, is_known: bool) -> bool:
-    """Give the slot a mention of its own, and its spelling. False if it may still need another value."""
+    """Match the slot to a mention and copy its spelling. Return False if it may need another value."""
     sentence = graph.sentence
     found = sentence.of_name(slot.text) if slot.is_name else sentence.of_text(slot.text)
     if slot.owner.text in _PLACES and " " in slot.text:
@@ -86,7 +86,7 @@ def _claim(graph: Slots, slot: Slot, is_known: bool) -> bool:
 
 
 def _is_trusted(sentence: Sentence, slot: Slot, mention: Mention) -> bool:
-    """An unseen name that was cut short looks like the root of the right one, as "Jame" does of "James"."""
+    """Reject a partial match of an unseen name, which may be a truncation such as "Jame" for "James"."""
     word = sentence.text[slice(*sentence.extent(mention))]
     is_adjective = slot.owner.text in _PLACES and word.endswith(("an", "ans", "ese", "ish", "i", "is", "ch"))
     is_plural = word.endswith("s") and not slot.text.istitle()
@@ -98,13 +98,13 @@ def _is_trusted(sentence: Sentence, slot: Slot, mention: Mention) -> bool:
 
 
 def _is_scattered(sentence: Sentence, text: str) -> bool:
-    """As "1B" is in "Figures 1A and B"."""
+    """Return whether the text's parts occur separately, as "1B" does in "Figures 1A and B"."""
     parts = re.findall(r"[^\W\d_]+|\d+", text)
     return bool(parts) and all(len(part) < 3 and sentence.has(folded(part)) for part in parts)
 
 
 def _is_abbreviated(sentence: Sentence, name: str) -> bool:
-    """As "serine" is in "Ser473" and "S473", "ERK" in "pERK", and "Afghanistan" in "Afghan"."""
+    """Return whether a variant occurs, as "Ser473" for serine, "pERK" for ERK or "Afghan"."""
     key = folded(name)
     if name.islower():
         initials = sentence.of_words([key[:1]], 1)
@@ -115,7 +115,7 @@ def _is_abbreviated(sentence: Sentence, name: str) -> bool:
 
 
 def _is_same_spelling(slot: Slot, form: str) -> bool:
-    """Spaces and brackets are the tokeniser's doing, and lower case may be the writer's."""
+    """Compare spellings, ignoring spaces, brackets and a lower-case form in the sentence."""
     name, form = (re.sub(r"[\s,()]", "", "".join(_CORE.findall(text))) for text in (slot.text, form))
     form = form[:1].lower() + form[1:] if name.islower() and slot.owner.text not in _PROPER else form
     return len(name) == len(form) and all(b in (a, a.lower()) for a, b in zip(name, form, strict=True))
@@ -155,7 +155,7 @@ def _complete(
 
 
 def _is_opener(sentence: Sentence, at: int) -> bool:
-    """Whether this word would have a capital anyway, as "Poor" has in "Poor John left"."""
+    """Return whether the word has a capital anyway, as "Poor" has in "Poor John left"."""
     piece, following = sentence.pieces[at : at + 2]
     before = sentence.text[sentence.pieces[at - 1].end : piece.start] if at else "."
     is_word = (

@@ -1,4 +1,4 @@
-"""Numbers, dates and times, taken from the sentence."""
+"""Copy numbers, dates and times from the sentence."""
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -14,9 +14,9 @@ _YEAR_ROLES = (":year", ":year2", ":decade")
 _ERAS = ("ad", "bc", "bce", "ce")
 _IMPLY_ONE = ("a", "an", "per", "every", "each", "another", "next", "last", "only", "latest", "most")
 _IMPLY_TIME = ("clock", "past", "minutes", "half", "quarter", "am", "pm")
-# A value that the sentence supports gives way only to an offer better than this.
+# A value that the sentence supports is replaced only by a candidate better than this.
 _CONVINCING = 0.5
-# The quality of the offer to leave a value as it is, for an expression that may mean it.
+# The quality of keeping a value, when an expression that could not be read may mean it.
 _UNREAD = 0.65
 
 
@@ -64,7 +64,7 @@ def copy_numbers(graph: Slots, slots: list[Slot]) -> None:
 
 
 def _expressions(sentence: Sentence, readings: Sequence[_Reading]) -> tuple[set[int], list[_Reading]]:
-    """The boundaries inside numeric expressions, and the pieces of those whose value is not known.
+    """Find the boundaries inside numeric expressions, and the pieces of those whose value is not known.
 
     A reading that starts or ends at such a boundary is a mere fragment, and must replace nothing.
     """
@@ -78,7 +78,7 @@ def _expressions(sentence: Sentence, readings: Sequence[_Reading]) -> tuple[set[
 
 
 def _may_mean(slot: Slot, reading: _Reading) -> bool:
-    """As "at six" may mean 18:00, "ten to six" 5:50, "1830 hours" 18:30, and "May 98" the year 1998."""
+    """Return whether the reading can mean the value, as "at six" can 18:00 and "May 98" can 1998."""
     digits = reading.spelling
     if reading.kind in ("unread", "month") or not digits.isdigit() or len(digits) > 4:
         return reading.kind == "unread"
@@ -95,7 +95,7 @@ def _is_short_year(slot: Slot, reading: _Reading) -> bool:
 
 
 def _new_value(sentence: Sentence, slot: Slot, reading: _Reading) -> str:
-    """A year keeps its century where the sentence gives none."""
+    """Return the slot's new value. A year keeps its century if the sentence gives none."""
     if _is_short_year(slot, reading) and not any(map(sentence.has, _ERAS)):
         return slot.text[:2] + reading.spelling
     return _spelling(slot, reading)
@@ -112,7 +112,7 @@ def _fits(slot: Slot, reading: _Reading) -> bool:
 
 
 def _in_place(slot: Slot, own: Mention, same: Sequence[_Reading], free: Sequence[_Reading]) -> str:
-    """A number found in the sentence stays, unless it is a mere part of one, as 250 is of "1,250.50"."""
+    """Keep a number that is in the sentence, unless it is only part of one, as 250 is of "1,250.50"."""
     for reading in free:
         start, end, _ = reading.mention
         is_larger = start <= own.start and own.end <= end and end - start > own.end - own.start

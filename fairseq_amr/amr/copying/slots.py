@@ -1,4 +1,4 @@
-"""The names and constants of a graph as places to write to, and the sharing out of mentions among them."""
+"""Match each name and constant in a graph to the words of the sentence that it came from."""
 
 import re
 from bisect import bisect_left
@@ -29,7 +29,7 @@ _Candidate = TypeVar("_Candidate", bound=_Located)
 
 @dataclass(eq=False)
 class Slot:
-    """A constant of ``owner``, or a whole name node below it. ``anchor`` is a piece near its words."""
+    """A constant or name of ``owner`` that copying may rewrite. ``anchor`` is a piece near its words."""
 
     owner: Item
     item: Item
@@ -47,7 +47,7 @@ class Slot:
         return not self.is_name and value_of(self.text) is not None
 
     def within_reach(self, candidates: Sequence[_Candidate]) -> Sequence[_Candidate]:
-        """Of candidates in the sentence's order, the near ones. This keeps the time linear."""
+        """Return the candidates near the anchor, which keeps the time linear. They must be in order."""
         start, end = (
             bisect_left(candidates, self.anchor + step, key=lambda candidate: candidate.mention.start)
             for step in (-_REACH, _REACH)
@@ -60,7 +60,7 @@ class Slot:
 
 
 class Slots:
-    """``ordinary`` holds the pieces of the sentence that concepts account for, ``taken`` those of values."""
+    """All slots of a graph. Concepts account for the ``ordinary`` pieces, and values for ``taken``."""
 
     def __init__(self, root: Item, sentence: Sentence) -> None:
         self.root, self.sentence = root, sentence
@@ -74,7 +74,7 @@ class Slots:
         self._renamed: set[Item] = set()
 
     def settle(self, slots: list[Slot]) -> list[Slot]:
-        """Share out the offers, and return the slots that are left with neither an offer nor support."""
+        """Assign candidates to slots, and return the slots that get none and have no support."""
         for slot in slots:
             slot.item.options, slot.item.mention = list(slot.offers), None
         place([slot.item for slot in slots])
@@ -97,7 +97,7 @@ class Slots:
         slot.text = text
 
     def remove(self, slot: Slot) -> None:
-        """A name node stays if more of the graph hangs on it or points to it."""
+        """Remove the slot's value. A name node stays if it has other children or is re-entrant."""
         is_leaf = slot.item not in self._referents and all(map(_is_name_part, slot.item.children))
         if is_leaf:
             self._removed.add(slot.item)
@@ -124,7 +124,7 @@ class Slots:
 
 
 def string_similarity(first: str, second: str) -> float:
-    """The share of letter pairs in common."""
+    """Return the Dice coefficient of the character bigrams."""
     one, other = _letter_pairs(first), _letter_pairs(second)
     return 2 * len(one & other) / (len(one) + len(other))
 

@@ -1,4 +1,4 @@
-"""The dates in a tokenised sentence: 12/25/1999, 25 December 1999, Dec . 25 and "in December"."""
+"""Find the dates in a tokenised sentence: 12/25/1999, 25 December 1999, Dec . 25 and "in December"."""
 
 import re
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ _GOES_ON = re.compile(r"-|/| ['’]s\b")
 
 
 class WrittenDate(NamedTuple):
-    """``readings`` has the likelier first. ``before`` is the word that precedes it, in lower case.
+    """A date with its ``readings``, likeliest first, and the lower-cased word ``before`` it.
 
     A doubtful date is a month alone that may be a person, as in "since May" and "to January".
     """
@@ -64,7 +64,7 @@ def _before(sentence: Sentence, mention: Mention) -> str:
 
 
 def _orders(first: str, mark: str, second: str, third: str) -> list[Date]:
-    """A year of two digits has no century, and is left to `copy_numbers`."""
+    """Return the valid readings of a numeric date. Two-digit years are left to `copy_numbers`."""
     a, b, c = int(first), int(second), int(third)
     if len(first) == 4:
         orders = [(a, b, c)]
@@ -78,7 +78,7 @@ def _orders(first: str, mark: str, second: str, third: str) -> list[Date]:
 
 
 def _named(match: re.Match[str], before: str) -> Date:
-    """Empty if nothing marks the word as a month, as in "you may 2" and the gene "Oct 4"."""
+    """Read a date with a month's name. It is empty for "you may 2" and the gene "Oct 4"."""
     word, year, day = match["month"], match["year"], match["leading"] or match["trailing"]
     is_whole = word.lower() in MONTHS
     # After a whole name, a dot ends the sentence, except in "May. 3, 1990".

@@ -1,4 +1,4 @@
-"""Constituency trees as graphs, so that the span parser can learn syntax, and back."""
+"""Convert constituency trees to graphs and back, so that the span parser can learn syntax."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

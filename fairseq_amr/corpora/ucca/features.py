@@ -1,4 +1,4 @@
-"""Giving a graph's tokens their features."""
+"""Add POS, dependency and entity features to a graph's tokens."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from fairseq_amr.windows import windows
 
 
 class FeatureSource:
-    """``stanza``, or a CoNLL-U file that holds each sentence with the same tokens, in any order."""
+    """Tag graphs with Stanza, or from a CoNLL-U file that has the same sentences in any order."""
 
     def __init__(self, source: str, language: str) -> None:
         self._source = source

@@ -35,7 +35,7 @@ class _PartFault(BadGraph):
 
 
 def read_ucca(path: Path) -> Iterator[Example]:
-    """A file or folder of training graphs, or a folder with a file or folder for each split.
+    """Read a file or folder of training graphs, or a folder with a file or folder for each split.
 
     A split may have a folder for each language, as in SemEval-2019. ``for_task`` then picks one.
     """
@@ -65,7 +65,7 @@ def for_task(name: str, examples: Iterable[Example], left_out: Counter[str]) -> 
     try:
         yield from (e for e in examples if not isinstance(e, _PartExample) or takes(e.part))
     except BadGraphsError as error:
-        # No example came if all are bad, or if they were being gathered for --dev or --test.
+        # No example was seen if all are bad, or if they were being gathered for --dev or --test.
         if not taken:
             raise
         bad = [graph for graph in error.bad if isinstance(graph, _PartFault) and takes(graph.part)]
@@ -78,7 +78,7 @@ def for_task(name: str, examples: Iterable[Example], left_out: Counter[str]) -> 
 
 
 def check_one_language(examples: Iterator[Example]) -> None:
-    """Refuse a corpus in several languages, where no task chooses one. Its first example shows that."""
+    """Refuse a multilingual corpus when no task picks a language. The first example shows it."""
     if isinstance(first := next(examples, None), _PartExample) and first.part.language:
         fault = "is one of several languages in this corpus; name the folder of one"
         raise InputError(fault, first.part.path)
@@ -126,7 +126,7 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def split_by_id(name: str, **first_ids: int) -> Hook:
-    """The shared task's splits are ranges of sentence ids."""
+    """Make a hook that splits by ranges of sentence ids, as the shared task did."""
 
     def read(folder: Path) -> Iterator[Example]:
         for example in read_ucca(folder / name):
@@ -137,7 +137,7 @@ def split_by_id(name: str, **first_ids: int) -> Hook:
 
 
 def with_last_held_out(name: str, count: int) -> Hook:
-    """The last ``count`` graphs are the test split, and as many before them the dev split."""
+    """Make a hook whose last ``count`` graphs are test, and the ``count`` before them dev."""
 
     def read(folder: Path) -> Iterator[Example]:
         examples = list(read_ucca(folder / name))

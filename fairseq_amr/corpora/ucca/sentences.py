@@ -18,7 +18,7 @@ from fairseq_amr.ucca.parses import unparsed
 def read_unparsed(
     path: str, input_format: str | None, language: str, known: Container[str]
 ) -> Iterator[Graph]:
-    """A sentence without an id is named by its number."""
+    """Read sentences as graphs that have only tokens. One without an id gets its number."""
     is_conllu = not {".conllu", ".conll"}.isdisjoint(Path(path.lower()).suffixes)
     input_format = input_format or format_of(path) or ("conllu" if is_conllu else None)
     if input_format in FORMATS:
@@ -37,13 +37,13 @@ def read_unparsed(
 
 
 def tokenized(sentences: Iterable[Sentence], language: str, known: Container[str]) -> Iterator[Graph]:
-    """Each graph keeps its sentence as typed, and each token its place there."""
+    """Tokenise the sentences into graphs that keep the original text and each token's offsets."""
     for number, sentence in enumerate(sentences, 1):
         yield _tokenized(sentence.text, sentence.id or str(number), sentence.where, language, known)
 
 
 def with_tokens(graph: Graph, language: str = "", known: Container[str] = ()) -> Graph:
-    """The text of an MRP graph without nodes is split as other text is, by default in its own language."""
+    """Tokenise an MRP graph that has text but no nodes, by default in its own language."""
     if graph.is_tokenized:
         return graph
     # MRP's codes, such as deu, start with our names for languages.
@@ -60,7 +60,7 @@ def _tokenized(text: str, id: str, where: str, language: str, known: Container[s
 
 
 def _sentence_of(entry: Entry) -> Entry:
-    """A parser needs only the sentence, so a fault among the units does not matter."""
+    """Return the sentence of a bad graph, since a parser does not need its units."""
     if not isinstance(entry, BadGraph) or not entry.sentence:
         return entry
     tokens = [

@@ -16,7 +16,7 @@ def amr_transformer_base(args: Namespace) -> None:
 
 @register_model_architecture("transformer", "amr_transformer_small")
 def amr_transformer_small(args: Namespace) -> None:
-    """For CPUs. Normalising before each block lets it take a high learning rate after a short warm-up."""
+    """A small Transformer for CPUs. Pre-norm allows a high learning rate and a short warm-up."""
     _complete(
         args,
         encoder_embed_dim=192,

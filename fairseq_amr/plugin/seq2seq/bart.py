@@ -1,4 +1,4 @@
-"""A Hugging Face BART as a checkpoint of fairseq's own Transformer."""
+"""Import a Hugging Face BART as a checkpoint of fairseq's own Transformer."""
 
 import logging
 import math
@@ -36,7 +36,7 @@ def import_bart(
     with BART_FORMAT.writing(output) as (folder, manifest):
         architecture = _architecture(from_pretrained("AutoConfig", name, extra="bart"), name)
         bart_subwords = BartSubwords(from_pretrained("AutoTokenizer", name, extra="bart"), name)
-        # Only trimming needs more than the graphs.
+        # The sentences are needed only for trimming the vocabulary.
         texts = [(text, is_graph) for text, is_graph in _texts(examples) if is_graph or size]
         graphs = [text for text, is_graph in texts if is_graph]
         symbols = [
@@ -64,7 +64,7 @@ def import_bart(
 
 
 def _embeddings(table: torch.Tensor, rows: Sequence[list[int]]) -> torch.Tensor:
-    """A subword of BART's keeps its row. A new one sums its parts, and lies about as far out as they.
+    """Build the embeddings: BART's subwords keep their rows, and a new one is a scaled sum of its parts.
 
     Their mean would be short, and symbols that differ in one part, as pointers do, would start almost alike.
     """
@@ -78,7 +78,7 @@ def _embeddings(table: torch.Tensor, rows: Sequence[list[int]]) -> torch.Tensor:
 
 
 def _texts(examples: Iterable[Example]) -> Iterator[tuple[str, bool]]:
-    """Both sides of each training example, with whether the side is a graph."""
+    """Yield both sides of each training example, with whether the side is a graph."""
     for example in examples:
         if isinstance(example.target, Graph):
             raise InputError("--corpus holds UCCA, and BART is for AMR")
@@ -117,7 +117,7 @@ def _architecture(config: Any, where: str) -> dict[str, Any]:
 
 
 def _weights(name: str) -> dict[str, torch.Tensor]:
-    """BART was written in fairseq, so its weights still have fairseq's names."""
+    """Load BART's weights, which still have fairseq's names because BART was written in fairseq."""
     model, report = from_pretrained(
         "BartForConditionalGeneration", name, extra="bart", output_loading_info=True
     )

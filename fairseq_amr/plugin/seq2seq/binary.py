@@ -1,4 +1,4 @@
-"""Rows of ids in fairseq's memory-mapped format."""
+"""Read and write rows of ids in fairseq's memory-mapped format."""
 
 import struct
 from collections.abc import Callable, Iterator, Sequence

@@ -40,7 +40,7 @@ class Decoder:
         return decode_by_length(sources, self._beam, self._length_ratio, self._decode)
 
     def within(self, source: torch.Tensor, limit: int) -> Output:
-        """One output of at most ``limit`` ids, besides the end of the sentence."""
+        """Decode one output of at most ``limit`` ids, besides the end of the sentence."""
         return decode_by_length(
             [source],
             self._beam,

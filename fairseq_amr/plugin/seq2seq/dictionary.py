@@ -15,7 +15,7 @@ def dictionary_of(vocabulary: Vocabulary) -> Dictionary:
 
 
 def dictionaries_of(vocabulary: Vocabulary) -> tuple[Dictionary, Dictionary]:
-    """The source's and the target's."""
+    """Return the source and target dictionaries."""
     target = dictionary_of(vocabulary)
     if vocabulary.bert:
         return BertDictionary(vocabulary.bert, PieceCodec(vocabulary, target)), target
@@ -37,7 +37,7 @@ class PieceCodec:
 
 
 class BertDictionary(Dictionary):
-    """As long as the source's embedding table. Ids past its end are subwords that training never saw."""
+    """The source dictionary over BERT's subwords. Ids past its end were not seen in training."""
 
     def __init__(self, subwords: BertSubwords, codec: PieceCodec) -> None:
         super().__init__()
@@ -46,5 +46,5 @@ class BertDictionary(Dictionary):
             self.add_symbol(str(bert_id))
 
     def string(self, ids: torch.Tensor, *_: object, **__: object) -> str:
-        """In the target's pieces, because fairseq-generate decodes both sides with one codec."""
+        """Spell the ids in the target's pieces, as fairseq-generate decodes both sides with one codec."""
         return self._codec.encode(self.subwords.decode(ids.tolist()))

@@ -15,7 +15,7 @@ from fairseq_amr.runtime.weights import check_shapes
 from fairseq_amr.text.vocabulary import Vocabulary
 
 _PER_SIDE = ("embed_dim", "ffn_embed_dim", "layers", "attention_heads", "normalize_before", "learned_pos")
-# All that shapes the output of a trained model. fairseq has other settings, some of which name files to open.
+# These settings decide a trained model's output. Others are ignored, as some name files to open.
 _ARCHITECTURE = (
     *(f"{side}_{setting}" for side in ("encoder", "decoder") for setting in _PER_SIDE),
     "activation_fn",
@@ -56,7 +56,7 @@ def build_network(
 
 
 def check_settings(trained: Mapping[str, Any], asked: Mapping[str, Any], where: object) -> None:
-    """Weights of the right shapes can still be wrong for a model, such as one with other heads."""
+    """Refuse settings that differ from the checkpoint's even where shapes fit, such as the heads."""
     for name, value in architecture_of(trained).items():
         if not name.startswith("max_") and asked.get(name) not in (None, value):
             raise InputError(f"was trained with --{name.replace('_', '-')} {value}, not {asked[name]}", where)

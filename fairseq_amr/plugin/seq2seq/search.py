@@ -14,7 +14,7 @@ from fairseq_amr.runtime.constraints import GraphConstraints, Hypothesis
 # Judging the whole vocabulary would take longer than the model does, so only the likeliest subwords are
 # judged. The rest are masked.
 _JUDGED_PER_BEAM = 20
-# For a subword that the graph needs and another option has ruled out.
+# The score of a subword that the graph needs but another option has ruled out.
 _LEAST_LOG_PROBABILITY = -1e4
 
 
@@ -59,7 +59,7 @@ class _GraphSearch(BeamSearch):
     def _allowed(
         self, prefixes: list[tuple[int, ...]], likeliest: list[tuple[int, int]]
     ) -> Iterator[tuple[int, int, Hypothesis]]:
-        """The first step of each beam's plan, then the best continuations, as many as fairseq looks at."""
+        """Yield the next id of each beam's plan, then as many valid continuations as fairseq reads."""
         beams = [self._live.get(prefix) for prefix in prefixes]
         planned = [(row, beam.plan[0]) for row, beam in enumerate(beams) if beam and beam.plan]
         wanted = len(planned) + 2 * len(beams)

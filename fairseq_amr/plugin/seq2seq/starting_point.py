@@ -17,7 +17,7 @@ from fairseq_amr.runtime.weights import read_weights
 
 
 def checkpoint_of(folder: Path, save_dir: Path) -> Path:
-    """An imported BART has one already. That of a model folder is written to ``save_dir``."""
+    """Return an imported BART's checkpoint, or write one for a model folder in ``save_dir``."""
     if is_bart_folder(folder):
         return folder / CHECKPOINT_FILE
     model, path = AmrModel.load(folder), save_dir / "starting_point.pt"
@@ -31,7 +31,7 @@ def checkpoint_of(folder: Path, save_dir: Path) -> Path:
 def save_checkpoint(
     network: torch.nn.Module, architecture: dict[str, Any], provenance: Provenance, origin: Path, path: Path
 ) -> None:
-    """fairseq wants a training history, though fine-tuning discards it."""
+    """Write a checkpoint with an empty training history, which fairseq requires and then discards."""
     # conda-forge's fairseq leaves this buffer uninitialised, and the MTL cache goes by the file's checksum.
     for name, buffer in network.named_buffers():
         if name.endswith("._float_tensor"):

@@ -36,7 +36,7 @@ class Substitution:
         )
 
     def _words(self, ids: list[int]) -> Iterator[tuple[int, ...]]:
-        """Runs of letters that start a word, and every other piece alone."""
+        """Group the ids into words. A piece that is not part of a word of letters stands alone."""
         start = 0
         for end in range(1, len(ids) + 1):
             if end == len(ids) or ids[start] not in self._starts or ids[end] not in self._continuations:
@@ -45,7 +45,7 @@ class Substitution:
 
 
 def _with_new_stem(word: tuple[int, ...], stems: dict[tuple[int, ...], tuple[int, ...]]) -> tuple[int, ...]:
-    """An ending such as ``s`` or ``ed`` stays."""
+    """Replace the word's stem, keeping an ending such as ``s`` or ``ed``."""
     for length in range(len(word), 0, -1):
         if word[:length] in stems:
             return stems[word[:length]] + word[length:]

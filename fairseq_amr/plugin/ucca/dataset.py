@@ -22,7 +22,7 @@ from fairseq_amr.ucca.model.targets import Target, collate
 
 
 class OpenDictionary(Dictionary):
-    """Takes in each new symbol. fairseq's commands pass text around as ids, and no word may be lost."""
+    """A dictionary that adds unknown symbols, because fairseq's commands pass text around as ids."""
 
     def ids(self, symbols: Iterable[str]) -> torch.Tensor:
         # A word such as </s> would be taken for one of fairseq's own symbols.

@@ -41,4 +41,4 @@ class UccaSpanModel(BaseFairseqModel):
 
 @register_model_architecture(ARCH, ARCH)
 def _paper_architecture(args: Namespace) -> None:
-    """The flags' defaults are the paper's already."""
+    """Set nothing, because the flags' defaults are already the paper's."""

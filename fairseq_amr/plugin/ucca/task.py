@@ -200,7 +200,7 @@ class UccaTask(FolderTask):
         return [[{"tokens": self.dictionary.ids(parse.line.split(" ")), **blank}] for parse in parses]
 
     def _recover(self, sample: Sample) -> tuple[list[Graph], list[str]]:
-        """fairseq-interactive hands over nothing but the source ids."""
+        """Rebuild the sentences from their ids, which are all that fairseq-interactive passes on."""
         graphs = list(map(self._typed, sample["net_input"]["src_tokens"]))
         if self.cfg.features:
             graphs = list(self._features(graphs))
@@ -221,7 +221,7 @@ class UccaTask(FolderTask):
 
 
 def _check_encoder(trained: Architecture, asked: Architecture, where: Path) -> None:
-    """A checkpoint holds neither the encoder nor the rate that its offsets count at."""
+    """Check --bert and --tuning-rate against the checkpoint, whose weights depend on both."""
     if trained.tuned_layers and trained.tuning_rate != asked.tuning_rate:
         fault = f"was trained with --tuning-rate {trained.tuning_rate}, not {asked.tuning_rate}"
         raise InputError(f"{fault}; to change the pace, change --lr", where)

@@ -13,7 +13,7 @@ from fairseq_amr.scoring.smatch.triples import Triples
 Integers = NDArray[np.int64]
 Reals = NDArray[np.float64]
 
-# Far above rounding errors and the solver's tolerances, and far below one triple. It can only loosen a bound.
+# Added before a bound is rounded down, to absorb solver error. It can only loosen the bound.
 ROUNDING_MARGIN = 1e-3
 
 
@@ -53,7 +53,7 @@ class Alignment:
 
     @cached_property
     def rivalries(self) -> list[tuple[Integers, Integers]]:
-        """Four ways to group edge pairs so that a mapping matches at most one in each group.
+        """Return four ways to group edge pairs so that a mapping matches at most one in each group.
 
         A group's pairs share an edge and the cell at one end. Each way is (group of each pair, cell of each
         group): by row edge at the source and the target, then by column edge at the source and the target.

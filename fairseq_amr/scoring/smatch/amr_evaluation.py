@@ -25,7 +25,7 @@ Concepts = Mapping[str, str]
 
 
 def count(metric: str, gold: str, predicted: str) -> Counts:
-    """Each graph is written by ``official.one_line``."""
+    """Count a metric for two graphs, each formatted by ``official.one_line``."""
     sides = [_read(metric, line) for line in (gold, predicted)]
     if metric in _LABELS:
         return overlap(*(_LABELS[metric](concepts, _upright(triples)) for concepts, triples in sides))
@@ -35,7 +35,7 @@ def count(metric: str, gold: str, predicted: str) -> Counts:
 
 
 def _read(metric: str, line: str) -> tuple[Concepts, list[Triple]]:
-    """The triples are in the toolkit's order, which decides the top of a part of the graph."""
+    """Read a graph's triples in the toolkit's order, which decides the top of a subgraph."""
     line = re.sub(*TEXT_REWRITES[metric], line) if metric in TEXT_REWRITES else line
     concepts: dict[str, str] = {}
     # Each triple has a flag for a target that was not yet defined where it was named.
@@ -63,12 +63,12 @@ def _read(metric: str, line: str) -> tuple[Concepts, list[Triple]]:
 
 
 def _unquoted(label: str) -> str:
-    """The toolkit marks the end of a string with an underscore, which only Smatch ignores."""
+    """Replace a string's quotes by a final underscore, as the toolkit does. Only Smatch ignores it."""
     return _QUOTED.sub(r"\1_", label)
 
 
 def _upright(triples: Sequence[Triple]) -> list[Triple]:
-    """For the finer metrics, the inverse roles that the reader left are turned round too."""
+    """De-invert the inverse roles that the reader left, as the fine-grained metrics do."""
     return [
         (role.removesuffix(_INVERSE), target, source) if role.endswith(_INVERSE) else (role, source, target)
         for role, source, target in triples
@@ -76,7 +76,7 @@ def _upright(triples: Sequence[Triple]) -> list[Triple]:
 
 
 def _part(concepts: Concepts, triples: Sequence[Triple]) -> tuple[Concepts, list[Triple]]:
-    """The first node met becomes the top."""
+    """Return the subgraph of these triples. The first node met becomes its top."""
     met = {end: concepts[end] for _, *ends in triples for end in ends if end in concepts}
     return met, [triple for triple in triples if triple[1] in met]
 

@@ -14,7 +14,7 @@ from fairseq_amr.scoring.smatch.local_search import best_assignment
 
 
 def optimistic_profits(alignment: Alignment, source_shares: Reals | float = 0.5) -> Reals:
-    """What each cell earns if each of its edges matches the one that gives it the largest share."""
+    """Bound each cell's profit, by letting each edge match the one that gives the largest share."""
     earnings = []
     for (groups, cells), shares in zip(
         alignment.rivalries, (source_shares, 1 - source_shares) * 2, strict=True
@@ -28,14 +28,14 @@ def optimistic_profits(alignment: Alignment, source_shares: Reals | float = 0.5)
 
 
 def upper_bounds(alignment: Alignment, reached: int) -> Iterator[tuple[int, Integers]]:
-    """Bounds that tend to fall, each with the mapping that gave it. Some mapping matches ``reached``."""
+    """Yield upper bounds by subgradient descent, each with its mapping. ``reached`` is a lower bound."""
     shares = np.full(len(alignment.source_cells), 0.5)
     while True:
         profits = optimistic_profits(alignment, shares)
         mapping = best_assignment(profits)
         bound = profits[np.arange(len(mapping)), mapping].sum()
         yield math.floor(bound + ROUNDING_MARGIN), mapping
-        # A pair with only one end held was paid for nothing, so its share moves to the other end.
+        # A pair with only one end in the mapping was overpaid, so its share moves to the other end.
         held = alignment.held_cells(mapping)
         slopes = held[alignment.source_cells] * (shares > 0).astype(float)
         slopes -= held[alignment.target_cells] & (shares < 1)

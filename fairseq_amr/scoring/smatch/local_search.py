@@ -1,4 +1,4 @@
-"""A good mapping, with work that depends only on the size of the graphs."""
+"""Find a good mapping by greedy search and hill climbing, with work that depends only on graph size."""
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -11,7 +11,7 @@ def best_assignment(profits: Reals) -> Integers:
 
 
 def grow(alignment: Alignment, profits: Reals) -> Integers:
-    """Take the best free cell again and again, favouring those that share an edge with cells taken."""
+    """Build a mapping greedily, favouring cells that share an edge with those already taken."""
     rows, columns = alignment.shape
     mapping = np.zeros(rows, dtype=np.int64)
     appeal = profits.copy()

@@ -18,7 +18,7 @@ MAX_TRIPLES = 2_000
 
 @dataclass(frozen=True)
 class Effort:
-    """The most edge pairs for which the linear and the integer program are tried, and when to give up."""
+    """The limits of a search: the most edge pairs for the LP and the ILP, and when to give up."""
 
     linear_pairs: int
     integer_pairs: int
@@ -27,7 +27,7 @@ class Effort:
     cheap_bounds: int = 20
 
 
-# The clock is safe here because a match that runs out of it never passes for exact.
+# A time limit is safe here, because a match that reaches it is reported as unproven.
 EXACT = Effort(linear_pairs=50_000, integer_pairs=50_000, seconds=60)
 BOUNDED = Effort(linear_pairs=6_000, integer_pairs=1_000, branches=50)
 QUICK = Effort(linear_pairs=400, integer_pairs=0, cheap_bounds=5)
@@ -47,7 +47,7 @@ class Match:
 
 
 def quick_smatch(gold: penman.Tree, predicted: penman.Tree) -> Counts:
-    """A repeatable lower bound for validation during training. It accepts any graph."""
+    """Return a deterministic lower bound on Smatch, for validation. It accepts any graph."""
     return match(triples_of(gold), triples_of(predicted), QUICK).counts
 
 
@@ -59,7 +59,7 @@ def checked_triples(tree: penman.Tree, where: str | None = None) -> Triples:
 
 
 def match(gold: Triples, predicted: Triples, effort: Effort) -> Match:
-    """Try ever dearer methods until a mapping reaches an upper bound."""
+    """Try increasingly costly methods until a mapping reaches an upper bound."""
     if not gold.concepts or not predicted.concepts:
         return Match(Counts(0, len(predicted), len(gold)))
     alignment = alignment_of(gold, predicted)
@@ -79,7 +79,7 @@ def match(gold: Triples, predicted: Triples, effort: Effort) -> Match:
 
 
 def _attempts(alignment: Alignment, reached: int, effort: Effort) -> Iterator[tuple[int, Integers]]:
-    """Upper bounds, each with a mapping."""
+    """Yield upper bounds, each with a mapping: Lagrangian ones, then the LP's and the ILP's."""
     yield from islice(bounds.upper_bounds(alignment, reached), effort.cheap_bounds)
     for integral, most_pairs in ((False, effort.linear_pairs), (True, effort.integer_pairs)):
         if len(alignment.source_cells) > most_pairs:

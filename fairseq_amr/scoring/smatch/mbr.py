@@ -1,4 +1,4 @@
-"""The graph with the highest expected Smatch, where the candidates themselves stand in for the gold graph."""
+"""Minimum Bayes risk (MBR) selection, with the candidates themselves standing in for the gold graph."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -10,7 +10,7 @@ from fairseq_amr.scoring.smatch.triples import triples_of
 
 
 def mbr_select(graphs: Sequence[penman.Tree], weights: Sequence[float]) -> int:
-    """The index of that graph. Of equals, the first wins."""
+    """Return the index of the graph with the highest expected Smatch. The first wins a tie."""
     first_of: dict[str, int] = {}
     mass: dict[int, float] = {}
     for index, (graph, weight) in enumerate(zip(graphs, weights, strict=True)):

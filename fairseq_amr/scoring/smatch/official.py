@@ -21,7 +21,7 @@ TEXT_REWRITES = {
     "unlabeled": (r":[A-Za-z0-9-]*", ":label"),
     "no_wsd": (r"(/ [A-Za-z0-9-]+)-[0-9]+", r"\1-01"),
 }
-# Their reader is older than the package's, which turns a lower-case :mod round and so adds parents.
+# The scripts' older reader keeps :mod, and the package's inverts it unless it is in capitals.
 _REWRITES = {**TEXT_REWRITES, "reentrancies": (r" :mod ", " :MOD ")}
 
 
@@ -39,7 +39,7 @@ def one_line(tree: penman.Tree) -> str:
 
 
 def count(metric: str, gold: str, predicted: str) -> Counts:
-    """Each graph is written by ``one_line``."""
+    """Count a metric for two graphs, each formatted by ``one_line``."""
     graphs = _read(metric, gold, GOLD_PREFIX), _read(metric, predicted, PREDICTED_PREFIX)
     if metric in _LABELS:
         return overlap(*map(_LABELS[metric], graphs))
@@ -73,7 +73,7 @@ def _core_roles(graph: Graph) -> list[Triple]:
 
 
 def _subgraph(graph: Graph, select: Callable[[Graph], Sequence[Triple]], prefix: str) -> Graph:
-    """The first node met becomes a top, and only the last of several edges between two nodes is kept."""
+    """Build a subgraph as the scripts do: the first node is top, and the last parallel edge is kept."""
     triples, concepts = select(graph), _concepts(graph)
     nodes = dict.fromkeys(end for _, *ends in triples for end in ends if end in concepts)
     names = {node: f"{prefix}{number}" for number, node in enumerate(nodes)}

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def read_paired(gold_path: str | Path, *predicted_paths: str | Path) -> list[list[Entry]]:
-    """The graphs of each file, gold first. The nth graph of every file is for the same sentence."""
+    """Read each file's graphs, gold first, and check that they pair up in order."""
     paths = [gold_path, *predicted_paths]
     return paired([_read(path) for path in paths], paths)
 
@@ -27,7 +27,7 @@ def paired(files: Sequence[Sequence[Entry | BadGraph]], paths: Sequence[str | Pa
     """Check that the graphs belong together. A bad gold graph is an error; a bad predicted one has failed."""
     faults = [[graph for graph in file if isinstance(graph, BadGraph)] for file in files]
     every_fault = list(dict.fromkeys(map(str, chain(*faults))))
-    # Several graphs of which none can be read are in another format.
+    # A file of several graphs, none of them readable, is in another format.
     if faults[0] or any(1 < len(bad) == len(file) for bad, file in zip(faults, files, strict=True)):
         raise error_listing(every_fault)
     for fault in every_fault:
@@ -38,7 +38,7 @@ def paired(files: Sequence[Sequence[Entry | BadGraph]], paths: Sequence[str | Pa
 
 
 def failed_if_bad(graph: Entry | BadGraph) -> Entry:
-    """A bad graph becomes the one that ``parse`` writes for a failure."""
+    """Replace a bad graph by the one that ``parse`` writes for a failure."""
     if isinstance(graph, Entry):
         return graph
     empty = failed()
@@ -66,7 +66,7 @@ def _read(path: str | Path) -> list[Entry | BadGraph]:
 
 
 def _check_ids(entries: Sequence[Entry]) -> None:
-    """Many parsers number their output afresh, so ids may differ where the sentences agree."""
+    """Refuse different ids unless the sentences agree, as many parsers renumber their output."""
     named = [entry for entry in entries if entry.id]
     for entry in named[1:]:
         if entry.id != named[0].id and not _same_sentence(entry, named[0]):
@@ -109,7 +109,7 @@ def _warn_of_status(predicted: Sequence[Entry], path: str | Path) -> None:
 
 
 def _check_sentences(gold: Sequence[Entry], predicted: Sequence[Entry]) -> None:
-    """If ids are absent or mere numbers, only sentences show a wrong order.
+    """Detect a wrong order from the sentences, where ids are absent or mere numbers.
 
     A sentence that no gold graph has gets only a warning, as a parser may have read a translation.
     """

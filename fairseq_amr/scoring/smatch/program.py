@@ -1,4 +1,4 @@
-"""The alignment as an integer program, solved by HiGHS."""
+"""Smatch alignment as an integer linear program (ILP), solved by HiGHS."""
 
 import math
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from fairseq_amr.scoring.smatch.alignment import ROUNDING_MARGIN, Alignment, Int
 
 @dataclass(frozen=True)
 class Solution:
-    """How much of each cell the solver took, and a number of triples that no mapping exceeds."""
+    """The solver's value for each cell, and an upper bound on the matched triples."""
 
     cells: Reals
     bound: int
@@ -45,7 +45,7 @@ def solve(alignment: Alignment, *, integral: bool, branches: int | None, seconds
 
 
 def _constraints(alignment: Alignment) -> tuple[sparse.csc_matrix, Reals]:
-    """A node is used at most once, and each group of rival edge pairs no more than the cell it shares.
+    """Build the constraints: each node is used once, and a conflict group needs the cell it shares.
 
     Limiting groups instead of single pairs makes the relaxation so tight that it seldom needs branching.
     """
@@ -61,6 +61,6 @@ def _constraints(alignment: Alignment) -> tuple[sparse.csc_matrix, Reals]:
 
 
 def _indicator(columns: Integers, width: int) -> sparse.coo_matrix:
-    """A matrix with a single 1 in each row, in the given column."""
+    """Return a matrix with a single 1 in each row, in the given column."""
     height = len(columns)
     return sparse.coo_matrix((np.ones(height), (np.arange(height), columns)), shape=(height, width))

@@ -42,7 +42,7 @@ class Scorer:
 
     @property
     def signature(self) -> str:
-        """Scores are comparable when their signatures agree. It is final once everything is counted."""
+        """The options behind a score, which comparable scores share. It is final after counting."""
         matcher = self.name + (f"|unproven:{self._cut_short}" if self._cut_short else "")
         wiki = "yes" if self._wiki else "no"
         return f"scorer:{matcher}|wiki:{wiki}|{bootstrap.SIGNATURE}|version:{__version__}"
@@ -63,11 +63,11 @@ class Scorer:
             logger.warning("the gold graphs have no :wiki, so the predicted links are left out")
 
     def as_scored(self, tree: penman.Tree) -> penman.Tree:
-        """The graph, without its links unless they count."""
+        """Return the graph, without its links unless they count."""
         return tree if self._wiki else without_links(tree)
 
     def count(self, metric: str, predicted: Sequence[Entry]) -> list[Counts]:
-        """The counts of each sentence."""
+        """Return the counts of each sentence."""
         pairs = zip(self._gold, predicted, strict=True)
         if not self.is_exact:
             count = official.count if self._rules.official else amr_evaluation.count
@@ -96,7 +96,7 @@ class Scorer:
         if len(unproven) > 1:
             message = "warning: %s is unproven for %d of %d graphs, and up to %d more triples may match"
             logger.warning(message, metric, len(unproven), len(matches), sum(m.unproven for m in matches))
-        # The limits of unlabeled count work, not time, so they are part of its definition.
+        # The limits of unlabeled are on work, not time, so they are part of its definition.
         self._cut_short += len(unproven) if metric != "unlabeled" else 0
 
 

@@ -26,7 +26,7 @@ class Triples:
 
 
 def triples_of(tree: penman.Tree) -> Triples:
-    """Labels are lower-cased and unquoted, edges de-inverted, and undefined variables read as constants."""
+    """Return the triples: lower-cased, unquoted, de-inverted, and with undefined variables as constants."""
     nodes = tree.nodes()
     numbers = {variable: number for number, (variable, _) in enumerate(nodes)}
     concepts, attributes, edges = {}, set(), set()
@@ -50,7 +50,7 @@ def _label(text: str) -> str:
 
 
 def _folded(text: str) -> str:
-    """An accent is the same whether it is part of its letter or follows it."""
+    """Lower-case the text and compose its accents (NFC)."""
     return unicodedata.normalize("NFC", text.lower())
 
 

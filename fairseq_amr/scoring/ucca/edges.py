@@ -18,7 +18,7 @@ Items = Mapping[Hashable, set[str]]
 
 
 def ucca_counts(gold: Graph, predicted: Graph, by_category: bool = True) -> dict[str, Counts]:
-    """Counts for each metric, and for each category in ``gold``. The characters must be the same."""
+    """Count each metric, and each category in ``gold``. Both graphs must have the same characters."""
     ours, theirs, _ = scored_edges(gold, predicted)
     counts = {}
     for prefix, labelled in ("", True), ("unlabeled_", False):
@@ -30,7 +30,7 @@ def ucca_counts(gold: Graph, predicted: Graph, by_category: bool = True) -> dict
 
 
 def scored_edges(gold: Graph, predicted: Graph) -> tuple["ScoredEdges", "ScoredEdges", int]:
-    """Those of each graph, and the function words that both have, which are moved to the root."""
+    """Return each graph's edges, and the function words of both, which are moved to the root."""
     forms = list(map(NormalForm, (gold, predicted), token_bits(gold, predicted)))
     functions, lifted = [_function_units(form) for form in forms], 0
     for words in functions[0].keys() & functions[1].keys():

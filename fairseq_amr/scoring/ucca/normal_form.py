@@ -1,4 +1,4 @@
-"""The rewriting that SemEval-2019 applied to both graphs before it compared them.
+"""Normalise a graph as SemEval-2019 did before it compared two.
 
 The rules overlap, so the result depends on their order. That order, and where punctuation lands, are those
 of the reference scorer, against which the tests check the counts.
@@ -32,7 +32,7 @@ class Node:
     word: int = 0
     down: list["Arc"] = field(default_factory=list)
     up: list["Arc"] = field(default_factory=list)
-    # A traversal has seen the children before this one, unless the arcs have changed since.
+    # The traversal has seen the children before this index. It is reset when the arcs change.
     cursor: int = 0
 
     def next_unseen(self, seen: set["Node"]) -> "Node | None":
@@ -98,7 +98,7 @@ class NormalForm:
         _link(self._root, function, "F")
 
     def _top_down(self) -> Iterator[Node]:
-        """Each unit once, depth first, following the arcs as the caller changes them."""
+        """Yield each unit once, depth first, following the arcs as the caller changes them."""
         seen: set[Node] = set()
         for top in [unit for _, unit in sorted(self.units.items()) if not unit.up]:
             path: list[Node] = []
@@ -115,13 +115,13 @@ class NormalForm:
     def _rewrite(self, unit: Node | None) -> None:
         if unit and unit.is_foundational:
             self._wrap_scene(unit)
-        # A rule that removes the unit hands its parent to the next.
+        # A rule that removes the unit returns its parent for the next rule.
         for rule in self._flatten_centre, self._flatten_functions, self._flatten_participants:
             if unit and unit.is_foundational:
                 unit = rule(unit)
 
     def _wrap_scene(self, unit: Node) -> None:
-        """The parts of a scene that stand at the top, or beside whole scenes, get a scene of their own."""
+        """Wrap loose scene elements, at the top or beside whole scenes, in a scene of their own."""
         if unit.having("P", "S", "A") and (not unit.up or unit.having("H")):
             scene = self._new_unit()
             _link(unit, scene, "H")
@@ -130,7 +130,7 @@ class NormalForm:
                 _unlink(arc)
 
     def _flatten_centre(self, unit: Node) -> Node | None:
-        """A centre's only centre takes its place, as does a centre that is an only child."""
+        """Flatten a centre inside a centre, and a centre that is an only child."""
         if len(centres := unit.having("C")) != 1:
             return unit
         (centre,), above = centres, unit.primary
@@ -147,7 +147,7 @@ class NormalForm:
         return self._bypass(unit)
 
     def _flatten_functions(self, unit: Node) -> Node | None:
-        """A function unit has no inner structure, and is never an only child."""
+        """Flatten function units that have inner structure or are only children."""
         if not unit.up:
             return unit
         for function in [arc.child for arc in unit.having("F")]:
@@ -158,7 +158,7 @@ class NormalForm:
         return self._bypass(unit) if len(unit.down) == len(unit.having("F")) == 1 else unit
 
     def _flatten_participants(self, unit: Node) -> Node | None:
-        """A participant is never an only child, and is implicit only in a scene."""
+        """Flatten a participant that is an only child, and drop implicit ones outside scenes."""
         participants = [arc.child for arc in unit.having("A")]
         if len(unit.down) == len(participants) == 1:
             return self._bypass(unit)
@@ -191,14 +191,14 @@ class NormalForm:
         return self.units[number]
 
     def _place_punctuation(self) -> None:
-        """Each mark goes to the lowest unit that holds the words on both sides of it."""
+        """Attach each mark to the lowest unit that holds the words on both sides of it."""
         for unit in [unit for _, unit in sorted(self.units.items()) if unit.is_punctuation]:
             self._remove(unit)
         words = [token for token in self._tokens if not token.is_punctuation]
         for mark in self._tokens:
             if mark.is_punctuation and not mark.up:
                 after = bisect_left(words, mark.number, key=lambda word: word.number)
-                # Before the first word comes the last.
+                # For a mark before the first word, the index wraps round to the last word.
                 parent = _holder(words[after - 1], words[after : after + 1]) if words else None
                 unit = self._new_unit(is_punctuation=True)
                 _link(parent or self._root, unit, PUNCTUATION)
@@ -206,7 +206,7 @@ class NormalForm:
 
 
 def _holder(word: Node, following: list[Node]) -> Node | None:
-    """The nearest unit above both words, or above ``word``'s own unit if none follows."""
+    """Return the nearest unit above both words, or above ``word``'s own unit if none follows."""
     shared = {unit for other in following for unit in _ancestors(other)}
     for unit in _ancestors(word):
         if unit.is_foundational and (unit in shared if following else not unit.having(TO_TOKEN)):
@@ -215,7 +215,7 @@ def _holder(word: Node, following: list[Node]) -> Node | None:
 
 
 def _ancestors(node: Node) -> Iterator[Node]:
-    """Nearest first, along remote arcs too."""
+    """Yield the ancestors, nearest first, along remote arcs too."""
     queue, seen = [node], {node}
     for below in queue:
         for arc in below.up:

@@ -23,7 +23,7 @@ _TELLING_TIMES = 10
 
 
 class UccaScorer:
-    """If ``t_as_d`` is None, T counts as D if the gold or a system shows that it lacks that category."""
+    """Score systems against ``gold``. If ``t_as_d`` is None, it is inferred from the categories."""
 
     def __init__(self, gold: Iterable[Graph], name: str, t_as_d: bool | None) -> None:
         self._t_as_d = t_as_d
@@ -36,11 +36,11 @@ class UccaScorer:
         return f"scorer:semeval-2019|t-as-d:{t_as_d}|{bootstrap.SIGNATURE}|version:{__version__}"
 
     def count(self, graphs: Iterable[Graph], name: str, metrics: Sequence[str]) -> dict[str, list[Counts]]:
-        """Each metric's counts for each sentence, in the gold order."""
+        """Return each metric's counts for each sentence, in the gold order."""
         return self.count_paired(self.paired(graphs, name), metrics)
 
     def count_paired(self, predicted: dict[str, Graph], metrics: Sequence[str]) -> dict[str, list[Counts]]:
-        """Pair every system before counting any, so that all are scored by the same rules."""
+        """Count paired graphs. Pair every system first, so that all are scored by the same rules."""
         sentences = [
             ucca_counts(self.as_scored(gold), self.as_scored(predicted[id]), "categories" in metrics)
             for id, gold in self._gold.items()
@@ -53,7 +53,7 @@ class UccaScorer:
         return time_as_adverbial(graph) if self._t_as_d else graph
 
     def paired(self, graphs: Iterable[Graph], name: str) -> dict[str, Graph]:
-        """The predicted graph for each gold id. An empty one stands in for each that cannot be read."""
+        """Return the predicted graph for each gold id, with an empty one for each unreadable graph."""
         good, bad = self._with_gold_ids(*good_and_bad(graphs))
         predicted = self._by_id([*good, *self._stand_ins(good, bad, name)])
         self._check_pairs(predicted, name)
@@ -80,7 +80,7 @@ class UccaScorer:
     def _with_gold_ids(
         self, good: list[Graph], bad: Sequence[BadGraph]
     ) -> tuple[list[Graph], Sequence[BadGraph]]:
-        """A parser of plain text numbers its output. Such graphs take the ids of the same sentences."""
+        """Give renumbered graphs the ids of the gold graphs that have the same text."""
         if len(good) + len(bad) != len(self._gold) or all(graph.id in self._gold for graph in good):
             return good, bad
         unpaired: dict[str, list[str]] = defaultdict(list)
@@ -94,7 +94,7 @@ class UccaScorer:
         return renamed, [replace(graph, id=None) for graph in bad]
 
     def _stand_ins(self, good: list[Graph], bad: Sequence[BadGraph], name: str) -> list[Graph]:
-        """Bad graphs whose ids are lost stand for as many of the missing ones."""
+        """Make an empty graph for each bad one. Those without an id take the missing gold ids."""
         ids = [graph.id for graph in bad if graph.id is not None]
         missing = self._gold.keys() - {*ids, *(graph.id for graph in good)}
         if bad and (len(missing) > len(bad) - len(ids) or not (good or ids)):
@@ -134,7 +134,7 @@ def _text(graph: Graph) -> str:
 
 
 def _check_text(gold: Graph, predicted: Graph) -> None:
-    """An empty graph may leave out its text."""
+    """Refuse a predicted graph with other characters than the gold one, unless it has no tokens."""
     if gold.words == predicted.words or not predicted.tokens:
         return
     words = [[characters(word) for word in graph.words] for graph in (gold, predicted)]

@@ -9,12 +9,12 @@ from fairseq_amr.ucca.graph import Graph, Token, looks_like_punctuation
 
 
 def characters(word: str) -> str:
-    """The visible characters, without white space."""
+    """Return the visible characters, without white space."""
     return "".join(as_seen(word).split())
 
 
 def token_bits(gold: Graph, predicted: Graph) -> tuple[list[int], list[int]]:
-    """For each token of each graph, the bits that it adds to a yield. Punctuation adds none.
+    """Return the bits that each token of each graph adds to a yield. Punctuation adds none.
 
     The text is cut wherever either graph ends a token, and each piece has a bit. The gold graph says which
     pieces are punctuation, so ``loudly.`` has the bit of ``loudly``. A mark that only the prediction sets off

@@ -12,7 +12,7 @@ _MAX_OPENING_FAULTS = 20
 
 @dataclass(frozen=True)
 class BadGraph:
-    """``fault`` names the file and line. ``id`` and ``sentence`` are there if they could still be read."""
+    """An unreadable graph. ``fault`` names the line; ``id`` and ``sentence`` are set if readable."""
 
     fault: str
     id: str | None = None

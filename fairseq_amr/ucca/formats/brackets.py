@@ -28,7 +28,7 @@ def label_of(tree: Tree) -> str:
 
 
 def labelled(label: str) -> Tree:
-    """A childless tree: the inverse of ``label_of``."""
+    """Parse a label into a childless tree. This is the inverse of ``label_of``."""
     suffixes = match[0].lower() if (match := _SUFFIXES.search(label, 1)) else ""
     category = category_named(unescaped(label[: len(label) - len(suffixes)]))
     continues = int(match[1] or 1) if match and "continued" in suffixes else 0
@@ -36,7 +36,7 @@ def labelled(label: str) -> Tree:
 
 
 def has_parts(text: str) -> bool:
-    """Whether a bracketed tree is a lossless one with a gap."""
+    """Return whether a bracketed tree is a lossless one with a gap."""
     return any(labelled(label).continues for label in re.findall(r"\(\s*([^\s()]+)", text))
 
 
@@ -62,7 +62,7 @@ def parse_trees(lines: Iterable[tuple[str, str]]) -> Iterator[Graph]:
 
 
 def tree_entries(lines: Iterable[tuple[str, str]]) -> Iterator[Entry]:
-    """After a fault, reading goes on at the next line that starts a tree or gives its id."""
+    """Yield each tree's graph or fault. After a fault, reading resumes at the next tree or id."""
     builder, numbers, is_skipping = _Builder(), map(str, count(1)), False
     for where, line in lines:
         line = line.strip()

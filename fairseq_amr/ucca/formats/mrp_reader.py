@@ -49,7 +49,7 @@ def _entry(line: str, where: str) -> Entry:
 
 
 def _sentence(record: Record, where: str) -> Graph | None:
-    """The text of a bad graph, with the tokens that its anchors show if those are sound."""
+    """Recover a bad graph's text, with the tokens of its anchors if those are valid."""
     if not record.get("input"):
         return None
     bare: Record = {key: record[key] for key in ("id", "input", "language") if key in record}
@@ -105,14 +105,14 @@ def _unit_id(number: object) -> int:
 
 
 def _flag(record: Record, name: str, default: bool = False) -> bool:
-    """Version 0.9 has ``properties`` where later ones have ``attributes``."""
+    """Read a boolean from ``attributes``, or from ``properties`` as in MRP 0.9."""
     names = [name.lower() for name in record.get("attributes") or record.get("properties") or []]
     values = dict(zip(names, record.get("values") or [], strict=True))
     return str(values.get(name, default)).lower() == "true"
 
 
 def _add_edges(units: dict[int, Unit], edges: list[Record], where: str) -> None:
-    """An edge with several categories is written as one edge for each. A repeated edge stays two."""
+    """Add the edges, merging those that differ only in category. A repeated edge stays two."""
     merged: dict[tuple[int, int, bool, int], list[str]] = {}
     repeats: Counter[tuple[int, int, bool, str]] = Counter()
     for edge in edges:
@@ -133,7 +133,7 @@ def _add_edges(units: dict[int, Unit], edges: list[Record], where: str) -> None:
 
 
 def _add_tokens(units: dict[int, Unit], record: Record, text: str, where: str) -> list[Token]:
-    """Unless ``tokens`` lists them, tokens end at white space and at the edges of anchors."""
+    """Read the tokens from ``tokens``, or else split the text at white space and at anchors."""
     anchors = [
         (_span(anchor, text, where), units[node["id"] + 1])
         for node in record.get("nodes") or []

@@ -35,14 +35,14 @@ _MAX_LINE_CHARACTERS = 20_000_000
 
 
 def format_of(path: str | Path) -> str | None:
-    """The format that a name shows. A folder holds XML."""
+    """Return the format that a name shows. A folder holds XML."""
     if Path(path).is_dir():
         return "xml"
     return _FORMAT_OF_SUFFIX.get(_uncompressed(Path(path)).suffix.lower())
 
 
 def output_format(path: str | None) -> str:
-    """MRP for standard output or a pipe, and a folder of XML for a name that shows no format."""
+    """Choose MRP for standard output or a pipe, and XML for a name that shows no format."""
     if path is None or path == STANDARD_STREAM:
         return "mrp"
     return format_of(path) or ("mrp" if is_stream(Path(path)) else "xml")
@@ -73,7 +73,7 @@ def read_entries(path: str | Path, format: str | None = None) -> Iterator[Entry]
 def write_graphs(
     graphs: Iterable[Graph], format: str, path: str | Path | None, lossless: bool = False
 ) -> None:
-    """XML goes to a folder with a file for each graph, unless ``path`` is a file name or standard output."""
+    """Write the graphs. XML goes to a folder, unless ``path`` is a file name or standard output."""
     if path and not Path(path).is_dir() and format_of(path) not in (None, format):
         raise InputError(f"the name shows another format than {format}; choose another name", path)
     if format == "xml" and path not in (None, STANDARD_STREAM) and not _names_xml_file(Path(path or "")):
@@ -99,7 +99,7 @@ def _names_xml_file(path: Path) -> bool:
 
 
 def _xml_files(path: Path) -> list[Path]:
-    """A folder's files at any depth, with numbers in their names in numerical order."""
+    """List a folder's XML files at any depth, with numbers in their names in numerical order."""
     if not path.is_dir():
         return [path]
     files, visited, languages = [], set(), dict[str, Path]()
@@ -141,7 +141,7 @@ def _write_folder(graphs: Iterable[Graph], folder: Path) -> None:
 
 
 def _file_name(graph: Graph) -> str:
-    """An id stays text: it cannot lead out of the folder, or hide the file."""
+    """Escape the id into a file name that is not hidden and cannot lead out of the folder."""
     name = re.sub(r"^\.", "%2E", quote(graph.id, safe=""))
     if not 0 < len(name) <= _MAX_FILE_NAME:
         raise InputError("the id is empty or too long for a file name", graph.where)
@@ -153,16 +153,16 @@ _CODES = {"English": ("en", "eng"), "French": ("fr", "fra", "fre"), "German": ("
 
 
 def language_folders(folder: Path) -> dict[Path, str]:
-    """The language of each such folder directly inside ``folder``."""
+    """Return the language of each UCCA_<Language> folder directly inside ``folder``."""
     matches = ((inner, _FOLDER.fullmatch(inner.name)) for inner in sorted(folder.glob("*")))
     return {inner: match[1].capitalize() for inner, match in matches if match and inner.is_dir()}
 
 
 def names_of(language: str) -> tuple[str, ...]:
-    """The names that a task in this language may have, the usual one first."""
+    """Return the names that a task in this language may have, the usual one first."""
     return *_CODES.get(language, ()), language.lower()
 
 
 def is_name_of(name: str, language: str) -> bool:
-    """``en``, ``english`` and ``en-wiki`` all name English."""
+    """Return whether a task's name means the language, as ``en`` and ``en-wiki`` mean English."""
     return re.split("[-_]", name)[0] in names_of(language)

@@ -55,7 +55,7 @@ class _Element:
 
 @lru_cache(4096)
 def _place(id: str) -> tuple[int, int] | None:
-    """The layer and number in an id such as ``1.12``. Every file has the same ones."""
+    """Parse an id such as ``1.12`` into layer and number. It is cached, as all files share ids."""
     layer, _, number = id.partition(".")
     is_id = layer in ("0", "1") and number.isdecimal() and len(id) <= _LONGEST_ID
     return (int(layer), int(number)) if is_id else None
@@ -128,7 +128,7 @@ def _unit(node: _Element, positions: dict[int, int], nodes: dict[int, _Element])
 
 
 class _Document:
-    """Uses expat directly, because ElementTree gives no line numbers and expands entities."""
+    """An XML reader on expat, because ElementTree gives no line numbers and expands entities."""
 
     def __init__(self, name: str) -> None:
         self.passage_id = ""

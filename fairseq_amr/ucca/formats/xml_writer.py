@@ -51,7 +51,7 @@ def _add_units(layer: Element, graph: Graph) -> None:
 
 
 def _numbers(graph: Graph) -> dict[int, int]:
-    """The root must be 1.1, so it trades numbers with any unit that has that one."""
+    """Number the units so that the root is 1.1, swapping with any unit that has that number."""
     numbers = {id: id for id in graph.units}
     if 1 in numbers:
         numbers[1] = graph.root

@@ -20,7 +20,7 @@ OUT_OF_A_DISCONTINUOUS_UNIT = 0
 
 
 def to_tree(graph: Graph, moves: Counter[int] | None = None, lossless: bool = False) -> Tree:
-    """The primary edges with their first categories, less linkage units and units without tokens.
+    """Convert the primary edges to a tree, without second categories, linkages or empty units.
 
     ``moves`` counts the moves that closed gaps, by their distance. A ``lossless`` tree needs none.
     """
@@ -44,7 +44,7 @@ def to_tree(graph: Graph, moves: Counter[int] | None = None, lossless: bool = Fa
 
 
 def learnable_tree(graph: Graph, lossless: bool = False) -> Tree | None:
-    """The graph's tree, if a parser can learn from it: it has tokens, and all are under its root."""
+    """Return the graph's tree, or None unless it has tokens and all are under its root."""
     try:
         tree = to_tree(graph, lossless=lossless)
     except InputError:
@@ -53,7 +53,7 @@ def learnable_tree(graph: Graph, lossless: bool = False) -> Tree | None:
 
 
 def from_tree(root: Tree, id: str, tokens: Sequence[Token]) -> Graph:
-    """A graph of primary edges. A moved unit goes up one level, unless it is an only child."""
+    """Convert a tree to a graph of primary edges. A moved unit goes up a level unless an only child."""
     ids = {tree: number for number, tree in enumerate(root.walk(), 1)}
     first = first_parts(root)
     units = {ids[tree]: Unit() for tree in ids if first[tree] is tree}
@@ -82,7 +82,7 @@ def from_tree(root: Tree, id: str, tokens: Sequence[Token]) -> Graph:
 
 
 class _Gaps:
-    """Closes the gaps in a tree's subtrees. A set of token positions is the bits of an integer."""
+    """Remove a tree's discontinuities. A set of token positions is stored as a bit mask."""
 
     def __init__(self, root: Tree) -> None:
         self._root = root
@@ -118,7 +118,7 @@ class _Gaps:
         return _lowest(carried) if carried & bits else None
 
     def _ancestors(self, tree: Tree, where: str) -> list[Tree]:
-        """From the tree itself up to the root."""
+        """Return the path from the tree itself up to the root."""
         line = [tree]
         while line[-1] is not self._root:
             line.append(self.parents[line[-1]])

@@ -1,4 +1,4 @@
-"""What a conversion could not carry over."""
+"""Count what a conversion between formats loses."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator

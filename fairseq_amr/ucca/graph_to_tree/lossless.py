@@ -13,7 +13,7 @@ from fairseq_amr.ucca.graph_to_tree.tree import Tree
 
 
 def in_parts(root: Tree, where: str) -> Tree:
-    """``root`` holds every token, in any order and with any gaps."""
+    """Split each discontinuous unit into contiguous parts. ``root`` must hold every token."""
     parents = {child: tree for tree in root.walk() for child in tree.children}
     top, made = Tree(root.category), count(2)
     latest = {root: top}  # The parts that hold the last token.
@@ -41,7 +41,7 @@ def in_parts(root: Tree, where: str) -> Tree:
 
 
 def first_parts(root: Tree) -> dict[Tree, Tree]:
-    """The first part of each tree's unit. A part with no unit to continue is a unit of its own."""
+    """Map each tree to the first part of its unit. A part that continues nothing is its own unit."""
     first = {root: root}
     begun: dict[tuple[Tree, str], list[Tree]] = defaultdict(list)
     for tree in root.walk():

@@ -8,7 +8,7 @@ ROOT = "ROOT"
 
 @dataclass(eq=False)
 class Tree:
-    """``children`` are trees and token positions, in the order of the text.
+    """A constituent. ``children`` are trees and token positions, in the order of the text.
 
     ``was_moved`` belongs to the paper's way of closing gaps, and ``continues`` to the lossless one.
     """
@@ -20,7 +20,7 @@ class Tree:
     continues: int = 0
 
     def walk(self) -> Iterator["Tree"]:
-        """Parents before their children, left to right."""
+        """Yield the subtrees in pre-order."""
         waiting = [self]
         while waiting:
             yield (tree := waiting.pop())

@@ -1,4 +1,4 @@
-"""A batch of sentences to acyclic graphs over their tokens."""
+"""Decode a batch of sentences into acyclic graphs over their tokens."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ from fairseq_amr.ucca.vocabulary import UccaVocabulary
 def decode(
     network: UccaNetwork, vocabulary: UccaVocabulary, batch: Batch, sentences: Sequence[Graph]
 ) -> list[Parse]:
-    """Only the ids and tokens of ``sentences`` are read."""
+    """Parse a batch. Only the ids, tokens, text and places of ``sentences`` are read."""
     device = network.embedder.ends.device
     batch = {name: tensor.to(device) for name, tensor in batch.items()}
     positions, stride = network.positions(batch), batch["words"].size(1) + 1
@@ -70,7 +70,7 @@ def _add_remotes(
 def _proposals(
     scores: Tensor, vocabulary: UccaVocabulary, children: dict[Span, int], parents: dict[Span, int]
 ) -> Iterator[Remote]:
-    """The surest edges come first, so that the one left out of a cycle is the least sure."""
+    """Yield remote edges, most confident first, so that a cycle loses its least confident edge."""
     if not children:
         return
     sureness, classes = scores[:, : len(children), : len(parents)].log_softmax(0).cpu().max(0)

@@ -1,4 +1,4 @@
-"""The vector of each token: every input that the architecture asks for, side by side."""
+"""Embed each token as the concatenation of the inputs that the architecture asks for."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ _LANGUAGE_DIM = 50
 
 
 class _Words(nn.Module):
-    """Pre-trained vectors stay as they are. Fine-tuning learns an offset for each training word."""
+    """Word embeddings. Pre-trained vectors stay frozen, and fine-tuning learns an offset per word."""
 
     def __init__(self, inputs: Inputs) -> None:
         super().__init__()
@@ -83,7 +83,7 @@ class Embedder(nn.Module):
         self.dropout = Dropout(inputs.architecture.embedding_dropout)
 
     def forward(self, batch: Batch) -> Tensor:
-        """Each sentence's tokens, between a vector for its start and one for its end."""
+        """Embed each sentence's tokens, between a start vector and an end vector."""
         tokens = torch.cat([part(batch).to(self.ends.dtype) for part in self.parts.values()], dim=-1)
         framed = nn.functional.pad(tokens, (0, 0, 1, 1))
         framed[:, 0] = self.ends[0]

@@ -1,4 +1,4 @@
-"""Sentences to the tensors that the network reads."""
+"""Turn sentences into the tensors that the network reads."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -23,7 +23,7 @@ Batch = dict[str, Tensor]
 
 
 class Inputs:
-    """``load_vectors`` gives each language's vectors, and is called only if the architecture reads them."""
+    """A builder of input batches. ``load_vectors`` is called only if the architecture reads vectors."""
 
     def __init__(
         self,
@@ -54,7 +54,7 @@ class Inputs:
     def __call__(
         self, graphs: Sequence[Graph], languages: Sequence[str], bert: Sequence[Tensor] | None = None
     ) -> Batch:
-        """``bert`` takes features that were computed earlier."""
+        """Build a batch. ``bert`` takes features that were computed earlier."""
         vocabulary = self.vocabulary
         sentences = list(map(self.words, graphs))
         batch = {
@@ -74,11 +74,11 @@ class Inputs:
         return batch
 
     def words(self, graph: Graph) -> list[str]:
-        """As every input reads them."""
+        """Return the graph's words, normalised as every input reads them."""
         return list(map(self._as_learnt, graph.tokens))
 
     def _as_learnt(self, token: Token) -> str:
-        """A curled mark is straightened even if it is known, as a corpus may hold a few of them as words."""
+        """Respell a token as in training. Curly quotes are straightened even if the corpus has a few."""
         word, known = token.text, self.vocabulary.words
         if word in known and (word.isascii() or not token.is_punctuation):
             return word
@@ -92,7 +92,7 @@ class Inputs:
         }
 
     def _spellings(self, sentences: list[list[str]]) -> Batch:
-        """Each distinct word is spelt once."""
+        """Return the character ids of each distinct word, and each token's row among them."""
         rows: dict[str, int] = {}
         spelling = padded([rows.setdefault(word, len(rows)) for word in words] for words in sentences)
         spelt = [word[:_WORD_END] + word[_WORD_END:][-_WORD_END:] for word in rows or [" "]]

@@ -7,7 +7,7 @@ from fairseq_amr.nn.dropout import Dropout
 
 
 class BiLstm(nn.Module):
-    """Each row is reversed within its own length. Packed sequences would miss torch's fast CPU kernel."""
+    """A BiLSTM that reverses each row by hand, as packed sequences miss torch's fast CPU kernel."""
 
     def __init__(self, input_dim: int, dim: int, layers: int = 1, dropout: float = 0.0) -> None:
         super().__init__()
@@ -17,7 +17,7 @@ class BiLstm(nn.Module):
         self.dropout = Dropout(dropout)
 
     def forward(self, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
-        """The top layer's forward and backward states, both in the order of the input."""
+        """Return the top layer's forward and backward states, both in the order of the input."""
         rows, steps, _ = inputs.shape
         positions = torch.arange(steps, device=inputs.device)
         mirrored = torch.where(positions < lengths[:, None], lengths[:, None] - 1 - positions, positions)
@@ -36,7 +36,7 @@ class BiLstm(nn.Module):
 
 
 class SpanLayer(nn.Module):
-    """A span is the difference of two positions, so each position is projected once, not each span."""
+    """A hidden layer over spans. A span is a difference of positions, so only those are projected."""
 
     def __init__(self, input_dim: int, dim: int, dropout: float, leak: float = 0.0) -> None:
         super().__init__()
@@ -46,6 +46,6 @@ class SpanLayer(nn.Module):
         self.dropout = Dropout(dropout)
 
     def forward(self, projected: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
-        """``starts`` and ``ends`` are rows of ``projected``, in tensors of any one shape."""
+        """Represent spans. ``starts`` and ``ends`` index ``projected``, and have any one shape."""
         difference = nn.functional.embedding(ends, projected) - nn.functional.embedding(starts, projected)
         return self.dropout(self.activation(difference + self.bias))

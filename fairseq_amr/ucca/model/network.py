@@ -21,12 +21,12 @@ class UccaNetwork(nn.Module):
         self.remotes = RemoteClassifier(width, own.remote_dim, len(vocabulary.remotes), own.span_dropout)
 
     def positions(self, batch: Batch) -> Tensor:
-        """A row for each place between tokens. Row j minus row i is the paper's (f_j - f_i, b_i - b_j)."""
+        """Encode each fencepost. Row j minus row i is the paper's (f_j - f_i, b_i - b_j)."""
         ahead, back = self.encoder(self.embedder(batch), batch["lengths"] + 2)
         return torch.cat([ahead[:, :-1], -back[:, 1:]], dim=-1).flatten(0, 1)
 
     def forward(self, batch: Batch, targets: Batch) -> tuple[Tensor, Tensor]:
-        """The parsing loss and the remote loss, each summed over sentences."""
+        """Return the parsing loss and the remote loss, each summed over sentences."""
         positions = self.positions(batch)
         return (
             self.spans.loss(positions, targets["steps"]),

@@ -19,7 +19,7 @@ class SpanParser(nn.Module):
         self.right_output = nn.Linear(dim, 1, bias=False)
 
     def loss(self, positions: Tensor, steps: Tensor) -> Tensor:
-        """The hinge loss with margin 1. A row of ``steps`` is a start, an end, a label and a split."""
+        """Return the hinge loss with margin 1. A row of ``steps`` is (start, end, label, split)."""
         starts, ends, labels, splits = steps.unbind(1)
         scores = self.label_scores(self.label_layer.project(positions), starts, ends)
         raised = scores + 1 - nn.functional.one_hot(labels, scores.size(1))
@@ -54,12 +54,12 @@ class SpanParser(nn.Module):
         return torch.cat([spans, labels[:, None]], dim=1)[kept], scores[kept].log_softmax(1).amax(1)
 
     def label_scores(self, projected: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
-        """The empty label comes first, and scores 0."""
+        """Score each span's labels. The empty label comes first, and scores 0."""
         scores = self.label_output(self.label_layer(projected, starts, ends))
         return nn.functional.pad(scores.float(), (1, 0))
 
     def split_scores(self, projected: Tensor, starts: Tensor, ends: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """For every way to split each span: its score, the span's number, and the point."""
+        """Return the score, span number and split point of every way to split each span."""
         counts = ends - starts - 1
         owners = torch.repeat_interleave(counts)
         points = torch.arange(len(owners), device=owners.device) + (ends - counts.cumsum(0))[owners]
@@ -69,7 +69,7 @@ class SpanParser(nn.Module):
 
 
 def _best(scores: Tensor, owners: Tensor) -> Tensor:
-    """The index of each owner's first highest score. Owners count up from 0."""
+    """Return the argmax of the scores within each group. ``owners`` numbers the groups from 0."""
     count = int(owners[-1]) + 1 if len(owners) else 0
     highest = scores.new_zeros(count).scatter_reduce(0, owners, scores, "amax", include_self=False)
     indices = torch.arange(len(scores), device=scores.device).masked_fill(

@@ -1,4 +1,4 @@
-"""Gold graphs to the tensors that the losses take."""
+"""Turn gold graphs into the tensors that the losses take."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from fairseq_amr.ucca.vocabulary import UccaVocabulary
 
 @dataclass(frozen=True)
 class Target:
-    """``classes`` has a row for each of ``children``, and a column for each of ``parents``."""
+    """One graph's training targets. ``classes`` is a matrix of ``children`` by ``parents``."""
 
     steps: Tensor
     children: list[Span]
@@ -45,7 +45,7 @@ class Target:
 
 
 def collate(targets: Sequence[Target], longest: int) -> Batch:
-    """``longest`` is the number of tokens that the sentences are padded to."""
+    """Batch the targets of sentences that are padded to ``longest`` tokens."""
     stride = longest + 1
     is_position = torch.tensor([1, 1, 0, 1])
     children = span_rows([target.children for target in targets], stride)
@@ -58,6 +58,6 @@ def collate(targets: Sequence[Target], longest: int) -> Batch:
 
 
 def span_rows(sentences: Sequence[Sequence[Span]], stride: int) -> Tensor:
-    """Each sentence's spans as rows of the batch's positions, padded with empty spans to at least one."""
+    """Convert each sentence's spans to rows of the batch's positions, padded to at least one span."""
     spans = padded([end for span in own for end in span] or [0, 0] for own in sentences)
     return spans.view(len(sentences), -1, 2) + stride * torch.arange(len(sentences))[:, None, None]

@@ -41,7 +41,7 @@ class SplitBert(Bert):
         return len(self._subwords(words)[0]) + 2
 
     def batch(self, sentences: Sequence[Sequence[str]], states: Sequence[Tensor] | None) -> dict[str, Tensor]:
-        """``states`` takes those that were computed earlier."""
+        """Build the input of the tuned layers. ``states`` takes those that were computed earlier."""
         subwords = [self._subwords(words) for words in sentences]
         states = states or self.framed_states([ids for ids, _ in subwords])
         firsts = [torch.tensor(own, dtype=torch.long) + 1 for _, own in subwords]
@@ -67,7 +67,7 @@ class SplitBert(Bert):
 
 
 class TunedLayers(nn.Module):
-    """Learns an offset for each weight, which counts ``rate`` times.
+    """BERT's top layers, fine-tuned as their pre-trained weights plus ``rate`` times an offset.
 
     Adam's steps have one size whatever the gradient's, so the layers learn at ``rate`` times the rate of the
     rest. Weight decay pulls them to their pre-trained weights, and a checkpoint need not hold those.
@@ -92,7 +92,7 @@ class TunedLayers(nn.Module):
         return functional.embedding(starts[:, None] + batch["bert_firsts"], states)
 
     def _encode(self, states: Tensor, present: Tensor, layer: Any, offsets: nn.Module) -> Tensor:
-        """BERT's layer, on a row for each subword. On a CPU, padding would take much of the time."""
+        """Run one BERT layer on unpadded rows, since padding would take much of the time on a CPU."""
 
         def weights(module: str) -> Iterator[Tensor]:
             for name in f"{module}.weight", f"{module}.bias":
@@ -115,7 +115,7 @@ class TunedLayers(nn.Module):
 
 
 def _attend(roles: Iterable[Tensor], present: Tensor, heads: int) -> Tensor:
-    """Each subword attends to those of its own sentence, which ``present`` marks."""
+    """Let each subword attend to those of its own sentence, which ``present`` marks."""
     rows = present.flatten().cumsum(0).view_as(present) - 1
     query, key, value = (
         functional.embedding(rows, role).unflatten(2, (heads, -1)).transpose(1, 2) for role in roles

@@ -23,7 +23,7 @@ class BertStates:
 
     @exit_on_bad_input()
     def __call__(self, sources: Tensor, remember: bool) -> Tensor:
-        """Sentences x positions x width, with zeros at the end of a sentence and after it."""
+        """Return sentences x positions x width, with zeros from the end of each sentence on."""
         rows = [tuple(self._subwords.bert_ids(source)) for source in sources.tolist()]
         missing = [row for row in rows if row not in self._remembered]
         self._bert.device = sources.device

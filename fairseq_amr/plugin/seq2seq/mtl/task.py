@@ -1,4 +1,4 @@
-"""Fine-tuning on gold graphs, plainly or while keeping the pre-trained outputs (Xu et al. 2020)."""
+"""Fine-tune on gold graphs, alone (vanilla) or with the pre-trained model's outputs (MTL)."""
 
 import logging
 from dataclasses import dataclass
@@ -86,7 +86,7 @@ class AmrMtlTask(TaggedSeq2SeqTask):
         return [*gold, *(teacher.part(task, self._inputs(task, gold), cache) for task in teacher.text_tasks)]
 
     def _inputs(self, task: Task, gold: list[Part]) -> list[torch.Tensor]:
-        """The side of the gold pairs that ``task`` reads."""
+        """Return the side of the gold pairs that ``task`` reads."""
         sides = [(part.targets if task.reads_graphs else part.sources, len(part.sizes)) for part in gold]
         inputs = [rows[row] for rows, count in sides if rows is not None for row in range(count)]
         if task.reads_graphs:

@@ -1,4 +1,4 @@
-"""What the pre-trained model makes of the gold sentences, decoded once and kept on disk."""
+"""Decode the gold sentences with the pre-trained model once, and cache its outputs for MTL."""
 
 import hashlib
 import logging
@@ -41,12 +41,12 @@ class Teacher:
 
     @property
     def text_tasks(self) -> list[Task]:
-        """One task for each tag that the model learnt, graphs aside."""
+        """Return one task for each tag that the model learnt to write text for."""
         tasks = self._checkpoint.provenance.tasks
         return list({task.tag: task for task in tasks if not task.makes_graphs}.values())
 
     def part(self, task: Task, sources: list[torch.Tensor], cache: Path) -> Part:
-        """``sources`` paired with the model's outputs for ``task``."""
+        """Pair ``sources`` with the model's outputs for ``task``."""
         key = hashlib.sha256(f"{sha256(self._path)} {task.tag} {self._beam}".encode())
         key.update(torch.cat(sources).numpy().tobytes())
         folder = cache / f"{task.name}-{key.hexdigest()[:16]}"

@@ -18,7 +18,7 @@ _LIMITS = "the model or --max-tokens"
 
 
 def alternating_batches(dataset: TaggedDataset, limits: BatchLimits, epoch: int) -> list[np.ndarray]:
-    """Tasks take turns until each has been seen whole. One that runs out first starts again, reshuffled."""
+    """Alternate the tasks' batches until all are exhausted. A shorter task restarts, reshuffled."""
     streams, rounds = [], 0
     for number, part in enumerate(dataset.parts):
         fitting = np.flatnonzero(~_too_long(dataset, part))
@@ -37,7 +37,7 @@ def alternating_batches(dataset: TaggedDataset, limits: BatchLimits, epoch: int)
 
 
 def ordered_batches(dataset: TaggedDataset, limits: BatchLimits) -> list[np.ndarray]:
-    """Every pair once. Dropping one would change a score, so a pair that is too long is cut."""
+    """Batch every pair once. An over-long pair is cut, since dropping it would change the score."""
     batches = []
     for start, part in zip(dataset.starts, dataset.parts, strict=False):
         if count := _too_long(dataset, part).sum():

@@ -53,7 +53,7 @@ class _Chosen:
 
 
 class TaggedDataset(FairseqDataset):
-    """An index is ``lap * len(self) + position``, so that a task repeated in an epoch is augmented afresh."""
+    """The pairs of all tasks. An index is ``lap * len(self) + position``, so repeats augment afresh."""
 
     def __init__(self, parts: Sequence[Part], for_training: bool = False) -> None:
         self.parts = parts
@@ -102,7 +102,7 @@ def _clipped(ids: torch.Tensor, length: int | None) -> torch.Tensor:
 
 
 def fractions_named(text: str) -> dict[str, float]:
-    """``mt=0.2,silver=0.5`` as a table."""
+    """Parse ``mt=0.2,silver=0.5`` into a dictionary."""
     fractions = {}
     for item in filter(str.strip, text.split(",")):
         name, _, number = item.partition("=")
@@ -117,6 +117,6 @@ def fractions_named(text: str) -> dict[str, float]:
 
 
 def chosen_rows(size: int, most: int, fraction: float) -> np.ndarray:
-    """A random choice that is the same for every seed. A larger one holds each smaller one."""
+    """Sample rows independently of the seed, so that a larger sample contains each smaller one."""
     count = max(1, round(min(size, most or size) * fraction))
     return np.arange(size) if count == size else np.sort(np.random.default_rng(0).permutation(size)[:count])

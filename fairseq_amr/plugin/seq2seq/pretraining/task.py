@@ -105,14 +105,14 @@ class TaggedSeq2SeqTask(FolderTask):
         return [task for task in tasks if self.folder.has(task, self.cfg.train_subset)] or list(tasks)
 
     def chosen_tasks(self) -> Counter[Task]:
-        """Each task to train on, with its number of turns."""
+        """Return each task to train on, with its number of turns."""
         return self.turns or Counter(self.default_tasks())
 
     def validated_tasks(self) -> list[Task]:
         return self._validated or list(self.chosen_tasks())
 
     def target_task(self) -> Task:
-        """The task to generate for. It may be one that only the checkpoint knows."""
+        """Return the task to generate for, which may be known only to the checkpoint."""
         name = self.cfg.target_task.strip().lower()
         if not name:
             first, *others = self.chosen_tasks()
@@ -173,7 +173,7 @@ class TaggedSeq2SeqTask(FolderTask):
         return model
 
     def _name_starting_checkpoint(self) -> str | None:
-        """fairseq loads only checkpoints, so it is pointed to that of a folder."""
+        """Point fairseq to the checkpoint of a starting folder, and return the name that was given."""
         name = self.cfg.finetune_from_model
         if name and not name.endswith(".pt") and not Path(name).is_file():
             path = checkpoint_of(model_folder(name), Path(self.cfg.save_dir))
@@ -202,7 +202,7 @@ class TaggedSeq2SeqTask(FolderTask):
         self.datasets[split] = dataset
 
     def _report_known_sentences(self) -> None:
-        """``prepare`` may not have been told of the model that training starts from."""
+        """Warn of dev and test sentences that the starting model saw, which ``prepare`` may not know."""
         start, known = self._start
         tasks = [task for task in self.trained if known and task.makes_graphs]
         for task, split in itertools.product(tasks, ("dev", "test")):
@@ -212,7 +212,7 @@ class TaggedSeq2SeqTask(FolderTask):
                 logger.warning("%s", overlap_warning(task.name, split, sum(found), len(found), start))
 
     def _no_shorter_than_before(self, task: Task) -> Task:
-        """A model that goes on with a task on short outputs can still write its earlier, longer ones."""
+        """Keep the starting model's length ratio if it is larger, so long outputs stay possible."""
         return replace(task, length_ratio=max(task.length_ratio, self._starting_ratios.get(task.name, 0)))
 
     def part(self, task: Task, split: str) -> Part:
