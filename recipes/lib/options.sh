@@ -20,7 +20,7 @@ ${SHARED_USAGE-}
   --scale NAME   smoke (the bundled sample), open (free corpora; the default) or paper
   --work DIR     where stages and results go (default: work)
   --rows LIST    some of: ${ALL_ROWS[*]}, with commas between (default: all)
-  --keep DIR     take the rows that were not run here from this folder's table, such as docs/results
+  --keep DIR     take the rows that were not run here from this folder's JSON results, such as docs/results
   --seed N       the random seed (default: 1)
   --dry-run      print the commands and run nothing
 EOF

@@ -1,18 +1,13 @@
-"""Rows from tables that earlier runs wrote, perhaps on another machine."""
+"""Take rows from the JSON results that earlier runs wrote, perhaps on another machine."""
 
-import re
 import sys
 from pathlib import Path
 from typing import Any
 
-from table import NOT_RUN, header, settings
+from table import NOT_RUN, markdown, settings
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import read_lines
 from fairseq_amr.manifest import read_json
-
-_CELL = re.compile(rf"\d+\.\d( \(\d+\.\d to \d+\.\d\))?|{NOT_RUN}")
-_SCORER_FLAG = re.compile("`--(official|amr-evaluation)`")
 
 
 class _OtherSettingsError(InputError):
@@ -20,74 +15,52 @@ class _OtherSettingsError(InputError):
 
 
 def keep_rows(folder: Path, layout: dict[str, Any], layout_folder: Path, results: dict[str, Any]) -> None:
-    """Give each row of ``results`` that was not run the cells, commit and signatures that the folder has."""
-    missing = {row["name"]: row for row in results["rows"] if row["measured"] == NOT_RUN}
+    """Give each row of ``results`` that was not run the scores and commit that the folder has for it."""
     found = _shared_rows(folder, layout["shares"], layout_folder, results) if "shares" in layout else {}
-    if (page := folder / f"{layout['name']}.md").exists():
-        found |= _measured_rows(page, layout, results, set(missing))
+    if (path := folder / f"{layout['name']}.json").exists():
+        found |= _measured_rows(path, layout, results)
     elif not found:
-        print(f"no rows kept, as there is no {page}", file=sys.stderr)
-    for name, row in missing.items():
-        row |= found.get(name, {})
+        print(f"no rows kept, as there is no {path}", file=sys.stderr)
+    kept = [row for row in results["rows"] if row["measured"] == NOT_RUN and row["name"] in found]
+    for row in kept:
+        row |= found[row["name"]]
+    for key, title in layout["columns"].items():
+        if any(key not in row["measured"] for row in kept):
+            print(
+                f"{folder} used another scorer or test set, so it has no figure for: {title}", file=sys.stderr
+            )
 
 
 def _shared_rows(
     folder: Path, shares: dict[str, Any], layout_folder: Path, results: dict[str, Any]
 ) -> dict[str, dict[str, Any]]:
-    """The rows whose models are those of another table, which lacks one of this table's corpora."""
+    """Return the rows whose models are those of another table, which lacks one of this table's corpora."""
     other = read_json(layout_folder / shares["layout"])
-    if not (page := folder / f"{other['name']}.md").exists():
+    if not (path := folder / f"{other['name']}.json").exists():
         return {}
     data = [part for part in results["data"].split("; ") if not part.startswith(f"{shares['own_corpus']} ")]
     try:
-        found = _measured_rows(page, other, results | {"data": "; ".join(data)}, set(shares["rows"].values()))
+        found = _measured_rows(path, other, results | {"data": "; ".join(data)})
     except _OtherSettingsError as error:
         print(f"no rows kept from {error}", file=sys.stderr)
         return {}
     return {name: found[theirs] for name, theirs in shares["rows"].items() if theirs in found}
 
 
-def _measured_rows(
-    page: Path, layout: dict[str, Any], results: dict[str, Any], wanted: set[str]
-) -> dict[str, dict[str, Any]]:
-    table, listed = _read(page)
-    for name, value in settings(results).items():
-        if (theirs := listed.get(name, ["missing"])) != [value]:
-            message = f"its {name.lower()} is {' and '.join(theirs)}, and this run's is {value}"
-            raise _OtherSettingsError(message, page)
-    columns = layout["columns"]
-    if not table or _without_scorers(table[0][1]) != _without_scorers(header(layout)):
-        raise InputError(f"its columns are not {', '.join(header(layout))}", page)
-    other_scorer = {key: NOT_RUN for key, title in columns.items() if title not in table[0][1]}
-    for key in other_scorer:
-        print(f"{page} used another scorer, so its rows get no figure for: {columns[key]}", file=sys.stderr)
-    names = {row["label"]: name for name, row in layout["rows"].items()}
-    signatures = [(title, span) for title in columns.values() for span in listed.get(title, [])]
-    found = {}
-    for where, (label, *cells) in table[2:]:
-        if label not in names:
-            raise InputError(f"the table has no row {label!r}", where)
-        if set(cells[: len(columns)]) == {NOT_RUN} or names[label] not in wanted:
-            continue
-        if len(cells) + 1 != len(table[0][1]) or not all(map(_CELL.fullmatch, cells[: len(columns)])):
-            raise InputError("this row does not hold a score for each column", where)
-        kept = {"cells": dict(zip(columns, cells, strict=False)) | other_scorer, "signatures": signatures}
-        found[names[label]] = {"kept": kept, "commit": cells[len(columns)]}
+def _measured_rows(path: Path, layout: dict[str, Any], results: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    earlier, found = read_json(path), {}
+    try:
+        for name, value in settings(results).items():
+            if (theirs := settings(earlier)[name]) != value:
+                raise _OtherSettingsError(f"its {name.lower()} is {theirs}, and this run's is {value}", path)
+        for row in earlier["rows"]:
+            if row["name"] not in layout["rows"]:
+                raise InputError(f"the table has no row {row['name']!r}", path)
+            if "commit" in row:
+                if not any(key in row["measured"] for key in layout["columns"]):
+                    raise InputError(f"row {row['name']!r} holds no score for this table's columns", path)
+                found[row["name"]] = {"measured": row["measured"], "commit": row["commit"]}
+        markdown(layout, earlier)  # This reads every figure, so a damaged one is reported with its file.
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"is damaged ({type(error).__name__}: {error})", path) from error
     return found
-
-
-def _without_scorers(titles: list[str]) -> list[str]:
-    return [_SCORER_FLAG.sub("", title) for title in titles]
-
-
-def _read(page: Path) -> tuple[list[tuple[str, list[str]]], dict[str, list[str]]]:
-    """The table's rows, each with its place, and the list below it."""
-    table, listed = [], dict[str, list[str]]()
-    for where, text in read_lines(page):
-        line = " ".join(text.split())
-        if line.startswith("|"):
-            table.append((where, [cell.strip() for cell in line.strip("|").split("|")]))
-        elif line.startswith("- "):
-            name, _, value = line[2:].partition(": ")
-            listed.setdefault(name, []).append(value)
-    return table, listed

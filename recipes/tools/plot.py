@@ -1,6 +1,5 @@
-"""A recipe's rows as curves."""
+"""Draw a recipe's rows as curves."""
 
-import re
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -21,9 +20,6 @@ def write_plot(layout: dict[str, Any], rows: list[dict[str, Any]], path: Path) -
         if row["measured"] != NOT_RUN:
             score = row["measured"]["test"][layout["metric"]]
             curves[row["curve"]].append((row["x"], *(100 * y for y in (score["f1"], *score["interval"]))))
-        elif "kept" in row:
-            figures = re.findall(r"[\d.]+", row["kept"]["cells"]["test"])
-            curves[row["curve"]].append((row["x"], *map(float, figures)))
     figure = Figure((6, 4), layout="constrained")
     axes = figure.add_subplot(**layout["axes"], xticks=sorted({row["x"] for row in rows}))
     for number, (name, points) in enumerate(curves.items()):

@@ -1,4 +1,4 @@
-"""A recipe's results beside the published ones, as JSON and as Markdown."""
+"""Write a recipe's results beside the published ones, as JSON and as Markdown."""
 
 import json
 from collections.abc import Mapping
@@ -28,13 +28,8 @@ def collect(
     return rows
 
 
-def header(layout: dict[str, Any]) -> list[str]:
-    published = [layout["published_column"]] if "published_column" in layout else []
-    return [layout.get("row_title", "Model"), *layout["columns"].values(), "Commit", *published]
-
-
 def settings(results: dict[str, Any]) -> dict[str, str]:
-    """What all rows of a table share, as the page words it."""
+    """Return the settings that all rows of a table share, as the page words it."""
     return {"Scale": results["scale"], "Data": code_span(results["data"]), "Seed": str(results["seed"])}
 
 
@@ -42,34 +37,26 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
     table = []
     signatures: list[tuple[str, str]] = []
     for row in results["rows"]:
-        cells = [NOT_RUN] * len(layout["columns"])
-        if row["measured"] != NOT_RUN:
-            # A column that is named after a metric shows that one.
-            metric = row.get("metric", layout["metric"])
-            scores = {key: own.get(key) or own[metric] for key, own in row["measured"].items()}
-            cells = [_cell(score, key) for key, score in scores.items()]
-            signatures += [
-                (layout["columns"][k], code_span(s["signature"]))
-                for k, s in scores.items()
-                if k not in _SIDES
-            ]
-        elif "kept" in row:
-            cells = list(row["kept"]["cells"].values())
-            signatures += row["kept"]["signatures"]
+        cells = dict.fromkeys(layout["columns"], NOT_RUN)
+        for key, title in layout["columns"].items():
+            if row["measured"] != NOT_RUN and (own := row["measured"].get(key)):
+                # A column that is named after a metric shows that one.
+                score = own.get(key) or own[row.get("metric", layout["metric"])]
+                cells[key] = _cell(score, key)
+                if key not in _SIDES:
+                    signatures.append((title, code_span(score["signature"])))
         published = [str(row["published"])] if "published_column" in layout else []
-        table.append([row["label"], *cells, row.get("commit", ""), *published])
+        table.append([row["label"], *cells.values(), row.get("commit", ""), *published])
     lines = [f"# {layout['title']}", ""]
     if results["scale"] == "smoke":
         lines += ["A smoke run shows that the commands work. Its figures are not results.", ""]
     if "axes" in layout:
         lines += [f"![{layout['title']}]({layout['name']}.svg)", ""]
-    lines += markdown_table(header(layout), table)
+    published = [layout["published_column"]] if "published_column" in layout else []
+    header = [layout.get("row_title", "Model"), *layout["columns"].values(), "Commit", *published]
+    lines += markdown_table(header, table)
     measure = "F1" if "row_title" in layout else f"{layout['metric'].capitalize()} F1"
-    lines += [
-        "",
-        f"{measure}, with its 95% bootstrap interval. {layout['note']}",
-        "",
-    ]
+    lines += ["", f"{measure}, with its 95% bootstrap interval. {layout['note']}", ""]
     lines += [
         f"- {title}: {text}" for title, text in [*settings(results).items(), *dict.fromkeys(signatures)]
     ]
@@ -95,7 +82,7 @@ def _cell(score: dict[str, Any], column: str) -> str:
 
 
 def code_span(text: str) -> str:
-    """A code span that ``text`` cannot end."""
+    """Return a Markdown code span that ``text`` cannot end."""
     fence = "`" * (text.count("`") + 1)
     padding = " " if "`" in text else ""
     return f"{fence}{padding}{' '.join(text.split())}{padding}{fence}"

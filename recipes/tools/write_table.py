@@ -32,6 +32,7 @@ def main() -> None:
         "scale": args.scale,
         "data": args.data,
         "seed": args.seed,
+        "columns": layout["columns"],
         "rows": collect(layout, trained, scores),
     }
     if args.keep:

@@ -2,6 +2,8 @@ import json
 import sys
 
 import pytest
+from kept import keep_rows
+from table import collect, markdown
 
 from tests.support import ROOT, refusal, run
 
@@ -32,7 +34,7 @@ def written(folder, row, f1, *flags, table="figure5", **options):
 @pytest.fixture
 def earlier(tmp_path):
     written(tmp_path / "earlier", "syntax-20", 0.4)
-    return tmp_path / "earlier/amr-figure5.md"
+    return tmp_path / "earlier/amr-figure5.json"
 
 
 def test_rows_of_two_runs_make_one_table_and_one_plot(earlier, tmp_path):
@@ -41,12 +43,13 @@ def test_rows_of_two_runs_make_one_table_and_one_plot(earlier, tmp_path):
     assert "| MT, 40% | 50.0 (40.0 to 60.0) | 50.0 (40.0 to 60.0) | commit-mt-40 |" in page
     assert page.count("scorer:syntax-20|wiki:no") == page.count("scorer:mt-40|wiki:no") == 2
     assert ">SynPar<" in (tmp_path / "later/amr-figure5.svg").read_text()
-    earlier.write_text(earlier.read_text().replace(" | ", "   |\t"), "utf-8-sig", newline="\r\n")
+    earlier.with_suffix(".md").unlink()
+    earlier.write_text(earlier.read_text(), "utf-8-sig", newline="\r\n")
     assert written(tmp_path / "later", "mt-40", 0.5, "--keep", earlier.parent).stdout == page
 
 
 def test_a_figure_of_another_scorer_is_not_kept_under_this_ones_name(earlier, tmp_path):
-    earlier.write_text(earlier.read_text().replace("--amr-evaluation", "--official"))
+    earlier.write_text(earlier.read_text().replace("amr-evaluation", "official"))
     result = written(tmp_path / "later", "mt-40", 0.5, "--keep", earlier.parent)
     assert "used another scorer" in result.stderr
     row = "| SynPar, 20% | 40.0 (30.0 to 50.0) | not run | commit-syntax-20 |"
@@ -67,18 +70,19 @@ def test_a_row_comes_from_table_2_if_only_the_tables_own_corpus_differs(tmp_path
     result = written(tmp_path / "later", "4", 0.5, *flags, table="table7")
     assert "| 1. German, vanilla | not run" in result.stdout
     assert ("| 2. German, MTL | 40.0 (30.0 to 50.0) | 40.0 |" in result.stdout) == kept
-    assert ("amr-table2.md: its data is" in result.stderr) != kept
+    assert ("amr-table2.json: its data is" in result.stderr) != kept
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("Seed: 1", "Seed: 2", "its seed is 2, and this run's is 1"),
-        ("Scale: open", "Scale: smoke", "its scale is smoke"),
+        ('"seed": 1', '"seed": 2', "its seed is 2, and this run's is 1"),
+        ('"open"', '"smoke"', "its scale is smoke"),
         ("gold", "silver", "its data is"),
-        ("| Test F1 |", "| Dev F1 |", "its columns are not"),
-        ("SynPar, 20%", "Other", "md:12: the table has no row 'Other'"),
-        ("| 40.0 (30.0 to 50.0) | commit", "| commit", "md:12: this row does not hold a score"),
+        ('": {\n    "test"', '": "not run", "x": {"test"', "row 'syntax-20' holds no score"),
+        ('"syntax-20"', '"other"', "figure5.json: the table has no row 'other'"),
+        ('"f1": 0.4', '"f1": "0.4"', "figure5.json: is damaged"),
+        ('"rows": [', '"rows": ', "figure5.json: cannot be read as JSON"),
     ],
 )
 def test_a_table_that_does_not_match_is_refused(earlier, tmp_path, old, new, message):
@@ -87,3 +91,20 @@ def test_a_table_that_does_not_match_is_refused(earlier, tmp_path, old, new, mes
         written(tmp_path / "later", "mt-40", 0.5, "--keep", earlier.parent, check=False)
     )
     assert not (tmp_path / "later/amr-figure5.md").exists()
+
+
+LAYOUTS = {path: json.loads(path.read_text()) for path in sorted(ROOT.glob("recipes/*/*.json"))}
+PUBLISHED = [path for path, own in LAYOUTS.items() if (ROOT / f"docs/results/{own['name']}.md").exists()]
+
+
+@pytest.mark.parametrize("path", PUBLISHED, ids=lambda path: LAYOUTS[path]["name"])
+def test_the_json_in_the_docs_gives_the_table_beside_it(path):
+    def figures(page):
+        return [line for line in page.split("\n") if line.startswith(("|", "- "))]
+
+    layout, folder = LAYOUTS[path], ROOT / "docs/results"
+    stored = json.loads((folder / f"{layout['name']}.json").read_text())
+    results = stored | {"rows": collect(layout, {}, {})}
+    keep_rows(folder, layout, path.parent, results)
+    shown = layout | {"columns": stored["columns"]}
+    assert figures(markdown(shown, results)) == figures((folder / f"{layout['name']}.md").read_text())
