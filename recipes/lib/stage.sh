@@ -15,11 +15,7 @@ stage() {
     shift
     for word; do
         word=${word/"$WORK"\/stages\//work:}
-        word=${word/"$ROOT"\//}
-        # Stored stages are named after these tools' first paths, and a new name would train everything again.
-        [[ $word =~ ^recipes/tools/(german_chapters|spacy_vectors|token_lists|vetted_graphs|without_quantifiers)\.py$ ]] &&
-            word=${word/tools/lib}
-        portable+=("$word")
+        portable+=("${word/"$ROOT"\//}")
     done
     printf -v key '%s\n' "${INPUTS-}" "${portable[@]}"
     [[ -n ${SUFFIX_OF[$key]-} ]] || SUFFIX_OF[$key]=$(printf %s "$key" | checksum)
