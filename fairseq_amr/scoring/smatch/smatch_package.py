@@ -1,10 +1,10 @@
-"""The ``smatch`` package, made repeatable and made to raise its errors instead of printing them."""
+"""Call the ``smatch`` package so that it is repeatable and raises its errors instead of printing them."""
 
 import io
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
-from unittest.mock import patch
 
 import amr
 import smatch
@@ -30,30 +30,41 @@ GOLD_PREFIX, PREDICTED_PREFIX = "gold:", "predicted:"
 
 def read(line: str, prefix: str) -> Graph:
     try:
-        with patch.object(amr, "ERROR_LOG", io.StringIO()):
+        with _replaced(amr, "ERROR_LOG", io.StringIO()):
             graph = amr.AMR.parse_AMR_line(line)
         if graph is not None:
             graph.rename_node(prefix)
             return Graph(*graph.get_triples())
     except (IndexError, KeyError):
-        pass  # Its other way of failing.
+        pass  # The package fails either by raising these or by returning None.
     raise InputError(
         f"the smatch package cannot read the {prefix.rstrip(':')} graph; score without --official"
     )
 
 
 def match(gold: Graph, predicted: Graph) -> Counts:
-    """Hill-climbing with the package's default of four random restarts."""
+    """Count the matching triples by hill-climbing, with the package's default of four random restarts."""
     # The cache is keyed by mapping alone, so it would answer with another pair's counts.
     smatch.match_triple_dict.clear()
-    with patch.object(smatch, "random", _SeededOnce()):
+    with _replaced(smatch, "random", _SeededOnce()):
         _, matched = smatch.get_best_match(*predicted, *gold, PREDICTED_PREFIX, GOLD_PREFIX)
     smatch.match_triple_dict.clear()
     return Counts(matched, sum(map(len, predicted)), sum(map(len, gold)))
 
 
+@contextmanager
+def _replaced(module: object, name: str, value: object) -> Iterator[None]:
+    """Set one of the package's globals for this block alone, as the calling program may use it too."""
+    original = getattr(module, name)
+    setattr(module, name, value)
+    try:
+        yield
+    finally:
+        setattr(module, name, original)
+
+
 class _SeededOnce:
-    """Stands in for the ``random`` module, which the package reseeds from the system at every restart."""
+    """This replaces the ``random`` module, which the package reseeds from the system at every restart."""
 
     def __init__(self) -> None:
         self.randint = random.Random(SEED).randint
