@@ -1,24 +1,20 @@
-"""Getting pinned files into the cache, from the network or from a mirror folder."""
+"""Get pinned files into the cache, from the network or from a mirror folder."""
 
 import hashlib
-import http.client
 import logging
 import lzma
 import os
 import re
 import shutil
+import sys
 import tarfile
 import time
-import urllib.error
-import urllib.request
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-
-from tqdm import tqdm
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import listing, sha256, staged
@@ -28,18 +24,17 @@ logger = logging.getLogger(__name__)
 TIMEOUT_SECONDS = 30
 RETRY_WAITS_SECONDS = 1, 4
 _USE_A_MIRROR = "read a local copy with --mirror DIR"
-_BLOCK_BYTES = 1 << 16
 _PASSING_STATUSES = 408, 429, 500, 502, 503, 504
 _ARCHIVE_ERRORS = (EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 
 
 class _TransferError(InputError):
-    """A fault that another attempt may not meet."""
+    """The transfer failed in a way that another attempt may not."""
 
 
 @dataclass(frozen=True)
 class PinnedFile:
-    """A file at a URL, or the ``zip_member`` of an archive there. A mirror may hold it as ``name.xz``."""
+    """This pins a file at a URL, or the ``zip_member`` of a zip there. A mirror may hold ``name.xz``."""
 
     name: str
     url: str
@@ -70,7 +65,7 @@ class PinnedFile:
 
 @dataclass(frozen=True)
 class PinnedFolder:
-    """The files in ``upstream_folder`` of a repository's tar archive whose names match ``pattern``.
+    """This pins the files in ``upstream_folder`` of a repository's tar archive whose names match ``pattern``.
 
     Archives of the same files differ byte for byte, so ``sha256`` is that of the files' `sha256sum` listing.
     """
@@ -123,7 +118,7 @@ class PinnedFolder:
 
 @dataclass(frozen=True)
 class PinnedSentences(PinnedFolder):
-    """Files named by a sentence id in one of ``ids``, at any depth: a mirror may keep splits in folders."""
+    """This pins files named by a sentence id in ``ids``, at any depth, as mirrors keep splits in folders."""
 
     ids: tuple[range, ...]
 
@@ -199,8 +194,7 @@ def _fetch(pin: Pin, destination: Path, original: Path | None) -> None:
                 pin.copy_from_mirror(original, draft)
             else:
                 download = draft.with_name("download")
-                with download.open("wb") as copy:
-                    copy.writelines(_downloaded_blocks(pin))
+                _download(pin.url, download)
                 pin.unpack_download(download, draft)
         except _ARCHIVE_ERRORS as error:
             # Where the server states no length, only this shows that the archive was cut short.
@@ -215,7 +209,7 @@ def _fetch(pin: Pin, destination: Path, original: Path | None) -> None:
 
 
 def _check_no_other_files(folder: Path, is_pinned: Callable[[str], bool]) -> None:
-    """Such a file can be neither deleted nor left to be read as part of the corpus."""
+    """Refuse a user's own file, which can be neither deleted nor left to be read as part of the corpus."""
     for name in listing(folder):
         if not name.startswith(".") and not is_pinned(name):
             raise InputError("is not a file of this corpus; move it out of the folder", folder / name)
@@ -225,20 +219,15 @@ def _hidden_files(folder: Path) -> list[str]:
     return [name for name in listing(folder) if name.startswith(".")]
 
 
-def _downloaded_blocks(pin: Pin) -> Iterator[bytes]:
-    """The caller writes them, so that a full disk is not taken for a fault of the network."""
+def _download(url: str, path: Path) -> None:
+    # These are slow to import, and most commands download nothing.
+    import pooch
+    import requests
+
     try:
-        with urllib.request.urlopen(pin.url, timeout=TIMEOUT_SECONDS) as response:
-            with tqdm(
-                desc=pin.name, total=response.length, unit="B", unit_scale=True, disable=None
-            ) as progress:
-                while block := response.read(_BLOCK_BYTES):
-                    yield block
-                    progress.update(len(block))
-            if response.length:
-                raise ConnectionError(f"the connection closed {response.length:,} bytes early")
-    except (OSError, http.client.HTTPException) as error:
+        pooch.HTTPDownloader(sys.stderr.isatty(), 1 << 16, timeout=TIMEOUT_SECONDS)(url, path, None)
+    except requests.RequestException as error:
         fault = f"the download failed ({error})"
-        if isinstance(error, urllib.error.HTTPError) and error.code not in _PASSING_STATUSES:
-            raise InputError(f"{fault}; {_USE_A_MIRROR}", pin.url) from error
-        raise _TransferError(fault, pin.url) from error
+        if error.response is not None and error.response.status_code not in _PASSING_STATUSES:
+            raise InputError(f"{fault}; {_USE_A_MIRROR}", url) from error
+        raise _TransferError(fault, url) from error

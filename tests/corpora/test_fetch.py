@@ -105,7 +105,7 @@ def test_a_damaged_file_is_fetched_again(pin, tmp_path, caplog):
     [
         (None, 0, None, "download failed.*404"),
         (b"<html>Sign in</html>", 0, None, "wrong checksum"),
-        (PAIRS[:3], 6, None, "closed 6 bytes early"),
+        (PAIRS[:3], 6, None, "3 bytes read, 6 more expected"),
         (b"<html>Sign in</html>", 0, "deu.txt", "cannot be unpacked"),
     ],
 )
