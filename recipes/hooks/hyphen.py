@@ -134,7 +134,7 @@ def graph_fault(tree: penman.Tree, sentence: str) -> str | None:
 
 
 def numbers(text: str) -> set[str]:
-    """The digits that matter in each numeral, so that "1.5 million" agrees with 1500000."""
+    """Return the significant digits of each numeral, so that "1.5 million" agrees with 1500000."""
     return {re.sub("[.,]", "", numeral).strip("0") for numeral in NUMERAL.findall(text)} - {""}
 
 

@@ -1,4 +1,4 @@
-"""Part German 20K where the English and French corpora end: german_chapters.py SOURCE DIR
+"""Split German 20K where the English and French corpora end: german_chapters.py SOURCE DIR
 
 DIR/opening.mrp gets the training graphs of the five chapters that those translate, and DIR/rest all others.
 """

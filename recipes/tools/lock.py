@@ -1,4 +1,4 @@
-"""lock.py DESCRIPTOR MESSAGE: lock an open file of the calling shell, with MESSAGE if that means waiting.
+"""Lock an open file of the calling shell, and print MESSAGE if that means waiting: lock.py FD MESSAGE
 
 macOS has no flock command.
 """

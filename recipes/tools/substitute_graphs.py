@@ -108,7 +108,7 @@ class Substitutions:
         return None if text == before else text
 
     def address(self, root: Item, text: str) -> str | None:
-        """Puts an address for the pronoun of "call me" or "read it"."""
+        """Put an address in place of the pronoun of "call me" or "read it"."""
         shared = {item.referent for item in root.walk()}
         for verb, target in root.edges():
             concepts = [concept for concept, verbs in CONTACTED_BY.items() if verbs.fullmatch(verb.text)]
@@ -153,7 +153,7 @@ class Substitutions:
 
 
 def _written_numbers(root: Item, text: str) -> Iterator[tuple[Item, Item, int, int]]:
-    """Each count or measure above 1 that stands once in both graph and text, with its characters."""
+    """Find each count or measure above 1 that occurs once in both graph and text, with its characters."""
     values = Counter(item.text for item in root.walk())
     for owner, number in root.edges():
         is_amount = number.role == ":quant" or owner.text == "percentage-entity"

@@ -33,7 +33,7 @@ def is_tidy(sentence: str) -> bool:
 
 
 def is_garbled(graph: penman.Tree) -> bool:
-    """Published parsers leave stray spaces in names, repeat a numbered role, and misplace operands."""
+    """Detect faults of published parsers: stray spaces in names, repeated roles and misplaced operands."""
     for _, ((_, concept), *branches) in graph.nodes():
         roles = [role for role, _ in branches if re.fullmatch(r":(?:ARG|op|snt)[0-9]+", role)]
         leaves = [(role, target) for role, target in branches if isinstance(target, str)]
@@ -69,7 +69,7 @@ def reordered(graph: penman.Tree) -> bool:
 def vetted(
     examples: Iterable[Example], held_out: Container[str], reorder: bool, counts: Counter[str]
 ) -> Iterator[penman.Tree]:
-    """``counts`` gains how many graphs were kept, and how many each reason left out."""
+    """Yield the graphs that pass. Add to ``counts`` how many did, and how many each reason left out."""
     seen = set()
     for example in examples:
         key, graph = sentence_key(example.sentence), example.target

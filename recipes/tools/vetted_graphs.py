@@ -66,7 +66,7 @@ class Lexicon:
         return self._corrections[concept]
 
     def is_spelt(self, concept: str, sentence: Sentence) -> bool:
-        """Whether it is known, or each of its words is the lemma of one in the sentence."""
+        """Say whether a concept is known, or each of its words is the lemma of one in the sentence."""
         return concept in self.concepts or all(
             any(lemma_similarity(word, piece.key) > SAME_LEMMA for piece in sentence.pieces)
             for word in SENSE.sub("", concept).split("-")
@@ -74,7 +74,7 @@ class Lexicon:
 
 
 def faults(root: Item, sentence: Sentence, lexicon: Lexicon) -> int:
-    """Nodes that are misspelt, invented or doubly linked, and words that have no node."""
+    """Count the nodes that are misspelt, invented or doubly linked, and the words that have no node."""
     nodes = [item for item in root.walk() if item.variable]
     is_reflexive = any("sel" in piece.key for piece in sentence.pieces)
     count = 0
@@ -95,7 +95,7 @@ def faults(root: Item, sentence: Sentence, lexicon: Lexicon) -> int:
 
 
 def with_name(root: Item, text: str, name: str) -> str | None:
-    """Puts the name for the one "he" or "she" of the graph and the text, and returns the new text."""
+    """Put the name in place of the one "he" or "she" of the graph and the text, and return the new text."""
     nodes = [item for item in root.walk() if item.variable and item.text in ("he", "she")]
     text, count = re.subn(r"\b(?:[Hh]e|[Ss]he|him)\b", name, text)
     if len(nodes) != 1 or count != 1:

@@ -1,4 +1,4 @@
-"""Random amounts, dates and addresses, each as a text writes it and as AMR does."""
+"""Make random amounts, dates and addresses, each as a text writes it and as AMR does."""
 
 from calendar import day_name, month_abbr, month_name
 from decimal import Decimal
@@ -23,7 +23,7 @@ WORD_OF = {value: word for word, value in CARDINALS.items()}
 
 
 def node(concept: str, role: str = "", *children: Item, **constants: object) -> Item:
-    """Its variable is a placeholder, which the caller replaces."""
+    """Build a node whose variable is a placeholder, which the caller replaces."""
     leaves = [Item(str(value), role=f":{name}") for name, value in constants.items()]
     return Item(concept, role=role, variable="?", children=[*leaves, *children])
 
@@ -34,7 +34,7 @@ def decimal(rng: Random) -> str:
 
 
 def amount(rng: Random, is_money: bool = False) -> tuple[str, str]:
-    """The written form and the value."""
+    """Return a random number's written form and its value."""
     kind = rng.random()
     if kind < 0.35:
         power, word = rng.choice(SCALES + MONEY_SCALES * is_money)
@@ -53,7 +53,7 @@ def amount(rng: Random, is_money: bool = False) -> tuple[str, str]:
 
 
 def money(rng: Random) -> tuple[str, str, str]:
-    """The written form, the value and the unit."""
+    """Return a random amount's written form, its value and its unit."""
     (unit, signs, words), (written, value) = (
         rng.choices(CURRENCIES, [3, 4, 4, 1, 1, 0.3])[0],
         amount(rng, True),
@@ -63,7 +63,7 @@ def money(rng: Random) -> tuple[str, str, str]:
 
 
 def date(rng: Random) -> tuple[str, Item]:
-    """A phrase with its preposition, and its node."""
+    """Return a random phrase with its preposition, and its node."""
     year, month, day = (
         rng.randint(rng.choice([1500, 1900, 1990]), 2035),
         rng.randint(1, 12),
@@ -115,7 +115,7 @@ def date(rng: Random) -> tuple[str, Item]:
 
 
 def address(rng: Random, concept: str, words: list[str]) -> str:
-    """The value of a url-entity, an email-address-entity or a phone-number-entity."""
+    """Return a random value for a url-entity, an email-address-entity or a phone-number-entity."""
     first, second, third = rng.choices(words, k=3)
     host = f"{first}.{rng.choice(['com', 'com', 'org', 'net', 'edu', 'gov', 'co.uk', 'io'])}"
     if concept == "url-entity":

@@ -1,1 +1,1 @@
-"""Finding the numbers and times in English text, with the values that AMR gives them."""
+"""Find the numbers and times in English text, with the values that AMR gives them."""

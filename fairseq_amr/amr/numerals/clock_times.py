@@ -1,4 +1,4 @@
-"""The times of day in a text, on the 24-hour clock."""
+"""Find the times of day in a text, and write them on the 24-hour clock."""
 
 from collections.abc import Iterator
 
@@ -34,7 +34,7 @@ def clock_times(text: str) -> Iterator[Numeral]:
 
 
 def _spellings(part: dict[str, str]) -> Iterator[str]:
-    """The likeliest first, then as written, then in the afternoon."""
+    """Yield the likeliest reading of a time, then the time as written, then its afternoon reading."""
     hour = _NAMED_HOURS.get(part["hour"], small_value(part["hour"]))
     minutes = small_value(part["minutes"] or part["spoken"])
     offset = _NAMED_MINUTES.get(part["offset"], small_value(part["offset"]))

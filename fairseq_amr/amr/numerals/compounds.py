@@ -1,4 +1,4 @@
-"""Numbers made of other numbers: fractions, decimals in words, powers, years, signs and ranges."""
+"""Find numbers made of other numbers: fractions, decimals in words, powers, years, signs and ranges."""
 
 import re
 import unicodedata
@@ -58,7 +58,7 @@ _RANGE = caseless(r" (?:to|or|and) | ?(?:@-@|[-/\u2013]) ?")
 
 
 def compounds(text: str, terms: Sequence[Numeral]) -> Iterator[Numeral]:
-    """``terms`` are the text's whole numbers and decimals, in order."""
+    """Yield the numbers built from ``terms``, which are the text's whole numbers and decimals in order."""
     amounts = [*_fractions(text, terms), *_spoken_decimals(text, terms), *_in_digits(text)]
     amounts = [_scaled(text, amount) for amount in amounts] + list(_suffixed(text, terms))
     yield from amounts
@@ -133,7 +133,7 @@ def _scale(words: str) -> int:
 
 
 def _suffixed(text: str, terms: Sequence[Numeral]) -> Iterator[Numeral]:
-    """Only "k" is likely a scale: "5m" may be a length, "2B" a figure and "4K" a screen."""
+    """Read a suffix as a scale. Only "k" is likely one, as "5m" may be a length and "4K" a screen."""
     for term in terms:
         if suffix := _SUFFIX.match(text, term.end):
             value = Decimal(term.spelling) * SHORT_SCALES[suffix[0].lower()]
@@ -167,7 +167,7 @@ def _years(text: str) -> Iterator[Numeral]:
 
 
 def _ranges(text: str, terms: Sequence[Numeral]) -> Iterator[Numeral]:
-    """One end leaves out what the other says: "two to three million", "1990-95"."""
+    """Complete the end of a range that leaves something out, as in "two to three million" or "1990-95"."""
     for low, high in pairwise(terms):
         if not _RANGE.fullmatch(text, low.end, high.start):
             continue

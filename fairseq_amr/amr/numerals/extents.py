@@ -1,4 +1,4 @@
-"""How far the numeric expressions of a text reach, whether or not their values can be worked out."""
+"""Find how far the numeric expressions of a text reach, whether or not their values can be worked out."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ _SUFFIX = caseless(r"(?-i:[kKM]|MM)\b| ?(?:mil|mln|mio|bil|bln|tn|grand|(?:quadr
 
 
 def extents(text: str) -> Iterator[tuple[int, int]]:
-    """Those of more than one part, such as "2 1/3", "two thirds" and "5 mil". A range is two expressions."""
+    """Yield the span of each number of several parts, such as "2 1/3" or "5 mil". A range is two numbers."""
     numbers = [token for token in _TOKEN.finditer(text) if _is_numeric(token[0].lower())]
     first = 0
     for index, token in enumerate(numbers):

@@ -1,4 +1,4 @@
-"""The numbers, months and times in a text, with the values that AMR gives them."""
+"""Find the numbers, months and times in a text, with the values that AMR gives them."""
 
 import re
 from collections.abc import Iterator
@@ -36,14 +36,14 @@ _TIME = re.compile(r"[0-9]{1,2}(?::[0-9]{2}){1,2}")
 
 
 def value_of(spelling: str) -> str | None:
-    """Equal for spellings of one number or time, such as 1250.5 and 1250.50. None for other text."""
+    """Normalise a number or time, so that 1250.5 and 1250.50 are equal. Return None for other text."""
     if _TIME.fullmatch(spelling):
         return spelling.removeprefix("0") if spelling[1] != ":" else spelling
     return plain(Decimal(spelling)) if _NUMBER.fullmatch(spelling) else None
 
 
 def numerals(text: str) -> Iterator[Numeral]:
-    """Every reading: "2 million" is 2000000, and also implies 2 and 1000000."""
+    """Yield every reading of every number: "2 million" is 2000000, and also implies 2 and 1000000."""
     text = _FOREIGN.sub(lambda sign: _SEPARATORS.get(sign[0]) or str(int(sign[0])), text)
     yield from clock_times(text)
     for date in _ISO_DATE.finditer(text):
@@ -88,7 +88,7 @@ def _readings(text: str, part: re.Match[str]) -> Iterator[tuple[str, str]]:
 
 
 def _phrase(text: str, parts: list[re.Match[str]], start: int) -> tuple[Decimal, int]:
-    """The value of the longest number that starts at this part, and the part after it."""
+    """Return the value of the longest number that starts at this part, and the part after it."""
     total, group, room, end = Decimal(0), Decimal(0), 100, start
     for index in range(start, min(start + 24, len(parts))):
         word = parts[index][0].lower()

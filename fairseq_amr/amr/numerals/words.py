@@ -1,4 +1,4 @@
-"""The English words for numbers, as tables and as patterns."""
+"""These tables and patterns hold the English words for numbers."""
 
 import re
 from collections.abc import Iterable
@@ -27,7 +27,7 @@ DENOMINATORS |= {word + "s": value for word, value in DENOMINATORS.items()} | {"
 
 
 class Numeral(NamedTuple):
-    """``kind`` is digits, words, month, time, compound or implied.
+    """A numeral is one reading of a span. Its ``kind`` is digits, words, month, time, compound or implied.
 
     An implied reading is only possible. A compound one is likely, but its parts may be meant as well.
     """
@@ -43,7 +43,7 @@ def any_of(words: Iterable[str]) -> str:
 
 
 def caseless(pattern: str) -> re.Pattern[str]:
-    """Without ASCII, a dotless i would match a word that no table has."""
+    """Compile a pattern that ignores ASCII case alone, or a dotless i would match a word in no table."""
     return re.compile(pattern, re.IGNORECASE | re.ASCII)
 
 
@@ -54,7 +54,7 @@ UNDER_100 = rf"(?:{any_of(_TENS.split())}(?:{GAP}{DIGIT_WORD})?|{any_of(_UNITS.s
 
 
 def small_value(text: str) -> int:
-    """Of a match of ``UNDER_100``. Other words, such as the "oh" of "oh five", count nothing."""
+    """Return the value of a match of ``UNDER_100``. Other words, like the "oh" of "oh five", add nothing."""
     return sum(int(word) if word.isdigit() else SMALL.get(word, 0) for word in re.split(GAP, text.lower()))
 
 

@@ -1,1 +1,1 @@
-"""The fast engine, which runs a fairseq Transformer's weights with CTranslate2."""
+"""The fast engine runs a fairseq Transformer's weights with CTranslate2."""

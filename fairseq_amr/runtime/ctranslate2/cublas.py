@@ -1,4 +1,4 @@
-"""Loading cuBLAS 12, which CTranslate2 opens by name at its first use of a GPU but does not install."""
+"""Load cuBLAS 12, which CTranslate2 opens by name at its first use of a GPU but does not install."""
 
 import ctypes
 import logging

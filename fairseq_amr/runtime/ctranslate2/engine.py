@@ -1,4 +1,4 @@
-"""Running a fairseq Transformer's weights with CTranslate2: int8 on a CPU, fp16 on a GPU."""
+"""Run a fairseq Transformer's weights with CTranslate2, in int8 on a CPU and in fp16 on a GPU."""
 
 import json
 import os
@@ -33,7 +33,7 @@ class _Loaded(NamedTuple):
 
 
 class CTranslate2Engine:
-    """Each token goes by its id, written in digits, so that no subword needs escaping.
+    """Decode with CTranslate2, naming each token by its id in digits so that no subword needs escaping.
 
     The weights are not kept: a forked process, which needs threads of its own, calls ``weights`` again.
     """
@@ -63,7 +63,7 @@ class CTranslate2Engine:
         return decode_without_repetition(sources, self._attempt, self._max_target_length)
 
     def _attempt(self, sources: Sequence[list[int]], share: float) -> list[tuple[Output, bool]]:
-        """No result is awaited before the last batch is queued, so that no thread waits for another."""
+        """Queue every batch before awaiting any result, so that no thread waits for another."""
         ratio, tokens, attempts = share * self._length_ratio, self._loaded.get().batch_tokens, []
         for queued, limit in decode_by_length(sources, self.beam, ratio, self._queue, tokens):
             result = queued.result()
@@ -124,6 +124,6 @@ def _load(
 
 
 def _cpu_threads() -> int:
-    """torchrun and Slurm scripts share out a machine with OMP_NUM_THREADS."""
+    """Obey OMP_NUM_THREADS, with which torchrun and Slurm scripts share out a machine."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     return (asked.isdecimal() and int(asked)) or joblib.cpu_count()

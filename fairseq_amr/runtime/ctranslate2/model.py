@@ -1,7 +1,7 @@
-"""A fairseq Transformer's weights as the bytes of CTranslate2's ``model.bin``.
+"""Write a fairseq Transformer's weights as the bytes of CTranslate2's ``model.bin``.
 
-CTranslate2's own converter imports torch and fairseq, which takes longer than parsing a page. Its releases
-read the files of all earlier ones, so this writes one fixed version of the format.
+CTranslate2's converters and its ``specs`` both import torch, which takes longer than parsing a page. Its
+releases read the files of all earlier ones, so this writes one fixed version of the format.
 """
 
 import struct
@@ -24,7 +24,7 @@ _Variables = Iterator[tuple[str, Any]]
 
 
 def unsupported_feature(architecture: Mapping[str, Any]) -> str | None:
-    """What CTranslate2 cannot express in this model, if anything."""
+    """Name a feature of this model that CTranslate2 cannot express, or return None."""
     for name in _INEXPRESSIBLE:
         if architecture.get(name):
             return f"--{name.replace('_', '-')}"
@@ -57,7 +57,7 @@ def model_file(
 
 
 def _rounded(variables: _Variables) -> _Variables:
-    """The matrices in int8, scaled so that two neighbouring weights also sum to at most 128.
+    """Round the matrices to int8, scaled so that two neighbouring weights also sum to at most 128.
 
     A CPU without VNNI adds such a pair, times activations of up to 255, in 16 bits. CTranslate2's own
     rounding overflows there and changes graphs. Embeddings are only looked up, so they are left to it.
@@ -72,7 +72,7 @@ def _rounded(variables: _Variables) -> _Variables:
 
 
 def _largest(matrix: np.ndarray) -> np.ndarray:
-    """The largest magnitude in each row, found without a copy of the matrix."""
+    """Find the largest magnitude in each row, without copying the matrix."""
     least = np.finfo(np.float32).eps
     return np.maximum(matrix.max(1, initial=least), -matrix.min(1, initial=least))
 
@@ -82,7 +82,7 @@ def _string(text: str) -> bytes:
 
 
 class _Layout:
-    """Every shape is checked here, because CTranslate2 trusts what it is given."""
+    """Give fairseq's weights CTranslate2's names, and check every shape, because CTranslate2 does not."""
 
     def __init__(
         self, settings: Mapping[str, Any], weights: Mapping[str, np.ndarray], tokens: int, where: object
@@ -151,7 +151,7 @@ class _Layout:
         yield f"{theirs}/beta", self._take(f"{ours}.bias", self._width)
 
     def _positions(self, side: str, count: int) -> np.ndarray:
-        """fairseq numbers the first position one above the padding id."""
+        """Return the position embeddings. fairseq numbers the first position one above the padding id."""
         first, half = PAD + 1, self._width // 2
         if self._settings[f"{side}_learned_pos"]:
             return self._take(f"{side}.embed_positions.weight", first + count, self._width)[first:]

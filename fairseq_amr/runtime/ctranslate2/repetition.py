@@ -1,4 +1,4 @@
-"""Stopping an output that repeats itself, well before its length limit.
+"""Stop an output that repeats itself, well before its length limit.
 
 CTranslate2 shows nothing of a beam search until it ends. So every sentence is first given part of its
 limit, and only one that fills that without looping is decoded again with the whole.
@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from fairseq_amr.runtime.engine import Output
 from fairseq_amr.text.subwords import EOS
 
-# Decodes sources with a share of their length limits. With each output comes whether it reached its limit.
+# An attempt decodes sources with a share of their length limits. It says which outputs reached theirs.
 Attempt = Callable[[Sequence[list[int]], float], list[tuple[Output, bool]]]
 
 # The limit is made for the rarest outputs, and nearly all end within this share of it.
@@ -18,7 +18,7 @@ _FEWEST_TURNS, _SHORTEST_LOOP = 3, 32
 
 
 def decode_without_repetition(sources: Sequence[list[int]], attempt: Attempt, longest: int) -> list[Output]:
-    """``longest`` is the most ids that the model can write, so an output of that many gets no second try."""
+    """Decode and cut off loops. An output of ``longest`` ids, the model's limit, gets no second try."""
     outputs: dict[int, Output] = {}
     pending = list(range(len(sources)))
     for share in _FIRST_SHARE, 1:
@@ -34,7 +34,7 @@ def decode_without_repetition(sources: Sequence[list[int]], attempt: Attempt, lo
 
 
 def length_without_loop(ids: Sequence[int]) -> int:
-    """If ``ids`` end in a loop, where its first turn ends."""
+    """Return where the first turn ends if ``ids`` end in a loop, and otherwise their length."""
     for period in range(1, len(ids) // _FEWEST_TURNS + 1):
         end = len(ids)
         while end > period and ids[end - 1] == ids[end - 1 - period]:
