@@ -221,7 +221,7 @@ def _hidden_files(folder: Path) -> list[str]:
 
 def _download(url: str, path: Path) -> None:
     # These are slow to import, and most commands download nothing.
-    import pooch
+    import pooch  # type: ignore[import-untyped]
     import requests
 
     try:
