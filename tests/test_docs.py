@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import ROOT, cli, run, trees
 
-PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md"), *(ROOT / "fairseq_amr").rglob("*.md")]
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"), *(ROOT / "fairseq_amr").rglob("*.md")]
 
 
 def first_block(page):
@@ -41,6 +41,15 @@ def test_the_parsing_examples_run(tmp_path, language, code):
         pytest.importorskip("spacy", reason="the extra `spacy` is not installed")
     command = {"sh": ["bash", "-euc"], "python": [sys.executable, "-c"]}[language]
     assert "/ sleep-01" in run(*command, code, cwd=tmp_path).stdout
+
+
+@pytest.mark.slow
+def test_the_tutorial_runs_and_improves_the_model(tmp_path):
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.DOTALL)
+    run("bash", "-euc", "".join(blocks), cwd=tmp_path)
+    assert len(trees((tmp_path / "story.amr").read_text("utf-8"))) == 2
+    scores = cli("compare", "data/amr/test.amr", "before.amr", "after.amr", "--json", cwd=tmp_path).stdout
+    assert json.loads(scores)["smatch"]["difference"] > 0
 
 
 @pytest.mark.slow
