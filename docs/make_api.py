@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import textwrap
 
 import fairseq_amr
 
@@ -22,7 +23,7 @@ def call_of(name, item):
     """Show how to call the item, without the annotations, which name internal types."""
     given = inspect.signature(item).parameters.values()
     plain = [parameter.replace(annotation=parameter.empty) for parameter in given if parameter.name != "self"]
-    return f"{name}{inspect.Signature(plain)}"
+    return textwrap.fill(f"{name}{inspect.Signature(plain)}", 100, subsequent_indent=" " * (len(name) + 1))
 
 
 def markdown_of(paragraph):
@@ -39,7 +40,7 @@ def markdown_of(paragraph):
 def section(level, name, item):
     text = inspect.getdoc(item)
     # Users receive the classes that list attributes, and never call them.
-    call = [] if "Attributes:" in text else [f"```python\n{call_of(name, item)}\n```"]
+    call = [] if "Attributes:" in text else [f"```text\n{call_of(name, item)}\n```"]
     return "\n\n".join([f"{'#' * level} {name}", *call, *map(markdown_of, text.split("\n\n"))]) + "\n"
 
 

@@ -80,5 +80,13 @@ def read_json(path: Path) -> Any:
         raise InputError(f"cannot be read as JSON: {error}", path) from error
 
 
+def read_string_set(path: Path, what: str) -> frozenset[str]:
+    """Read a JSON list of strings, which is empty if the file is missing."""
+    strings = read_json(path) if path.exists() else []
+    if not isinstance(strings, list) or not all(isinstance(string, str) for string in strings):
+        raise InputError(f"is damaged: it is not a list of {what}", path)
+    return frozenset(strings)
+
+
 def write_json(path: Path, content: object) -> None:
     path.write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")

@@ -41,10 +41,13 @@ _KNOWN = {
 }
 
 
+def uncompressed(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
+
+
 def suffix_of(path: str | Path) -> str:
     """Return the suffix in lower case, ignoring a final .gz or .xz."""
-    path = Path(path)
-    return (path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path).suffix.lower()
+    return uncompressed(Path(path)).suffix.lower()
 
 
 def check_suffix(path: str | Path, format: Format) -> None:

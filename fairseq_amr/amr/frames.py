@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from fairseq_amr.errors import InputError
-from fairseq_amr.manifest import read_json, write_json
+from fairseq_amr.manifest import read_string_set, write_json
 
 FRAMES_FILE = "frames.json"
 
@@ -18,12 +17,7 @@ def known_frames(counts: Mapping[str, int]) -> frozenset[str]:
 
 def read_frames(folder: Path) -> frozenset[str]:
     """Return the folder's list of frames, which is empty if it has none."""
-    if not (folder / FRAMES_FILE).exists():
-        return frozenset()
-    frames = read_json(folder / FRAMES_FILE)
-    if not isinstance(frames, list) or not all(isinstance(frame, str) for frame in frames):
-        raise InputError("is damaged: it is not a list of frames", folder / FRAMES_FILE)
-    return frozenset(frames)
+    return read_string_set(folder / FRAMES_FILE, "frames")
 
 
 def write_frames(frames: Iterable[str], folder: Path) -> None:

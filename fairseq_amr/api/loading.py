@@ -8,14 +8,14 @@ from pathlib import Path
 from fairseq_amr.errors import InputError
 from fairseq_amr.parsing_options import Decoding, ParserOptions
 from fairseq_amr.runtime.amr_parser import AmrParser, Member
+from fairseq_amr.runtime.constraints import ConstrainedEngine, WellFormedEngine
 from fairseq_amr.runtime.ctranslate2.model import unsupported_feature
 from fairseq_amr.runtime.engine import Engine
 from fairseq_amr.runtime.model_folder import AmrModel, is_ucca_model, loader, model_digest
 from fairseq_amr.runtime.model_names import model_folder
 from fairseq_amr.runtime.parser import GraphParser
 from fairseq_amr.runtime.weights import read_weights
-from fairseq_amr.runtime.well_formed import ConstrainedEngine, WellFormedEngine
-from fairseq_amr.text.tasks import Task
+from fairseq_amr.text.vocabulary import Task
 
 logger = logging.getLogger(__name__)
 

@@ -23,6 +23,5 @@ def run(args: argparse.Namespace) -> None:
     describe = summary.comparisons_json if args.json else summary.comparisons_table
     with open_output(args.output) as output:
         (a, b), signature = count(args, [args.predicted_a, args.predicted_b], all_by_default=False)
-        output.write(
-            describe({name: bootstrap.compare(a[name], b[name]) for name in a if name in b}, signature)
-        )
+        comparisons = {name: bootstrap.compare(a[name], b[name]) for name in a if name in b}
+        output.write(describe(comparisons, signature))

@@ -24,6 +24,5 @@ def run(args: argparse.Namespace) -> None:
     describe = summary.scores_json if args.json else summary.scores_table
     with open_output(args.output) as output:
         (system,), signature = count(args, [args.predicted], all_by_default=True)
-        output.write(
-            describe({name: bootstrap.estimate(counts) for name, counts in system.items()}, signature)
-        )
+        scores = {name: bootstrap.estimate(counts) for name, counts in system.items()}
+        output.write(describe(scores, signature))

@@ -4,8 +4,7 @@ import hashlib
 from collections.abc import Collection
 from pathlib import Path
 
-from fairseq_amr.errors import InputError
-from fairseq_amr.manifest import read_json, write_json
+from fairseq_amr.manifest import read_string_set, write_json
 from fairseq_amr.text.words import sentence_key
 
 DIGESTS_FILE = "trained-sentences.json"
@@ -18,11 +17,7 @@ def sentence_digest(sentence: str) -> str:
 
 def read_digests(folder: Path) -> frozenset[str]:
     """Return the digests of a model folder, or of a task in a data folder. An older one has none."""
-    path = folder / DIGESTS_FILE
-    digests = read_json(path) if path.exists() else []
-    if not isinstance(digests, list) or not all(isinstance(digest, str) for digest in digests):
-        raise InputError("is damaged: it is not a list of digests", path)
-    return frozenset(digests)
+    return read_string_set(folder / DIGESTS_FILE, "digests")
 
 
 def write_digests(digests: Collection[str], folder: Path) -> None:

@@ -9,11 +9,10 @@ from typing import TypeVar
 
 from fairseq_amr.amr.penman_io import BadGraph, Entry, error_listing, scan_graphs
 from fairseq_amr.corpora.bad_graphs import BadExample
-from fairseq_amr.corpora.column_names import is_header
 from fairseq_amr.corpora.example import Example
-from fairseq_amr.corpora.quoted_cells import has_added_quotes, is_quoted, unquoted
 from fairseq_amr.corpora.sentences import Sentence, read_sentences
 from fairseq_amr.corpora.split_files import checked_file, files_in, split_files
+from fairseq_amr.corpora.tsv_format import has_added_quotes, is_header, is_quoted, unquoted
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import read_lines
 from fairseq_amr.text import trees

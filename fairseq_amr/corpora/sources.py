@@ -13,6 +13,7 @@ from fairseq_amr.corpora.ucca.readers import read_ucca
 from fairseq_amr.corpora.user_hooks import load_hook
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import STANDARD_STREAM, read_lines
+from fairseq_amr.suffixes import suffix_of
 
 _READERS: dict[str, Hook] = {
     "penman": partial(readers.read_penman, keep_bad=True),
@@ -61,7 +62,7 @@ def open_sentences(source: str, mirror: Path | None = None) -> Iterator[Example]
     if source.strip() == STANDARD_STREAM:
         raise InputError("standard input cannot be read twice; name a file")
     path = _path(source, "SOURCE")
-    is_text = path.is_file() and _suffix(path) not in (*_READER_OF_SUFFIX, ".xml")
+    is_text = path.is_file() and suffix_of(path) not in (*_READER_OF_SUFFIX, ".xml")
     if is_text and not catalogue.find(source):
         return readers.read_text(path)
     return without_bad_graphs(map(_sentence_if_bad, scan_source(source, mirror)), source)
@@ -90,7 +91,7 @@ def _resolve(source: str) -> tuple[Hook, Path]:
         return _reader_for_suffix(path), path
     if colon:
         raise InputError(f"there is no reader named {prefix!r}; use {_FORMS}", source)
-    if "/" in source or _suffix(path) in (*_READER_OF_SUFFIX, ".txt"):
+    if "/" in source or suffix_of(path) in (*_READER_OF_SUFFIX, ".txt"):
         raise InputError("no such file or folder", path)
     raise InputError(f"{catalogue.explain_unknown(source)} For your own files, use {_FORMS}.")
 
@@ -102,17 +103,13 @@ def _path(text: str, source: str) -> Path:
     return Path(os.path.expanduser(text.strip()))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
 
 
-def _suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz").removesuffix(".xz")).suffix
-
-
 def _reader_for_suffix(path: Path) -> Hook:
-    if _suffix(path) == ".py":
+    if suffix_of(path) == ".py":
         raise InputError(f"a hook needs a path to read: {path}:PATH")
-    if _suffix(path) not in _READER_OF_SUFFIX:
+    if suffix_of(path) not in _READER_OF_SUFFIX:
         raise InputError(f"the name does not show the format; name a reader: {_FORMS}", path)
-    if _suffix(path) == ".trees" and path.is_file():
+    if suffix_of(path) == ".trees" and path.is_file():
         opening = (line.strip() for _, line in islice(read_lines(path), _OPENING_LINES))
         if any(line.startswith(("# ::id", "(ROOT (H ")) for line in opening):
             raise InputError("looks like UCCA; give it as ucca:PATH, or as trees:PATH if it is syntax", path)
-    return _READERS[_READER_OF_SUFFIX[_suffix(path)]]
+    return _READERS[_READER_OF_SUFFIX[suffix_of(path)]]

@@ -14,7 +14,7 @@ from fairseq_amr.plugin.compat import settings_of
 from fairseq_amr.prepare.data_folder import DataFolder
 from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder
 from fairseq_amr.text.hub import check_weights
-from fairseq_amr.text.tasks import Task
+from fairseq_amr.text.vocabulary import Task
 
 FORMAT_VERSION = 2
 

@@ -1,14 +1,15 @@
-"""What the tasks share."""
+"""What the tasks share: their flags, their base class, and the statistics that they log."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, Optional
 
 import torch
 from fairseq.data import Dictionary
 from fairseq.dataclass import FairseqDataclass
+from fairseq.logging import metrics
 from fairseq.tasks import FairseqTask
 from omegaconf import II
 from torch.nn.attention import SDPBackend, sdpa_kernel
@@ -21,10 +22,13 @@ from fairseq_amr.plugin.compat import (
     keep_weights_apart,
     load_checkpoint_on_every_worker,
 )
-from fairseq_amr.plugin.logs import Log, Sample
 from fairseq_amr.plugin.optim import MUON
+from fairseq_amr.scoring.counts import Counts
 
 _LAST = "checkpoint_last.pt"
+
+Log = dict[str, Any]
+Sample = dict[str, Any]
 
 
 def listed(flag: str) -> list[str]:
@@ -93,18 +97,12 @@ class FolderTask(FairseqTask):
         raise NotImplementedError
 
     def train_step(
-        self,
-        sample: Sample,
-        model: Any,
-        criterion: Any,
-        optimizer: Any,
-        update_num: int,
-        ignore_grad: bool = False,
+        self, sample: Sample, model: Any, criterion: Any, *args: Any, **kwargs: Any
     ) -> tuple[torch.Tensor, int, Log]:
         # The backward pass must run outside autocast, so only the criterion is wrapped.
         if self.cfg.autocast_bf16:
             criterion = _in_bfloat16(next(model.parameters()).device.type)(criterion)
-        return super().train_step(sample, model, criterion, optimizer, update_num, ignore_grad)
+        return super().train_step(sample, model, criterion, *args, **kwargs)
 
     def starting_checkpoint(self) -> Path | None:
         """Return the checkpoint that training will load, so that the task can check it. fairseq does not."""
@@ -122,3 +120,23 @@ def _in_bfloat16(device: str) -> Iterator[None]:
     attention = sdpa_kernel(SDPBackend.MATH) if device == "cpu" else nullcontext()
     with torch.autocast(device, torch.bfloat16), attention:
         yield
+
+
+def total(logs: list[Log], key: str) -> float:
+    return float(sum(log.get(key, 0) for log in logs))
+
+
+def counts_log(metric: str, counts: Counts) -> Log:
+    """Return the counts as log entries. Their leading underscore stops fairseq from printing them."""
+    return {f"_{metric}_{name}": count for name, count in asdict(counts).items()}
+
+
+def log_f1(metric: str, logs: list[Log]) -> None:
+    """Report the F1 of a whole split, in percent, from what ``counts_log`` gave for its batches."""
+    keys = [f"_{metric}_{field.name}" for field in fields(Counts)]
+    if any(keys[0] in log for log in logs):
+        for key in keys:
+            metrics.log_scalar(key, total(logs, key))
+        metrics.log_derived(
+            metric, lambda meters: round(100 * Counts(*(round(meters[k].sum) for k in keys)).f1, 2)
+        )

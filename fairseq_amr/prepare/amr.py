@@ -27,8 +27,7 @@ from fairseq_amr.prepare.data_folder import DATA_FORMAT, WITHOUT_DEV, binary_pre
 from fairseq_amr.prepare.spool import Spool
 from fairseq_amr.text.bert_subwords import BertSubwords
 from fairseq_amr.text.subwords import Subwords
-from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
-from fairseq_amr.text.vocabulary import AMR_TAG, Vocabulary, source_text
+from fairseq_amr.text.vocabulary import AMR_TAG, LENGTH_MARGIN, Task, Vocabulary, source_text
 
 logger = logging.getLogger(__name__)
 

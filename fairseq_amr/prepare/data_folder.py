@@ -9,8 +9,7 @@ from fairseq_amr.amr.wiki import read_link_table
 from fairseq_amr.corpora.digests import read_digests
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import FolderFormat
-from fairseq_amr.text.tasks import Task
-from fairseq_amr.text.vocabulary import Vocabulary
+from fairseq_amr.text.vocabulary import Task, Vocabulary
 
 DATA_FORMAT = FolderFormat("data", 2, "fairseq-amr prepare")
 WITHOUT_DEV = "give prepare a --dev, or train with --disable-validation"

@@ -4,12 +4,17 @@ Each hypothesis carries the ids of one way to finish it. A subword is allowed if
 and fits the room that is left. A plan's own first id is therefore always allowed, and no search gets stuck.
 """
 
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple, Protocol
 
 from fairseq_amr.amr.grammar import Prefix
+from fairseq_amr.amr.restore import restore
 from fairseq_amr.errors import InputError
+from fairseq_amr.runtime.engine import Engine, Output
+from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.text.subwords import EOS, Subwords
+from fairseq_amr.text.vocabulary import LENGTH_MARGIN
 
 
 class Hypothesis(NamedTuple):
@@ -53,3 +58,32 @@ class GraphConstraints:
             ids.append(self._ids[text[:length]])
             text = text[length:]
         return *ids, EOS
+
+
+class ConstrainedEngine(Engine, Protocol):
+    def within(self, source: list[int], limit: int) -> Output: ...
+
+
+class WellFormedEngine:
+    """Decode ill-formed outputs again under constraints, loading that slow engine only if needed."""
+
+    def __init__(
+        self, model: AmrModel, fast: Engine, load_constrained: Callable[[], ConstrainedEngine]
+    ) -> None:
+        self._model, self._fast, self._constrained = model, fast, cache(load_constrained)
+        self.beam, self.max_source_length = fast.beam, fast.max_source_length
+
+    def __call__(self, sources: Sequence[list[int]]) -> list[Output]:
+        outputs = [
+            output._replace(runners_up=tuple(filter(self._is_well_formed, output.runners_up)))
+            for output in self._fast(sources)
+        ]
+        for index, output in enumerate(outputs):
+            if not self._is_well_formed(output):
+                # Without a tight limit, an output that was stopped in a loop would go on with nonsense.
+                outputs[index] = self._constrained().within(sources[index], len(output.ids) + LENGTH_MARGIN)
+        return outputs
+
+    def _is_well_formed(self, output: Output) -> bool:
+        sequence = self._model.vocabulary.subwords.decode(output.ids)
+        return "status" not in restore(sequence, self._model.scheme).metadata

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence, Sized
 from itertools import groupby, islice
 from typing import NamedTuple, Protocol, TypeVar
 
-from fairseq_amr.text.tasks import LENGTH_MARGIN
+from fairseq_amr.text.vocabulary import LENGTH_MARGIN
 
 _Source = TypeVar("_Source", bound=Sized)
 _Result = TypeVar("_Result")

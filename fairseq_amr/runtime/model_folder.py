@@ -14,8 +14,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.files import sha256
 from fairseq_amr.manifest import FolderFormat, write_json
 from fairseq_amr.runtime.weights import WEIGHTS_FILE, Precision, write_weights
-from fairseq_amr.text.tasks import Task
-from fairseq_amr.text.vocabulary import Vocabulary
+from fairseq_amr.text.vocabulary import Task, Vocabulary
 
 MODEL_FORMAT = FolderFormat("model", 3, "fairseq-amr export")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.text.words import TREEBANK_BRACKETS
 
 MAX_DEPTH = 200
 MAX_TREE_TOKENS = 100_000
@@ -13,8 +14,7 @@ _TOKEN = re.compile(r"[()]|[^ \t\v\f()]+")
 _FUNCTION_TAGS = re.compile(r"(?<=.)[-=].*")
 _COMMENT_MARKS = ("#", "*x*")  # The second opens the copyright notice in Penn Treebank files.
 _WRAPPERS = ("", "ROOT", "TOP")
-_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
-_ESCAPED_BRACKET = re.compile("|".join(_BRACKETS))
+_ESCAPED_BRACKET = re.compile("|".join(TREEBANK_BRACKETS))
 
 
 @dataclass
@@ -54,7 +54,7 @@ def words(tree: Constituent) -> Iterator[str]:
     """Yield the words as a sentence spells them, with ``(`` for ``-LRB-``."""
     for child in tree.children:
         if isinstance(child, str):
-            yield _ESCAPED_BRACKET.sub(lambda escape: _BRACKETS[escape[0]], child)
+            yield _ESCAPED_BRACKET.sub(lambda escape: TREEBANK_BRACKETS[escape[0]], child)
         else:
             yield from words(child)
 

@@ -1,4 +1,4 @@
-"""A model's tokenisers and task tags, as data folders and model folders store them."""
+"""A model's tokenisers, tasks and task tags, as data folders and model folders store them."""
 
 import hashlib
 import math
@@ -10,10 +10,11 @@ from typing import Any
 from fairseq_amr.errors import InputError
 from fairseq_amr.text import bert_subwords
 from fairseq_amr.text.bert_subwords import BertSubwords
-from fairseq_amr.text.normalization import normalized
 from fairseq_amr.text.subwords import BOS, EOS, UNK, Subwords
-from fairseq_amr.text.tasks import Task
-from fairseq_amr.text.words import spaced
+from fairseq_amr.text.words import normalized, spaced
+
+# An output may hold ``length_ratio`` pieces for each piece of its sentence, and this many more.
+LENGTH_MARGIN = 20
 
 AMR_TAG = "amr"
 
@@ -23,6 +24,15 @@ _TOKENIZERS = {
     "target": {"type": "sentencepiece", "file": _MODEL_FILE, "words": "unchanged"},
 }
 _OPENED_SOURCE = _TOKENIZERS["source"] | {"first": "<s>"}
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    tag: str
+    makes_graphs: bool
+    length_ratio: float
+    reads_graphs: bool = False
 
 
 def source_text(sentence: str) -> str:

@@ -7,10 +7,20 @@ _OPENING = "\"'([{“‘„«¿¡"
 _CLOSING = "\"')]}”’».,;:!?…"
 _CLITIC = re.compile(r"(n['’]t|['’](?:s|m|d|re|ve|ll))$", re.IGNORECASE)
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "..."})
-_TREEBANK = {"``": '"', "''": '"', "`": "'"}
-_TREEBANK |= {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+TREEBANK_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_TREEBANK = {"``": '"', "''": '"', "`": "'"} | TREEBANK_BRACKETS
 INVISIBLE = "\u00ad\u200b\u2060\ufeff"
 _VISIBLE_ONLY = str.maketrans("", "", INVISIBLE)
+
+_DIRECTION_MARKS = [0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+# Full NFKC would turn ten squared into 102, so only ligatures and full-width forms get it.
+_COMPATIBLE = [*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F)]
+_RESPELLINGS = {
+    **dict.fromkeys(_DIRECTION_MARKS),
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in _COMPATIBLE},
+    **dict.fromkeys([0x2010, 0x2011], "-"),
+}
+_APOSTROPHE = re.compile("(?<=[^\\W\\d_])[`\u00b4\u02b9\u02bc\u2032](?=[^\\W\\d_])|(?<=s)[\u00b4\u02bc]")
 
 
 def spaced(sentence: str) -> str:
@@ -44,3 +54,8 @@ def _parts(word: str) -> list[str]:
     stem = word.rstrip(_CLOSING)
     core = stem if _CLITIC.fullmatch(stem) else stem.lstrip(_OPENING)
     return [*stem[: len(stem) - len(core)], *_CLITIC.split(core), *word[len(stem) :]]
+
+
+def normalized(text: str) -> str:
+    """Straighten quotes and apostrophes, split ligatures, and drop marks that cannot be seen."""
+    return _APOSTROPHE.sub("'", plain_marks(as_seen(text.translate(_RESPELLINGS))))

@@ -25,12 +25,8 @@ def check_size(tokens: int, units: int, edges: int, where: str) -> None:
 
 def check(graph: Graph, naming: Naming) -> Graph:
     """Return the graph, or raise an error if it has a cycle or anything has two primary parents."""
-    check_size(
-        len(graph.tokens),
-        len(graph.units),
-        sum(len(unit.edges) for unit in graph.units.values()),
-        graph.where,
-    )
+    edges = sum(len(unit.edges) for unit in graph.units.values())
+    check_size(len(graph.tokens), len(graph.units), edges, graph.where)
     _check_acyclic(graph, naming)
     parents = Counter(edge.child for unit in graph.units.values() for edge in unit.primary_edges)
     parents.update(edge.child for _, edge in graph.edges() if edge.remote and edge.child == graph.root)

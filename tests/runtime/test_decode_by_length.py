@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairseq_amr.runtime.engine import Output, decode_by_length
-from fairseq_amr.text.tasks import LENGTH_MARGIN
+from fairseq_amr.text.vocabulary import LENGTH_MARGIN
 
 
 def echo(batch, limit):

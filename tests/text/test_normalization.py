@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairseq_amr.text.normalization import normalized
 from fairseq_amr.text.vocabulary import source_text
+from fairseq_amr.text.words import normalized
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from fairseq.criterions import FairseqCriterion, register_criterion
 from fairseq.dataclass import FairseqDataclass
 from fairseq.logging import metrics
 
-from fairseq_amr.plugin.logs import Log, Sample, total
+from fairseq_amr.plugin.task import Log, Sample, total
 
 
 @dataclass

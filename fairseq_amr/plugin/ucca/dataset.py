@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from fairseq_amr.files import staged
 from fairseq_amr.nn.bert import Bert
-from fairseq_amr.plugin.logs import Sample
+from fairseq_amr.plugin.task import Sample
 from fairseq_amr.ucca.formats.brackets import escaped, unescaped
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.model.inputs import Inputs

@@ -21,8 +21,7 @@ from fairseq_amr.parsing_options import option
 from fairseq_amr.plugin.batches import BatchLimits, batched, epoch_iterator
 from fairseq_amr.plugin.checkpoints import UccaProvenance, read_checkpoint
 from fairseq_amr.plugin.compat import exit_on_bad_input, settings_of
-from fairseq_amr.plugin.logs import Log, Sample, counts_log, log_f1
-from fairseq_amr.plugin.task import FolderConfig, FolderTask, listed
+from fairseq_amr.plugin.task import FolderConfig, FolderTask, Log, Sample, counts_log, listed, log_f1
 from fairseq_amr.plugin.ucca.dataset import GoldDataset, OpenDictionary, SourceDataset, UccaDataset
 from fairseq_amr.plugin.ucca.model import ARCH
 from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder

@@ -17,8 +17,7 @@ from fairseq_amr.runtime.ctranslate2.model import model_file
 from fairseq_amr.runtime.ctranslate2.repetition import decode_without_repetition
 from fairseq_amr.runtime.engine import BATCH_TOKENS, Output, decode_by_length
 from fairseq_amr.text.subwords import BOS, EOS, UNK
-from fairseq_amr.text.tasks import Task
-from fairseq_amr.text.vocabulary import Vocabulary
+from fairseq_amr.text.vocabulary import Task, Vocabulary
 
 # On a CPU, each thread decodes small batches of its own. A batch's sentences can change each other's
 # rounding, so its size must not depend on the machine.

@@ -49,10 +49,6 @@ def _subgraph(graph: Triples, edges: Collection[Edge]) -> Triples:
     return Triples(concepts, frozenset(), frozenset(edges))
 
 
-def _concepts(graph: Triples) -> list[str]:
-    return list(graph.concepts.values())
-
-
 def _named(graph: Triples) -> list[str]:
     nodes = {node for node, role, _ in (*graph.edges, *graph.attributes) if role == ":name"}
     return [graph.concepts[node] for node in nodes]
@@ -62,10 +58,6 @@ def _negated(graph: Triples) -> list[str]:
     return [name for node, name in graph.concepts.items() if (node, ":polarity", "-") in graph.attributes]
 
 
-def _wiki_links(graph: Triples) -> list[str]:
-    return [constant for _, role, constant in graph.attributes if role == ":wiki"]
-
-
 _VIEWS: dict[str, Callable[[Triples], Triples]] = {
     "smatch": lambda graph: graph,
     "no_wsd": _without_senses,
@@ -73,8 +65,8 @@ _VIEWS: dict[str, Callable[[Triples], Triples]] = {
     "srl": _core_roles,
 }
 _LABELS: dict[str, Callable[[Triples], list[str]]] = {
-    "concepts": _concepts,
+    "concepts": lambda graph: list(graph.concepts.values()),
     "ner": _named,
     "negations": _negated,
-    "wiki": _wiki_links,
+    "wiki": lambda graph: [link for _, role, link in graph.attributes if role == ":wiki"],
 }

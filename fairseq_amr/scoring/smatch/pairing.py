@@ -33,7 +33,7 @@ def paired(files: Sequence[Sequence[Entry | BadGraph]], paths: Sequence[str | Pa
     for fault in every_fault:
         logger.warning("warning: %s; counted as failed", fault)
     entries = [list(map(failed_if_bad, file)) for file in files]
-    check_paired(entries, paths)
+    _check_paired(entries, paths)
     return entries
 
 
@@ -46,7 +46,7 @@ def failed_if_bad(graph: Entry | BadGraph) -> Entry:
     return Entry(tree, graph.where, tree)
 
 
-def check_paired(files: Sequence[Sequence[Entry]], paths: Sequence[str | Path]) -> None:
+def _check_paired(files: Sequence[Sequence[Entry]], paths: Sequence[str | Path]) -> None:
     gold_path, *predicted_paths = paths
     # Ids first: they show where a graph went missing, which the counts cannot.
     for entries in zip(*files, strict=False):

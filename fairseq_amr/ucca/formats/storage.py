@@ -20,6 +20,7 @@ from fairseq_amr.files import (
     read_lines,
     staged,
 )
+from fairseq_amr.suffixes import suffix_of, uncompressed
 from fairseq_amr.ucca.formats.bad_graphs import Entry, good_graphs
 from fairseq_amr.ucca.formats.brackets import format_tree, tree_entries
 from fairseq_amr.ucca.formats.mrp_reader import mrp_entries
@@ -38,7 +39,7 @@ def format_of(path: str | Path) -> str | None:
     """Return the format that a name shows. A folder holds XML."""
     if Path(path).is_dir():
         return "xml"
-    return _FORMAT_OF_SUFFIX.get(_uncompressed(Path(path)).suffix.lower())
+    return _FORMAT_OF_SUFFIX.get(suffix_of(path))
 
 
 def output_format(path: str | None) -> str:
@@ -90,10 +91,6 @@ def write_graphs(
             output.write(text)
 
 
-def _uncompressed(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in (".gz", ".xz") else path
-
-
 def _names_xml_file(path: Path) -> bool:
     return not path.is_dir() and (format_of(path) == "xml" or is_stream(path))
 
@@ -113,7 +110,7 @@ def _xml_files(path: Path) -> list[Path]:
             raise InputError(f"{fault}, such as {min(languages.values())}", path)
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
         for file in (Path(folder, name) for name in names if not name.startswith(".")):
-            if _uncompressed(file).suffix.lower() in (".mrp", ".trees"):
+            if suffix_of(file) in (".mrp", ".trees"):
                 raise InputError(
                     "only the XML files of a folder are read; name this file itself, or move it", file
                 )
@@ -125,7 +122,7 @@ def _xml_files(path: Path) -> list[Path]:
 
 def _read_xml_file(path: Path) -> Entry:
     with open_input(path, "rb") as stream:
-        return read_xml(stream, display_name(path), default_id=_uncompressed(path).stem)
+        return read_xml(stream, display_name(path), default_id=uncompressed(path).stem)
 
 
 def _write_folder(graphs: Iterable[Graph], folder: Path) -> None:

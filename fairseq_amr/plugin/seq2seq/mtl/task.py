@@ -16,15 +16,15 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.nn.device import best_device
 from fairseq_amr.parsing_options import MAX_BEAM, option
 from fairseq_amr.plugin.compat import exit_on_bad_input
-from fairseq_amr.plugin.logs import Log, Sample, counts_log, log_f1
-from fairseq_amr.plugin.seq2seq.decoding import Decoder
+from fairseq_amr.plugin.seq2seq.engine import Decoder
 from fairseq_amr.plugin.seq2seq.mtl.teacher import Teacher
 from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part
 from fairseq_amr.plugin.seq2seq.pretraining.task import TaggedSeq2SeqConfig, TaggedSeq2SeqTask
+from fairseq_amr.plugin.task import Log, Sample, counts_log, log_f1
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.smatch.matching import quick_smatch
 from fairseq_amr.text.subwords import PAD
-from fairseq_amr.text.tasks import Task
+from fairseq_amr.text.vocabulary import Task
 
 logger = logging.getLogger(__name__)
 

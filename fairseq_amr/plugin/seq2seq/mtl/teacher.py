@@ -14,14 +14,13 @@ from fairseq_amr.files import sha256, staged
 from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.plugin.checkpoints import read_checkpoint
 from fairseq_amr.plugin.seq2seq.binary import binary_writer, read_rows
-from fairseq_amr.plugin.seq2seq.decoding import Decoder
+from fairseq_amr.plugin.seq2seq.engine import Decoder
 from fairseq_amr.plugin.seq2seq.network import architecture_of, build_network
 from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part
 from fairseq_amr.runtime.ctranslate2.engine import CTranslate2Engine
 from fairseq_amr.runtime.ctranslate2.model import unsupported_feature
 from fairseq_amr.runtime.engine import Output
-from fairseq_amr.text.tasks import Task
-from fairseq_amr.text.vocabulary import Vocabulary
+from fairseq_amr.text.vocabulary import Task, Vocabulary
 
 logger = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from fairseq.data.language_pair_dataset import collate
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.seq2seq.substitution import Substitution
 from fairseq_amr.text.subwords import EOS, PAD
-from fairseq_amr.text.tasks import Task
+from fairseq_amr.text.vocabulary import Task
 
 
 class Rows(Protocol):

@@ -29,7 +29,6 @@ from fairseq_amr.plugin.compat import (
     use_int8_products,
     use_quick_dropout,
 )
-from fairseq_amr.plugin.logs import Log, Sample, total
 from fairseq_amr.plugin.optim import mark_embeddings
 from fairseq_amr.plugin.seq2seq.architectures import PRETRAINED
 from fairseq_amr.plugin.seq2seq.bert.transformer import BertTransformer
@@ -41,13 +40,13 @@ from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part, TaggedDataset, 
 from fairseq_amr.plugin.seq2seq.search import constrain
 from fairseq_amr.plugin.seq2seq.starting_point import checkpoint_of, load_only, parts_named
 from fairseq_amr.plugin.seq2seq.substitution import Substitution
-from fairseq_amr.plugin.task import FolderConfig, FolderTask, listed
+from fairseq_amr.plugin.task import FolderConfig, FolderTask, Log, Sample, listed, total
 from fairseq_amr.prepare.data_folder import DataFolder
 from fairseq_amr.runtime.constraints import GraphConstraints
 from fairseq_amr.runtime.model_names import model_folder
 from fairseq_amr.runtime.weights import check_shapes
 from fairseq_amr.text.hub import weights_digest
-from fairseq_amr.text.tasks import LENGTH_MARGIN, Task
+from fairseq_amr.text.vocabulary import LENGTH_MARGIN, Task
 
 logger = logging.getLogger(__name__)
 
@@ -257,16 +256,8 @@ class TaggedSeq2SeqTask(FolderTask):
         batches = alternating_batches(dataset, limits, epoch) if trains else ordered_batches(dataset, limits)
         return epoch_iterator(dataset, batches, seed, epoch, options)
 
-    def train_step(
-        self,
-        sample: Sample,
-        model: Any,
-        criterion: Any,
-        optimizer: Any,
-        update_num: int,
-        ignore_grad: bool = False,
-    ) -> tuple[torch.Tensor, int, Log]:
-        loss, size, log = super().train_step(sample, model, criterion, optimizer, update_num, ignore_grad)
+    def train_step(self, sample: Sample, *args: Any, **kwargs: Any) -> tuple[torch.Tensor, int, Log]:
+        loss, size, log = super().train_step(sample, *args, **kwargs)
         return loss, size, log | self._task_log(sample, log, self.trained)
 
     def valid_step(self, sample: Sample, model: Any, criterion: Any) -> tuple[torch.Tensor, int, Log]:
@@ -284,9 +275,8 @@ class TaggedSeq2SeqTask(FolderTask):
 
     def reduce_metrics(self, logging_outputs: list[Log], criterion: Any) -> None:
         super().reduce_metrics(logging_outputs, criterion)
-        for name in (
-            key.removeprefix("loss/") for log in logging_outputs[:1] for key in log if "loss/" in key
-        ):
+        names = [key.removeprefix("loss/") for log in logging_outputs[:1] for key in log if "loss/" in key]
+        for name in names:
             if size := total(logging_outputs, f"sample_size/{name}"):
                 bits = total(logging_outputs, f"loss/{name}") / size / math.log(2)
                 metrics.log_scalar(f"loss_{name}", bits, size, priority=20, round=3)
@@ -298,11 +288,8 @@ class TaggedSeq2SeqTask(FolderTask):
     def get_interactive_tokens_and_lengths(
         self, lines: list[str], encode_fn: Callable[[str], str]
     ) -> tuple[list[torch.Tensor], list[int]]:
-        encode = (
-            self.vocabulary.encode_graph_source
-            if self.target_task().reads_graphs
-            else self.vocabulary.encode_source
-        )
+        vocabulary, reads_graphs = self.vocabulary, self.target_task().reads_graphs
+        encode = vocabulary.encode_graph_source if reads_graphs else vocabulary.encode_source
         tokens = [torch.tensor(encode(line.removeprefix("\ufeff"))) for line in lines]
         return tokens, [len(row) for row in tokens]
 

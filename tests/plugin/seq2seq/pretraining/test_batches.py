@@ -8,7 +8,7 @@ from fairseq_amr.plugin.batches import BatchLimits
 from fairseq_amr.plugin.seq2seq.pretraining.batches import alternating_batches, ordered_batches
 from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part, TaggedDataset
 from fairseq_amr.plugin.seq2seq.substitution import Substitution
-from fairseq_amr.text.tasks import Task
+from fairseq_amr.text.vocabulary import Task
 
 lengths = st.lists(st.tuples(st.integers(1, 60), st.integers(1, 60)), min_size=1, max_size=40)
 datasets = st.lists(lengths, min_size=1, max_size=3).map(

@@ -1,6 +1,7 @@
-"""Detect the header row of a table of sentence pairs."""
+"""Detect the header row of a TSV file, and the quotes that a spreadsheet added to its cells."""
 
 import re
+from collections.abc import Iterable
 
 from fairseq_amr.errors import InputError
 
@@ -22,6 +23,8 @@ _REGION = re.compile(r"(?<=\b[a-z]{2})[-_][A-Z]{2}\b")
 _NAME = re.compile(r"[\w ()-]+")
 _WORD = re.compile(r"[^\W\d_]+|\d")
 
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+
 
 def is_header(line: str, where: str) -> bool:
     """Return whether the first two cells are different column names, such as ``src_text`` or ``English``."""
@@ -37,3 +40,30 @@ def _meanings(cell: str) -> set[str]:
     if all(len(word) == 1 for word in words) or not all(w in _MEANING or w.isdigit() for w in words):
         return set()
     return {_MEANING.get(word, word) for word in words}
+
+
+def is_quoted(cell: str) -> bool:
+    return bool(_QUOTED.fullmatch(cell))
+
+
+def unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip() if is_quoted(cell) else cell
+
+
+def has_added_quotes(lines: Iterable[str]) -> bool:
+    """Return whether the quotes follow a spreadsheet's rules throughout, which those of plain text do not.
+
+    A spreadsheet quotes each cell that holds a quote, which it doubles. It may also quote all text, or all
+    cells with a comma.
+    """
+    any_quoted = doubled = False
+    all_text = just_commas = True
+    for cell in (cell.strip() for line in lines if "\t" in line for cell in line.split("\t")):
+        quoted = '"' in cell
+        if quoted and not is_quoted(cell):
+            return False
+        any_quoted |= quoted
+        doubled |= '"' in cell[1:-1]
+        all_text = all_text and (quoted or not any(map(str.isalpha, cell)))
+        just_commas = just_commas and quoted == ("," in cell)
+    return any_quoted and (doubled or all_text or just_commas)

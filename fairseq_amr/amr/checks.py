@@ -1,0 +1,177 @@
+"""Check a graph against its sentence, for changed negations, numbers, names and concepts."""
+
+import re
+from collections.abc import Container
+
+import penman
+
+from fairseq_amr.amr.alignment.grounding import Item, items_of
+from fairseq_amr.amr.alignment.mentions import SENSE, Mention, Sentence, unquoted
+from fairseq_amr.amr.alignment.word_forms import FUNCTION_WORDS, IRREGULAR_VERB_FORMS, lemma_similarity
+from fairseq_amr.amr.numerals.values import value_of
+from fairseq_amr.amr.numerals.words import CARDINALS
+from fairseq_amr.text.words import normalized
+
+_AUXILIARY = "(?:do|does|did|is|are|was|were|has|have|had|ca|wo|ai|could|would|should|must|need)"
+_NEGATOR = re.compile(
+    rf"\b(?:not|no|never|without|neither|none|cannot|nothing|nobody|nowhere|{_AUXILIARY}nt)\b|n ?' ?t\b"
+)
+# These hold a negative word, and AMR may write them with or without a negation.
+_IDIOM = re.compile(
+    r"\bnot (?:only|just|to mention|until)\b|\bor not?\b"
+    r"|\bno(?= ?[,.!?;:\"]|$| matter| doubt| sooner| wonder)"
+    r"|\bno (?:later|more|less|fewer) than\b"
+    r"|\b(?:if|why|but) not\b|\bnothing but\b|\bnone the less\b|n ?'t help\b|(?:n ?'t|\bnot)(?: \w+){1,2} ?\?"
+)
+_MAY_NEGATE = re.compile(
+    r"\b(?:nor|non|unless|hardly|barely|scarcely|free|absent|absence|lack\w*|fail\w*|off|out|yet|nope|nah"
+    r"|dunno|w/o|anti|except|false\w*|wrong\w*|rather|instead|negative\w*|otherwise|little|far)\b"
+)
+_AFFIXED = re.compile(r"(?:un|in|im|il|ir|non|dis|mis|de|ab|a)(\w{3,})|(\w{3,})less(?:ly|ness)?")
+_SURELY_AFFIXED = re.compile(
+    r"(?:un(?!der|it|i[oqvf]|til)|non|irr|ill(?=e|i|o))\w{3,}|i[nm]\w+[ai]bl[ey]|\w{3,}less\w*"
+)
+_NEGATIVE_CONCEPT = re.compile(
+    r"no|no-.*|not|not-.*|nobody|nothing|none|nowhere|neither|never|without|zero|lack-01|instead-of-91"
+)
+
+_POWERS_OF_TEN = {"hundred", "thousand", "million", "billion", "trillion"}
+# "One" and the ordinals are left out, because they often count nothing.
+_COUNTING_WORDS = CARDINALS.keys() - {"zero", "one"} | _POWERS_OF_TEN
+# AMR writes these for words that hold no number: "a year", "daily", "top", "latest".
+_WORDLESS_VALUES = ("0", "1", "-1")
+
+_INFLECTED = re.compile(r"\w{2,}(?:ed|[^su]s)")
+
+# The AMR guidelines allow these concepts without a word for them in the sentence.
+_ABSTRACT = re.compile(
+    r"person|thing|name|you|and|or|amr-\w+|multi-sentence|.*-(?:91|entity|quantity|interval)|\w+-(?:of|than)"
+    r"|more|most|less|least|equal|too|so|times|ever|multiple|between|relative-position|truth-value|slash"
+    r"|(?:government-)?organization|company|publication|location|place|event|member|year|now|before|after"
+    r"|up-to|et-cetera|by-oneself|away|also|again|any|somebody"
+)
+
+
+def failed_checks(graph: penman.Tree, text: str, frames: Container[str] = ()) -> tuple[str, ...]:
+    """Return the names of the checks that find a difference between the graph and the text.
+
+    ``frames`` are the known frames, such as those of a model's training graphs.
+    """
+    root, sentence = items_of(graph.node), Sentence(normalized(text).split())
+    found = {
+        "negation": has_wrong_negation(root, sentence),
+        "number": has_wrong_number(root, sentence),
+        "name": has_wrong_name(root, sentence),
+        "concept": has_invented_concept(root, sentence, frames),
+    }
+    return tuple(name for name, failed in found.items() if failed)
+
+
+def has_wrong_negation(root: Item, sentence: Sentence) -> bool:
+    """Compare the numbers of negations in graph and sentence. One "not" may cover both sides of "or"."""
+    text = sentence.text.lower()
+    negated = [parent for parent, child in root.edges() if child.text == "-" and child.role != ":wiki"]
+    affixed = [node for node in negated if _has_affix(node, sentence)]
+    unexplained = len(negated) - len(affixed)
+    # In "not like, but unlike", the negation may be either word's.
+    possible = unexplained + sum(sentence.has(node.lemma) for node in affixed)
+    lexical = sum(bool(item.variable and _NEGATIVE_CONCEPT.fullmatch(item.text)) for item in root.walk())
+    stripped = sum(
+        _is_stripped(item, sentence) for item in root.walk() if item.variable and item not in negated
+    )
+    if possible + lexical < len(_NEGATOR.findall(_IDIOM.sub(" ", text))) + stripped:
+        return True
+    most = len(_NEGATOR.findall(text)) + len(_MAY_NEGATE.findall(text))
+    if most:
+        most += len(re.findall(r"\bor\b", text))
+    return unexplained > most + sum(bool(_SURELY_AFFIXED.fullmatch(piece.key)) for piece in sentence.pieces)
+
+
+def _has_affix(node: Item, sentence: Sentence) -> bool:
+    """Return whether the sentence has the concept with a negative affix, as "unfair" has fair-01."""
+    lemma = node.lemma.partition("-")[0]
+    stems = (match[1] or match[2] for piece in sentence.pieces if (match := _AFFIXED.fullmatch(piece.key)))
+    return any(lemma_similarity(lemma, stem) for stem in stems)
+
+
+def _is_stripped(node: Item, sentence: Sentence) -> bool:
+    """Return whether the concept has lost its word's negative affix, as fair-01 for "unfair"."""
+    words = [piece.key for piece in sentence.pieces]
+    prefixes = "un", "non", "dis", "in", "im", "il", "ir"
+    forms = {f"{node.lemma}less", *(prefix + node.lemma for prefix in prefixes)}
+    return (
+        len(node.lemma) > 3
+        and not forms.isdisjoint(words)
+        and not any(lemma_similarity(node.lemma, w) for w in words)
+    )
+
+
+def has_wrong_number(root: Item, sentence: Sentence) -> bool:
+    """Find a number that the graph has lost, altered or invented."""
+    stated: list[Mention] = []
+    for item in root.walk():
+        label = unquoted(item.text).removesuffix("%")
+        if item.referent or item.role == ":wiki":
+            continue
+        if value := value_of(label):
+            mentions = sentence.of_number(label) or sentence.of_text(label)
+            if not mentions and value not in _WORDLESS_VALUES and item.role != ":li":
+                return True
+            stated += mentions
+        elif (
+            not item.variable
+            or re.search("[0-9]", item.lemma)
+            or not _COUNTING_WORDS.isdisjoint(label.split("-"))
+        ):
+            stated += sentence.of_text(item.lemma)
+    covered = {at for mention in stated for at in mention.pieces}
+    return any(
+        at not in covered and (piece.key.isdecimal() or piece.key in _COUNTING_WORDS)
+        for at, piece in enumerate(sentence.pieces)
+    )
+
+
+def has_wrong_name(root: Item, sentence: Sentence) -> bool:
+    """Find a name that is not in the sentence, or that wrongly includes a verb."""
+    items = root.walk()
+    has_predicate = any(
+        (item.variable and SENSE.search(item.text)) or item.role == ":domain" for item in items
+    )
+    for item in items:
+        if item.role == ":name" and item.variable:
+            words = [unquoted(child.text) for child in item.children if child.role.startswith(":op")]
+            mentions = sentence.of_name(" ".join(words)) if words else []
+            # "MEK" is a name in "caMEK".
+            if not mentions and not (words and all(w in sentence.text or sentence.of_name(w) for w in words)):
+                return True
+            if mentions and all(_holds_verb(mention, sentence, has_predicate) for mention in mentions):
+                return True
+    return False
+
+
+def _holds_verb(mention: Mention, sentence: Sentence, has_predicate: bool) -> bool:
+    """Detect a verb in a name: by its case ("Brutus killed"), or in a headline with no predicate."""
+    first, *others = (
+        sentence.text[piece.start : piece.end] for piece in sentence.pieces[mention.start : mention.end]
+    )
+    verbs = [word for word in others if _looks_like_verb(word.lower())]
+    if first[0].isupper() and any(word.islower() for word in verbs):
+        return True
+    is_headline = not any(word.islower() and word not in FUNCTION_WORDS for word in sentence.text.split())
+    return bool(verbs) and is_headline and not has_predicate and sentence.text.endswith(".")
+
+
+def _looks_like_verb(word: str) -> bool:
+    return word in IRREGULAR_VERB_FORMS or bool(_INFLECTED.fullmatch(word))
+
+
+def has_invented_concept(root: Item, sentence: Sentence, frames: Container[str]) -> bool:
+    """Look for an unsupported concept, except entity types. Without ``frames``, any frame passes."""
+    return any(
+        item.variable
+        and not (SENSE.search(item.text) and (not frames or item.text in frames))
+        and not _ABSTRACT.fullmatch(item.text)
+        and not any(child.role == ":name" for child in item.children)
+        and not sentence.has_concept(item.text)
+        for item in root.walk()
+    )
