@@ -40,7 +40,7 @@ def drop_repeated_edges(root: Draft, repairs: set[str]) -> None:
         edges = []
         for role, target in node.edges:
             if isinstance(target, Reference):
-                if (triple := plain_triple(node, role, target.node)) in stated:
+                if (triple := deinverted_triple(node, role, target.node)) in stated:
                     repairs.add("repeated-branch")
                     continue
                 stated.add(triple)
@@ -50,17 +50,18 @@ def drop_repeated_edges(root: Draft, repairs: set[str]) -> None:
 
 def _stated(nodes: list[Draft]) -> set[tuple[Draft, str, Draft]]:
     return {
-        plain_triple(node, role, to) for node in nodes for role, to in node.edges if isinstance(to, Draft)
+        deinverted_triple(node, role, to)
+        for node in nodes
+        for role, to in node.edges
+        if isinstance(to, Draft)
     }
 
 
-def plain_triple(source: _Node, role: str, target: _Node) -> tuple[_Node, str, _Node]:
+def deinverted_triple(source: _Node, role: str, target: _Node) -> tuple[_Node, str, _Node]:
     """Return the edge as a triple, de-inverted if its role is an inverse one."""
-    return (
-        (target, amr.model.invert_role(role), source)
-        if amr.model.is_role_inverted(role)
-        else (source, role, target)
-    )
+    if amr.model.is_role_inverted(role):
+        return target, amr.model.invert_role(role), source
+    return source, role, target
 
 
 def merge_repeats(root: Draft) -> None:
@@ -75,7 +76,7 @@ def merge_repeats(root: Draft) -> None:
             if not isinstance(child, Draft) or child.edges or child.pointer or _NEVER_SHARED.fullmatch(role):
                 continue
             antecedent = first[child.concept]
-            triple = plain_triple(node, role, antecedent)
+            triple = deinverted_triple(node, role, antecedent)
             if antecedent is not child and antecedent is not node and triple not in stated:
                 stated.add(triple)
                 node.edges[index] = role, Reference(antecedent)

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from fairseq_amr.amr.coreference import plain_triple
+from fairseq_amr.amr.coreference import deinverted_triple
 from fairseq_amr.amr.notation import Kind, is_closed_string, lex, spell_label
 from fairseq_amr.amr.penman_io import MAX_DEPTH
 
@@ -142,7 +142,7 @@ def _defining(prefix: Prefix, pointer: str) -> Prefix | None:
 
 
 def _with_triple(prefix: Prefix, source: _OpenNode, target: str) -> Prefix | None:
-    triple = plain_triple(source.pointer, source.role, target)
+    triple = deinverted_triple(source.pointer, source.role, target)
     return None if triple in prefix.triples else prefix._replace(triples=prefix.triples | {triple})
 
 

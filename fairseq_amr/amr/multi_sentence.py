@@ -11,9 +11,13 @@ from fairseq_amr.amr.restore import restore
 _CONCEPT = "multi-sentence"
 
 
-def joined(graphs: Sequence[penman.Tree]) -> penman.Tree:
+def join_sentences(graphs: Sequence[penman.Tree]) -> penman.Tree:
     """Put the graphs under one root, in order, and merge their repairs and warnings."""
-    nodes = [node for number, graph in enumerate(graphs) for node in _sentences(_apart(graph, number))]
+    nodes = [
+        node
+        for number, graph in enumerate(graphs)
+        for node in _sentences(_with_unique_variables(graph, number))
+    ]
     root = "root", [("/", _CONCEPT), *((f":snt{number}", node) for number, node in enumerate(nodes, 1))]
     # The round trip gives the variables their usual names.
     whole = restore(linearize(penman.Tree(root), "pointer"), "pointer")
@@ -23,7 +27,7 @@ def joined(graphs: Sequence[penman.Tree]) -> penman.Tree:
     return penman.Tree(whole.node, metadata)
 
 
-def _apart(graph: penman.Tree, number: int) -> Node:
+def _with_unique_variables(graph: penman.Tree, number: int) -> Node:
     """Rename the variables so that they clash with no other graph's and with no constant."""
     names = {variable: f"{number} {variable}" for variable, _ in graph.nodes()}
 

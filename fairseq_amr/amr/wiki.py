@@ -46,7 +46,7 @@ def without_links(tree: penman.Tree) -> penman.Tree:
     return penman.Tree(_unlinked(tree.node), tree.metadata)
 
 
-def wikified(tree: penman.Tree, table: Mapping[str, str], dash: bool = False) -> penman.Tree:
+def wikify(tree: penman.Tree, table: Mapping[str, str], dash: bool = False) -> penman.Tree:
     """Replace the graph's links by those of the table.
 
     With ``dash``, a name without a link gets ``-``, which claims that it has no page.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.parsing_options import Decoding, ParserOptions
-from fairseq_amr.runtime.amr_parser import AmrParser, Member
+from fairseq_amr.runtime.amr_parser import AmrParser, EnsembleMember
 from fairseq_amr.runtime.constraints import ConstrainedEngine, WellFormedEngine
 from fairseq_amr.runtime.ctranslate2.model import unsupported_feature
 from fairseq_amr.runtime.engine import Engine
@@ -40,7 +40,7 @@ def _amr_parser(folders: Sequence[Path], options: ParserOptions) -> AmrParser:
     # The checks choose among all the outputs of the beam.
     search = replace(decoding, candidates=decoding.beam) if checks else decoding
     members = [
-        Member(model, engine_for(folder, model, search), copies, checks, decoding.candidates)
+        EnsembleMember(model, engine_for(folder, model, search), copies, checks, decoding.candidates)
         for folder, model in zip(folders, models, strict=True)
     ]
     settings = [type(members[0].engine).__name__, decoding.beam, copies, aligns]

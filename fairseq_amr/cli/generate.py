@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from fairseq_amr.amr.penman_io import read_graphs
     from fairseq_amr.api.loading import engine_for
-    from fairseq_amr.runtime.generation import sentences_of
+    from fairseq_amr.runtime.generation import generate_sentences
     from fairseq_amr.runtime.model_folder import AmrModel
     from fairseq_amr.runtime.model_names import model_folder
 
@@ -56,14 +56,14 @@ def run(args: argparse.Namespace) -> None:
             raise InputError("holds no graph to score", display_name(args.file))
     written = []
     with open_output(args.output) as output:
-        for sentence in sentences_of(entries, model, engine):
+        for sentence in generate_sentences(entries, model, engine):
             output.write(f"{sentence}\n")
             if args.score:
                 written.append(sentence)
     if args.score:
-        from fairseq_amr.scoring.bleu import sentence_scores
+        from fairseq_amr.scoring.bleu import bleu_and_chrf
 
-        logger.info("%s", "\n".join(sentence_scores(written, references)))
+        logger.info("%s", "\n".join(bleu_and_chrf(written, references)))
 
 
 def _reference(entry: "Entry") -> str:

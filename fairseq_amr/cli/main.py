@@ -26,7 +26,7 @@ from fairseq_amr.cli import (
     user_dir,
 )
 from fairseq_amr.cli.output_names import check_output_name
-from fairseq_amr.cli.overwriting import check_inputs_survive
+from fairseq_amr.cli.overwriting import check_inputs_not_overwritten
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import open_output
 
@@ -76,7 +76,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Exiting on SIGTERM, unlike the default action, removes half-written output.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        check_inputs_survive(args)
+        check_inputs_not_overwritten(args)
         check_output_name(args)
         args.run(args)
         with open_output(None) as output:

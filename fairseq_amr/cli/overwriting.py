@@ -19,7 +19,7 @@ _STDIN, _STDOUT = 0, 1
 _Place = Path | int
 
 
-def check_inputs_survive(args: argparse.Namespace) -> None:
+def check_inputs_not_overwritten(args: argparse.Namespace) -> None:
     """Refuse an output that is an input under any name, or a folder that holds one.
 
     An output may lie in an input folder, so long as it is not among the files that are read from there.

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from fairseq_amr.amr.penman_io import Entry, write_graphs
 from fairseq_amr.amr.restore import restore, with_metadata
-from fairseq_amr.amr.wiki import wikified
+from fairseq_amr.amr.wiki import wikify
 from fairseq_amr.cli.options import add_output, add_scheme
 from fairseq_amr.cli.output_names import check_graphs_name
 from fairseq_amr.errors import InputError
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> None:
     if not task.makes_graphs:
         raise InputError(f"task {task.name} holds text, not graphs", args.data)
     wiki = folder.wiki([task])
-    graphs = (wikified(restore(sequence, folder.scheme), wiki, args.wiki_dash) for sequence in sequences)
+    graphs = (wikify(restore(sequence, folder.scheme), wiki, args.wiki_dash) for sequence in sequences)
     if args.split:
         gold = list(folder.gold(task, args.split))
         _check_count(len(sequences), len(gold), args)
@@ -93,10 +93,10 @@ def _restore_ucca(lines: list[str], args: argparse.Namespace) -> None:
 def _check_sources(
     sources: dict[int, tuple[str, str]], gold: list[Entry], vocabulary: "Vocabulary", split: str
 ) -> None:
-    from fairseq_amr.text.generation_log import shows
+    from fairseq_amr.text.generation_log import matches_sentence
 
     for number, (where, source) in sorted(sources.items()):
-        if not shows(source, sentence := gold[number].sentence or "", vocabulary):
+        if not matches_sentence(source, sentence := gold[number].sentence or "", vocabulary):
             fault = f"S-{number} is {source[:60]!r}, but {split} has {sentence[:60]!r} there"
             raise InputError(f"{fault}; was this generated with another --gen-subset or task?", where)
 

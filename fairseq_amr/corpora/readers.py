@@ -71,7 +71,7 @@ def read_parallel(path: Path, targets: Path) -> Iterator[Example]:
 
 def read_text(path: Path) -> Iterator[Example]:
     """Read sentences without targets."""
-    sentences = read_sentences(checked_file(path), way_out="give plain sentences alone")
+    sentences = read_sentences(checked_file(path), remedy="give plain sentences alone")
     return _from_each([path], lambda file: _text_examples(file, sentences))
 
 

@@ -30,9 +30,9 @@ class Sentence:
 
 
 def read_sentences(
-    path: str | Path, input_format: str | None = None, way_out: str = _AS_TEXT
+    path: str | Path, input_format: str | None = None, remedy: str = _AS_TEXT
 ) -> Iterator[Sentence]:
-    input_format, lines = format_and_lines(path, input_format, way_out)
+    input_format, lines = format_and_lines(path, input_format, remedy)
     if input_format == "penman":
         return _from_graphs(lines)
     if input_format == "tokens":
@@ -41,7 +41,7 @@ def read_sentences(
 
 
 def format_and_lines(
-    path: str | Path, input_format: str | None, way_out: str = _AS_TEXT
+    path: str | Path, input_format: str | None, remedy: str = _AS_TEXT
 ) -> tuple[str, Iterator[tuple[str, str]]]:
     """Return the format and the lines. By default, a file that opens with a graph is PENMAN."""
     lines = read_lines(path)
@@ -55,31 +55,31 @@ def format_and_lines(
         return input_format, everything
     if opening and _STRUCTURE.match(opening[-1][1]):
         fault = "this looks like XML, MRP, trees or CoNLL-U; for a UCCA model, say which with --input-format"
-        raise InputError(f"{fault}. Otherwise {way_out}", opening[-1][0])
-    if _opens_with_graph(opening, way_out):
+        raise InputError(f"{fault}. Otherwise {remedy}", opening[-1][0])
+    if _opens_with_graph(opening, remedy):
         return "penman", everything
-    return "text", _without_graphs(everything, way_out)
+    return "text", _without_graphs(everything, remedy)
 
 
-def _without_graphs(lines: Iterator[tuple[str, str]], way_out: str) -> Iterator[tuple[str, str]]:
+def _without_graphs(lines: Iterator[tuple[str, str]], remedy: str) -> Iterator[tuple[str, str]]:
     for where, text in lines:
         if _OWN_SENTENCE_LINE.match(text):
             fault = "this is PENMAN below plain text; start each line above the first graph with #"
-            raise InputError(f"{fault}, or {way_out}", where)
+            raise InputError(f"{fault}, or {remedy}", where)
         yield where, text
 
 
-def _opens_with_graph(opening: list[tuple[str, str]], way_out: str) -> bool:
+def _opens_with_graph(opening: list[tuple[str, str]], remedy: str) -> bool:
     if not opening:
         return False
     where, first = opening[-1]
     described_at = next((where for where, text in opening if _SENTENCE_FIELD.match(text)), None)
     if described_at and not first.lstrip().startswith("("):
         fault = "no graph follows this sentence; give one bare sentence on each line"
-        raise InputError(f"{fault}, or {way_out}", described_at)
+        raise InputError(f"{fault}, or {remedy}", described_at)
     if not described_at and _GRAPH_START.match(first):
         fault = "this looks like a graph, but no `# ::snt` line gives its sentence"
-        raise InputError(f"{fault}; add one, or {way_out}", where)
+        raise InputError(f"{fault}; add one, or {remedy}", where)
     return bool(described_at)
 
 

@@ -55,7 +55,7 @@ class Diagram:
         _check(len(self.nodes), MAX_NODES_TIMES_LEVELS // max(levels, 1), f"nodes on {levels} levels", where)
         return self
 
-    def upward(self) -> list[bool]:
+    def back_edges(self) -> list[bool]:
         """Return which edges must point upwards, so that the layout has no cycle."""
         children = defaultdict(list)
         for edge in self.edges:
@@ -75,7 +75,7 @@ class Diagram:
 
     def _levels(self) -> int:
         above: dict[Hashable, list[Hashable]] = {key: [] for key in self.nodes}
-        for edge, is_upward in zip(self.edges, self.upward(), strict=True):
+        for edge, is_upward in zip(self.edges, self.back_edges(), strict=True):
             upper, lower = (edge.target, edge.source) if is_upward else (edge.source, edge.target)
             above[lower] += [upper] * (upper != lower)
         levels: dict[Hashable, int] = {}

@@ -8,7 +8,7 @@ from typing import Any
 import pygraphviz
 
 from fairseq_amr.drawing.diagram import Diagram, Edge, Node
-from fairseq_amr.drawing.lettering import LABEL_SIZE, SMALL_SIZE, width
+from fairseq_amr.drawing.text_metrics import LABEL_SIZE, SMALL_SIZE, width
 
 PAGE_WIDTH = 1_100
 DIFFERENCE_SIGN = "≠ "
@@ -75,7 +75,7 @@ def _place(diagram: Diagram, direction: str) -> Layout:
         graph.add_edge(left, right, style="invis")
     # A label is a node of its own, halfway along its edge, so that it is plain which edge it names.
     paths = []
-    for number, (edge, is_upward) in enumerate(zip(diagram.edges, diagram.upward(), strict=True)):
+    for number, (edge, is_upward) in enumerate(zip(diagram.edges, diagram.back_edges(), strict=True)):
         stops = [names[edge.source], names[edge.target]]
         if text := caption(edge):
             stops.insert(1, f"e{number}")

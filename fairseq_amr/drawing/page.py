@@ -7,8 +7,8 @@ from tqdm import tqdm
 
 from fairseq_amr.drawing.figures import Figure
 from fairseq_amr.drawing.layout import DIFFERENCE_SIGN, arrange
-from fairseq_amr.drawing.lettering import FONTS, printable
 from fairseq_amr.drawing.svg import picture
+from fairseq_amr.drawing.text_metrics import FONTS, printable
 
 _STYLE = f"""
 body {{ margin: 1.5rem; font: 16px/1.4 {FONTS}; color: #1b1f24; background: white; overflow-wrap: anywhere }}

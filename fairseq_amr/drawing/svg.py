@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from fairseq_amr.drawing.diagram import Edge, Node
 from fairseq_amr.drawing.layout import Box, Layout, Point, Route, caption
-from fairseq_amr.drawing.lettering import FONTS, LABEL_SIZE, SMALL_SIZE, printable, shortened
+from fairseq_amr.drawing.text_metrics import FONTS, LABEL_SIZE, SMALL_SIZE, printable, shortened
 
 _MARGIN = 8
 _INK, _GREY, _BLUE, _RED = "#1b1f24", "#57606a", "#0757ba", "#b3261e"

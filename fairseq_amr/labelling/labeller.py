@@ -12,7 +12,7 @@ from fairseq_amr.files import open_output
 from fairseq_amr.labelling.selection import Selection
 from fairseq_amr.labelling.sharding import Work, part_sizes, run_shard
 from fairseq_amr.text import trees
-from fairseq_amr.text.words import spaced
+from fairseq_amr.text.words import pretokenize
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ class Labeller:
 
 def tree_labeller(identity: str, parser: TreeParser) -> Labeller:
     def label(texts: list[str]) -> Iterator[str | None]:
-        for tree in parser([spaced(text).split() for text in texts]):
+        for tree in parser([pretokenize(text).split() for text in texts]):
             yield f"{trees.linearize(tree)}\n" if tree and trees.depth(tree) <= trees.MAX_DEPTH else None
 
     return Labeller(identity, ".trees", label)

@@ -33,11 +33,11 @@ class Int8Linear(nn.Linear):
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, input: Tensor, weight: Tensor, bias: Tensor, is_output: bool) -> Tensor:
-        rows, row_steps = _fused(_by_rows)(input.detach())
-        weight, weight_steps = _fused(_by_rows)(weight.detach())
-        context.save_for_backward(*_fused(_by_columns)(input.detach()), weight, weight_steps)
+        rows, row_steps = _fused(_quantize_rows)(input.detach())
+        weight, weight_steps = _fused(_quantize_rows)(weight.detach())
+        context.save_for_backward(*_fused(_quantize_columns)(input.detach()), weight, weight_steps)
         context.is_output = is_output
-        return _fused(_scaled_plus)(torch._int_mm(rows, weight.T), row_steps, weight_steps, bias.detach())
+        return _fused(_dequantize_plus)(torch._int_mm(rows, weight.T), row_steps, weight_steps, bias.detach())
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
@@ -47,10 +47,10 @@ class _Product(torch.autograd.Function):
         if context.is_output:
             kept = (_fused(_largest_of_columns)(gradient) > _NEGLIGIBLE).nonzero()[:, 0]
             gradient, weight, weight_steps = gradient.index_select(1, kept), weight[kept], weight_steps[kept]
-        rows, row_steps = _fused(_by_weighted_rows)(gradient, weight_steps)
+        rows, row_steps = _fused(_quantize_weighted_rows)(gradient, weight_steps)
         input_gradient = torch._int_mm(rows, weight) * row_steps[:, None]
-        columns, column_steps = _fused(_by_columns)(gradient)
-        weight_gradient = _fused(_scaled)(torch._int_mm(columns.T, input), column_steps, input_steps)
+        columns, column_steps = _fused(_quantize_columns)(gradient)
+        weight_gradient = _fused(_dequantize)(torch._int_mm(columns.T, input), column_steps, input_steps)
         if context.is_output:
             weight_gradient = weight_gradient.new_zeros(shape).index_copy_(0, kept, weight_gradient)
         return input_gradient, weight_gradient, bias_gradient, None
@@ -66,23 +66,23 @@ def _largest_of_columns(matrix: Tensor) -> Tensor:
     return matrix.abs().amax(0)
 
 
-def _by_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
+def _quantize_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
     steps = matrix.abs().amax(1).clamp(min=_SMALLEST) / _LEVELS
     return (matrix * steps.reciprocal()[:, None]).round().to(torch.int8), steps
 
 
-def _by_weighted_rows(matrix: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
-    return _by_rows(matrix * weights)
+def _quantize_weighted_rows(matrix: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+    return _quantize_rows(matrix * weights)
 
 
-def _by_columns(matrix: Tensor) -> tuple[Tensor, Tensor]:
+def _quantize_columns(matrix: Tensor) -> tuple[Tensor, Tensor]:
     steps = _largest_of_columns(matrix).clamp(min=_SMALLEST) / _LEVELS
     return (matrix * steps.reciprocal()).round().to(torch.int8), steps
 
 
-def _scaled(sums: Tensor, row_steps: Tensor, column_steps: Tensor) -> Tensor:
+def _dequantize(sums: Tensor, row_steps: Tensor, column_steps: Tensor) -> Tensor:
     return sums * row_steps[:, None] * column_steps
 
 
-def _scaled_plus(sums: Tensor, row_steps: Tensor, column_steps: Tensor, bias: Tensor) -> Tensor:
-    return _scaled(sums, row_steps, column_steps) + bias
+def _dequantize_plus(sums: Tensor, row_steps: Tensor, column_steps: Tensor, bias: Tensor) -> Tensor:
+    return _dequantize(sums, row_steps, column_steps) + bias

@@ -64,7 +64,7 @@ def set_finetune_from_model(task_cfg: Any, path: str) -> None:
     task_cfg._get_root().checkpoint.finetune_from_model = task_cfg.finetune_from_model = path
 
 
-def keep_weights_apart(task_cfg: Any, optimizer: str) -> None:
+def disable_fp16_flattening(task_cfg: Any, optimizer: str) -> None:
     """Stop --fp16 from flattening the weights into one vector, as ``optimizer`` needs matrices."""
     cfg = task_cfg._get_root()
     if getattr(cfg.get("optimizer"), "_name", None) == optimizer:

@@ -15,7 +15,7 @@ from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.ucca_model import UccaModel
 from fairseq_amr.runtime.weights import Precision
-from fairseq_amr.text.hub import check_weights, lasting_name
+from fairseq_amr.text.hub import absolute_model_name, check_weights
 from fairseq_amr.ucca.model.architecture import Architecture
 from fairseq_amr.ucca.model.inputs import Inputs
 from fairseq_amr.ucca.vocabulary import language_named
@@ -68,7 +68,7 @@ def _export_ucca(
     folder = UccaDataFolder(data)
     checkpoint.ucca_provenance.check_fits(folder, checkpoint.path)
     architecture = Architecture.of(checkpoint.model_settings)
-    architecture = replace(architecture, bert=lasting_name(architecture.bert))
+    architecture = replace(architecture, bert=absolute_model_name(architecture.bert))
     check_weights(architecture.bert, checkpoint.ucca_provenance.bert_digest, checkpoint.path)
     weights = {name.removeprefix("network."): tensor for name, tensor in checkpoint.weights.items()}
     vocabulary = folder.vocabulary

@@ -75,14 +75,14 @@ class _Muon(torch.optim.AdamW):
             if is_matrix and weight.grad is not None:
                 by_shape[weight.shape].append(weight)
         for shape, weights in by_shape.items():
-            updates = _orthogonalised(torch.stack([self._direction(weight) for weight in weights]))
+            updates = _orthogonalised(torch.stack([self._nesterov(weight) for weight in weights]))
             for weight, update in zip(weights, updates, strict=True):
                 weight.mul_(1 - group["lr"] * group["weight_decay"])
                 weight.add_(update.to(weight.dtype), alpha=-group["lr"] * _ADAM_RMS * math.sqrt(max(shape)))
                 weight.grad = None  # AdamW passes over a parameter without a gradient.
         super().step()
 
-    def _direction(self, weight: torch.Tensor) -> torch.Tensor:
+    def _nesterov(self, weight: torch.Tensor) -> torch.Tensor:
         """Update the weight's momentum, and return its Nesterov direction."""
         state, gradient = self.state[weight], weight.grad
         assert gradient is not None

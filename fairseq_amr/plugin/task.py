@@ -18,8 +18,8 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.parsing_options import option
 from fairseq_amr.plugin.compat import (
     dataset_purpose,
+    disable_fp16_flattening,
     exit_on_bad_input,
-    keep_weights_apart,
     load_checkpoint_on_every_worker,
 )
 from fairseq_amr.plugin.optim import MUON
@@ -31,7 +31,7 @@ Log = dict[str, Any]
 Sample = dict[str, Any]
 
 
-def listed(flag: str) -> list[str]:
+def split_names(flag: str) -> list[str]:
     """Split the names in a flag such as ``--tasks``, repeats included."""
     return flag.lower().replace(",", " ").split()
 
@@ -66,7 +66,7 @@ class FolderTask(FairseqTask):
             raise InputError("leave out --post-process and --remove-bpe; this task's output is plain text")
         self.data_path = Path(cfg.data)
         load_checkpoint_on_every_worker(cfg)
-        keep_weights_apart(cfg, MUON)
+        disable_fp16_flattening(cfg, MUON)
 
     @property
     def source_dictionary(self) -> Dictionary:

@@ -211,11 +211,10 @@ class _TaskWriter:
             yield source, target
 
     def _encoded(self, sentence: str, sequence: str) -> tuple[list[int], list[int]]:
+        vocabulary = self._vocabulary
         if self._task.reads_graphs:
-            return self._vocabulary.encode_graph_source(sequence), self._vocabulary.encode_target(
-                sentence.strip()
-            )
-        return self._vocabulary.encode_source(sentence), self._vocabulary.encode_target(sequence)
+            return vocabulary.encode_graph_source(sequence), vocabulary.encode_target(sentence.strip())
+        return vocabulary.encode_source(sentence), vocabulary.encode_target(sequence)
 
     def _write_split(self, split: str, rows: Iterable[tuple[list[int], list[int]]], total: int) -> None:
         name, size = self._spool.name, self._vocabulary.id_limit

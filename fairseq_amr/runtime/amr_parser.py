@@ -14,10 +14,10 @@ import penman
 from fairseq_amr.amr.alignment.marks import aligned
 from fairseq_amr.amr.checks import failed_checks
 from fairseq_amr.amr.copying import copy_from_sentence
-from fairseq_amr.amr.multi_sentence import joined
+from fairseq_amr.amr.multi_sentence import join_sentences
 from fairseq_amr.amr.penman_io import format_graph, write_graphs
 from fairseq_amr.amr.restore import failed, restore, with_metadata
-from fairseq_amr.amr.wiki import wikified
+from fairseq_amr.amr.wiki import wikify
 from fairseq_amr.corpora.running_text import split_sentences
 from fairseq_amr.corpora.sentences import Sentence, read_sentences
 from fairseq_amr.errors import InputError
@@ -26,7 +26,7 @@ from fairseq_amr.runtime.engine import Engine, Output
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.parser import Result
 from fairseq_amr.text.tokens import spans_of
-from fairseq_amr.text.words import spaced
+from fairseq_amr.text.words import pretokenize
 from fairseq_amr.ucca import FORMATS
 from fairseq_amr.ucca.formats.storage import format_of
 from fairseq_amr.windows import windows
@@ -46,7 +46,7 @@ class Parsed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Member:
+class EnsembleMember:
     """One model of an ensemble, or the only one. It offers up to ``offers`` graphs for a sentence."""
 
     model: AmrModel
@@ -66,7 +66,7 @@ class Member:
     def _best(self, ranked: Iterable[Parsed]) -> list[Parsed]:
         """Pick the graphs with the fewest faults, ties by likelihood. Stop once enough have none."""
         seen: list[Parsed] = []
-        faults = _faults if self.checks else lambda _: 0
+        faults = _penalty if self.checks else lambda _: 0
         for parsed in ranked:
             seen.append(parsed)
             if sum(not faults(one) for one in seen) == self.offers:
@@ -92,7 +92,9 @@ class Member:
         if metadata.get("status") == "failed":
             return None
         copied = (
-            copy_from_sentence(graph, spaced(sentence.text).split(), model.wiki) if self.copies else graph
+            copy_from_sentence(graph, pretokenize(sentence.text).split(), model.wiki)
+            if self.copies
+            else graph
         )
         failures = failed_checks(copied, sentence.text, model.frames) if self.checks else ()
         # Copying must not spoil a graph that passed the checks without it.
@@ -102,10 +104,10 @@ class Member:
             graph = copied
         if failures:
             metadata["warnings"] = " ".join(failures)
-        return Parsed(penman.Tree(wikified(graph, model.wiki).node, metadata), math.exp(output.score))
+        return Parsed(penman.Tree(wikify(graph, model.wiki).node, metadata), math.exp(output.score))
 
 
-def _faults(parsed: Parsed) -> int:
+def _penalty(parsed: Parsed) -> int:
     """Score a graph's faults. A failed check costs more than a repair, which is often one bracket."""
     metadata = parsed.graph.metadata
     return 2 * ("status" in metadata) + 3 * len(metadata.get("warnings", "").split())
@@ -118,7 +120,7 @@ class AmrParser:
     With ``splits``, each sentence of a line is parsed alone, since a model tends to run them together.
     """
 
-    members: Sequence[Member]
+    members: Sequence[EnsembleMember]
     settings: str
     aligns: bool = False
     splits: bool = False
@@ -148,7 +150,7 @@ class AmrParser:
         for (graph, confidence), sentence in zip(self._parse_lines(sentences), again, strict=True):
             yield Result(
                 written=format_graph(graph).rstrip(),
-                token_spans=tuple(spans_of(spaced(sentence.text).split(), sentence.text)),
+                token_spans=tuple(spans_of(pretokenize(sentence.text).split(), sentence.text)),
                 confidence=confidence,
                 failed=graph.metadata.get("status") == "failed",
                 repaired=graph.metadata.get("status") == "repaired",
@@ -170,7 +172,7 @@ class AmrParser:
             for line, own in zip(window, parts, strict=True):
                 graph, confidence = _whole(list(islice(parses, len(own))))
                 if self.aligns and graph.metadata.get("status") != "failed":
-                    tokens = list(line.tokens) or spaced(line.text).split()
+                    tokens = list(line.tokens) or pretokenize(line.text).split()
                     metadata = {"tok": " ".join(tokens)} | graph.metadata
                     graph = penman.Tree(aligned(graph, tokens).node, metadata)
                 yield Parsed(with_metadata(graph, line.id, line.text), confidence)
@@ -180,7 +182,7 @@ class AmrParser:
         for sentence, offered in zip(sentences, offers, strict=True):
             if not any(offered):
                 self.members[0].warn_if_too_long(sentence)
-            yield _chosen(offered) if any(offered) else None
+            yield _mbr_choice(offered) if any(offered) else None
 
 
 def _parts(line: Sentence) -> list[Sentence]:
@@ -198,10 +200,10 @@ def _whole(parts: Sequence[Parsed | None]) -> Parsed:
     if len(parses) == 1:
         return parses[0]
     confidence = math.prod(parsed.confidence ** (1 / len(parses)) for parsed in parses)
-    return Parsed(joined([parsed.graph for parsed in parses]), confidence)
+    return Parsed(join_sentences([parsed.graph for parsed in parses]), confidence)
 
 
-def _chosen(offered: Sequence[list[Parsed]]) -> Parsed:
+def _mbr_choice(offered: Sequence[list[Parsed]]) -> Parsed:
     candidates = [parsed for own in offered for parsed in own]
     if len(candidates) == 1:
         return candidates[0]

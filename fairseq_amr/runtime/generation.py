@@ -13,7 +13,7 @@ from fairseq_amr.windows import windows
 logger = logging.getLogger(__name__)
 
 
-def sentences_of(entries: Iterable[Entry], model: AmrModel, engine: Engine) -> Iterator[str]:
+def generate_sentences(entries: Iterable[Entry], model: AmrModel, engine: Engine) -> Iterator[str]:
     """Yield a sentence for each graph, in order. An over-long graph gives an empty one."""
     vocabulary, limit = model.vocabulary, engine.max_source_length
     for window in windows(entries):

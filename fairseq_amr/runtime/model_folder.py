@@ -75,7 +75,7 @@ class AmrModel:
     def graph_task(self) -> Task:
         if not (first := next((task for task in self.tasks if task.makes_graphs), None)):
             raise InputError("this model writes text from graphs, and cannot parse; use `generate`")
-        return self._roomiest(first)
+        return self._with_longest_outputs(first)
 
     def text_task(self, name: str) -> Task:
         """Return the named graph-to-text task. No name is needed if all such tasks share a tag."""
@@ -85,9 +85,9 @@ class AmrModel:
         named = [task for task in tasks if name.strip().lower() in ("", task.name)]
         if len({task.tag for task in named}) != 1:
             raise InputError(f"give --task with one of {', '.join(task.name for task in tasks)}")
-        return self._roomiest(named[0])
+        return self._with_longest_outputs(named[0])
 
-    def _roomiest(self, first: Task) -> Task:
+    def _with_longest_outputs(self, first: Task) -> Task:
         """Return the task with the same tag that allows the longest outputs."""
         return max((task for task in self.tasks if task.tag == first.tag), key=lambda t: t.length_ratio)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sacrebleu.metrics import BLEU, CHRF
 
 
-def sentence_scores(written: Sequence[str], references: Sequence[str]) -> Iterator[str]:
+def bleu_and_chrf(written: Sequence[str], references: Sequence[str]) -> Iterator[str]:
     """Yield corpus BLEU and chrF++, each as sacreBLEU's line with its signature."""
     # Without `force`, sacreBLEU warns of tokenised text, which AMR corpora often hold.
     for metric in BLEU(force=True), CHRF(word_order=2):

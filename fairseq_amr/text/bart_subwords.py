@@ -44,11 +44,8 @@ class BartSubwords:
 
     def extended(self, symbols: Sequence[str], size: int | None, texts: Iterable[str]) -> Subwords:
         """Add ``symbols`` and trim to ``size`` pieces, keeping those in ``texts``, then the commonest."""
-        added = [
-            p
-            for symbol in dict.fromkeys(symbols)
-            if (p := symbol.replace(" ", WORD_START)) not in self._parts
-        ]
+        wanted = (symbol.replace(" ", WORD_START) for symbol in dict.fromkeys(symbols))
+        added = [piece for piece in wanted if piece not in self._parts]
         untrimmed = _model(list(self._parts), added)
         if size is None:
             return untrimmed

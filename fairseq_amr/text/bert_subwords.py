@@ -7,7 +7,7 @@ from typing import Any
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import read_json, write_json
-from fairseq_amr.text.hub import from_pretrained, lasting_name
+from fairseq_amr.text.hub import absolute_model_name, from_pretrained
 from fairseq_amr.text.subwords import UNK
 
 TYPE = "bert"
@@ -42,7 +42,7 @@ class BertSubwords:
         tokenizer = from_pretrained("AutoTokenizer", name).backend_tokenizer.to_str()
         plain = cls(name, tokenizer, [])
         seen = {id for sentence in sentences for id in plain.encode(sentence)}
-        return cls(lasting_name(name), tokenizer, plain.bert_ids(sorted(seen)))
+        return cls(absolute_model_name(name), tokenizer, plain.bert_ids(sorted(seen)))
 
     @classmethod
     def load(cls, folder: Path, entry: dict[str, Any]) -> "BertSubwords":

@@ -56,7 +56,7 @@ def read_generated(path: str | Path) -> Generated:
     return Generated([best[number] for number in range(len(best))], sources)
 
 
-def shows(source: str, sentence: str, vocabulary: Vocabulary) -> bool:
+def matches_sentence(source: str, sentence: str, vocabulary: Vocabulary) -> bool:
     """Return whether the text of an S- line is this sentence, as a model with this vocabulary reads it."""
     texts = [source]
     if source.startswith(WORD_START):  # fairseq-interactive prints subwords.

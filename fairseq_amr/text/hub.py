@@ -20,7 +20,7 @@ def from_pretrained(loader: str, name: str, extra: str = "bert", **options: bool
         raise InputError(f"cannot be loaded as a Hugging Face model: {error}", name) from error
 
 
-def lasting_name(name: str) -> str:
+def absolute_model_name(name: str) -> str:
     """Make a local model's path absolute, and leave a repository's name unchanged."""
     return str(Path(name).resolve()) if name and Path(name).is_dir() else name
 

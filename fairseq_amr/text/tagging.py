@@ -78,9 +78,5 @@ def _features(pos: str, dependency: str, entity: str | None) -> Features:
     if pos == "_":
         return {}
     place, _, kind = (entity or "").upper().partition("-")
-    return {
-        "pos": pos.upper(),
-        "dep": dependency.lower(),
-        "ent_type": kind,
-        "ent_iob": _IOB.get(place, _OUTSIDE),
-    }
+    iob = _IOB.get(place, _OUTSIDE)
+    return {"pos": pos.upper(), "dep": dependency.lower(), "ent_type": kind, "ent_iob": iob}

@@ -11,7 +11,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.text import bert_subwords
 from fairseq_amr.text.bert_subwords import BertSubwords
 from fairseq_amr.text.subwords import BOS, EOS, UNK, Subwords
-from fairseq_amr.text.words import normalized, spaced
+from fairseq_amr.text.words import normalized, pretokenize
 
 # An output may hold ``length_ratio`` pieces for each piece of its sentence, and this many more.
 LENGTH_MARGIN = 20
@@ -36,7 +36,7 @@ class Task:
 
 
 def source_text(sentence: str) -> str:
-    return spaced(normalized(sentence))
+    return pretokenize(normalized(sentence))
 
 
 @dataclass(frozen=True)

@@ -23,12 +23,12 @@ _RESPELLINGS = {
 _APOSTROPHE = re.compile("(?<=[^\\W\\d_])[`\u00b4\u02b9\u02bc\u2032](?=[^\\W\\d_])|(?<=s)[\u00b4\u02bc]")
 
 
-def spaced(sentence: str) -> str:
+def pretokenize(sentence: str) -> str:
     """Set off punctuation and clitics: ``"Don't," he said.`` becomes ``" Do n't , " he said .``"""
     return " ".join(part for word in sentence.split() for part in _parts(word) if part)
 
 
-def plain_marks(text: str) -> str:
+def straighten_quotes(text: str) -> str:
     """Replace curly quotes and the ellipsis by the ASCII forms that corpora use."""
     return text.translate(_PLAIN)
 
@@ -38,14 +38,14 @@ def treebank_mark(token: str) -> str:
     return _TREEBANK.get(token.upper(), token)
 
 
-def as_seen(text: str) -> str:
+def normalize_unicode(text: str) -> str:
     """Compose accents (NFC) and drop invisible characters, so that text that looks alike is equal."""
     return unicodedata.normalize("NFC", text.translate(_VISIBLE_ONLY))
 
 
 def sentence_key(sentence: str) -> str:
     """Return a key that is equal for sentences that differ only in case, spacing or punctuation."""
-    return "".join(filter(str.isalnum, as_seen(sentence).casefold())) or "".join(sentence.split())
+    return "".join(filter(str.isalnum, normalize_unicode(sentence).casefold())) or "".join(sentence.split())
 
 
 def _parts(word: str) -> list[str]:
@@ -58,4 +58,4 @@ def _parts(word: str) -> list[str]:
 
 def normalized(text: str) -> str:
     """Straighten quotes and apostrophes, split ligatures, and drop marks that cannot be seen."""
-    return _APOSTROPHE.sub("'", plain_marks(as_seen(text.translate(_RESPELLINGS))))
+    return _APOSTROPHE.sub("'", straighten_quotes(normalize_unicode(text.translate(_RESPELLINGS))))

@@ -2,7 +2,7 @@ import penman
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fairseq_amr.amr.multi_sentence import joined
+from fairseq_amr.amr.multi_sentence import join_sentences
 from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.amr.restore import restore
 from tests.amr.strategies import sequences
@@ -14,7 +14,7 @@ def test_each_graph_keeps_its_own_nodes_and_constants():
     second = penman.parse(
         "# ::status repaired\n# ::repairs brackets\n# ::warnings number name\n(b / bar :mod g)"
     )
-    whole = joined([first, second])
+    whole = join_sentences([first, second])
     assert canonical(whole) == canonical(
         penman.parse(
             "(m / multi-sentence :snt1 (w / want-01 :ARG0 (b / boy) :ARG1 (x / go-02 :ARG0 b))"
@@ -27,7 +27,7 @@ def test_each_graph_keeps_its_own_nodes_and_constants():
 def test_a_part_of_several_sentences_is_not_nested():
     both = penman.parse("(m / multi-sentence :snt1 (a / ant) :snt2 (b / bee))")
     expected = penman.parse("(m / multi-sentence :snt1 (a / ant) :snt2 (b / bee) :snt3 (c / cat))")
-    assert joined([both, penman.parse("(c / cat)")]) == expected
+    assert join_sentences([both, penman.parse("(c / cat)")]) == expected
 
 
 @given(st.lists(sequences, min_size=2, max_size=3))
@@ -36,6 +36,6 @@ def test_any_graphs_join_into_a_valid_one_with_all_their_concepts(lines):
         return [branches[0][1] for _, branches in tree.nodes() if branches[0][1] != "multi-sentence"]
 
     graphs = [restore(line, "pointer") for line in lines]
-    whole = joined(graphs)
+    whole = join_sentences(graphs)
     assert_valid(format_graph(whole))
     assert concepts(whole) == [concept for graph in graphs for concept in concepts(graph)]

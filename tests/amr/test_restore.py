@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from fairseq_amr.amr.notation import SCHEMES
 from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.amr.restore import restore
-from fairseq_amr.amr.wiki import link_table, links, wikified
+from fairseq_amr.amr.wiki import link_table, links, wikify
 from tests.amr.strategies import sequences
 from tests.support import assert_valid, trees
 
@@ -16,7 +16,7 @@ from tests.support import assert_valid, trees
 @settings(max_examples=1000)
 @given(sequences, st.sampled_from(SCHEMES))
 def test_any_text_gives_one_valid_graph(sequence, scheme):
-    text = format_graph(wikified(restore(sequence, scheme), {"dog": 'a "link"'}))
+    text = format_graph(wikify(restore(sequence, scheme), {"dog": 'a "link"'}))
     assert_valid(text)
     assert len(trees(text)) == 1
 
@@ -51,14 +51,14 @@ def test_a_name_gets_its_commonest_link_and_an_unknown_name_none():
     linked = '(c / city :wiki "{}" :name (n / name :op1 "San" :op2 "Remo"))'
     seen = [penman.parse(linked.format(link)) for link in ("Remo", "Sanremo", "Sanremo")]
     table = link_table(Counter(pair for tree in seen for pair in links(tree)))
-    assert wikified(restore('( city :name ( name :op1 " San " :op2 " Remo " ) )', "paper"), table) == seen[1]
+    assert wikify(restore('( city :name ( name :op1 " San " :op2 " Remo " ) )', "paper"), table) == seen[1]
     oslo = restore('( city :name ( name :op1 " Oslo " ) )', "paper")
-    assert wikified(oslo, table) == wikified(oslo, table | {"Oslo": "-"}) == oslo
-    assert (":wiki", "-") in wikified(oslo, table, dash=True).node[1]
+    assert wikify(oslo, table) == wikify(oslo, table | {"Oslo": "-"}) == oslo
+    assert (":wiki", "-") in wikify(oslo, table, dash=True).node[1]
 
 
 @pytest.mark.parametrize("guess", ["-", '"Oslo_Accords"'])
 def test_the_table_has_the_last_word_over_a_link_that_a_model_wrote(guess):
     graph = penman.parse(f'(c / city :wiki {guess} :name (n / name :op1 "Oslo"))')
-    assert list(links(wikified(graph, {"Oslo": "Oslo"}))) == [("Oslo", "Oslo")]
-    assert not list(links(wikified(graph, {"Bergen": "Bergen"})))
+    assert list(links(wikify(graph, {"Oslo": "Oslo"}))) == [("Oslo", "Oslo")]
+    assert not list(links(wikify(graph, {"Bergen": "Bergen"})))

@@ -86,9 +86,9 @@ def test_fairseq_reads_settings_with_the_safe_loader(tmp_path, monkeypatch):
 def test_a_task_can_change_the_settings_that_the_trainer_reads():
     cfg = training_config("--optimizer", "amr_muon")
     assert not cfg.checkpoint.load_checkpoint_on_all_dp_ranks
-    compat.keep_weights_apart(cfg.task, "another")
+    compat.disable_fp16_flattening(cfg.task, "another")
     assert not cfg.common.fp16_no_flatten_grads
-    compat.keep_weights_apart(cfg.task, "amr_muon")
+    compat.disable_fp16_flattening(cfg.task, "amr_muon")
     compat.load_checkpoint_on_every_worker(cfg.task)
     compat.set_finetune_from_model(cfg.task, "start.pt")
     assert cfg.common.fp16_no_flatten_grads

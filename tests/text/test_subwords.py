@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from fairseq_amr.errors import InputError
 from fairseq_amr.text.subwords import UNK, Subwords
 from fairseq_amr.text.vocabulary import Vocabulary
-from fairseq_amr.text.words import spaced
+from fairseq_amr.text.words import pretokenize
 
 LINES = ["the ﬁrst\u00a0cat\u2009wants ( want-01 ) <tag:de> <s> ▁ a\x85b"] * 50
 SUBWORDS = Subwords.train(LINES, 400, [" (", "-01"])
@@ -34,10 +34,10 @@ def test_too_small_a_vocabulary_is_refused_with_the_size_needed():
 
 def test_raw_and_tokenised_sentences_are_spaced_alike():
     tokenised = "\" I do n't like the prince 's sheep , \" she said ( at 18:45 ) ."
-    assert spaced("\"I don't like the prince's sheep,\" she said (at 18:45).") == tokenised
-    assert spaced(tokenised) == tokenised
+    assert pretokenize("\"I don't like the prince's sheep,\" she said (at 18:45).") == tokenised
+    assert pretokenize(tokenised) == tokenised
 
 
 @given(texts)
 def test_spacing_changes_nothing_but_spaces(text):
-    assert "".join(spaced(text).split()) == "".join(text.split())
+    assert "".join(pretokenize(text).split()) == "".join(text.split())

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from fairseq_amr.corpora.running_text import split_sentences
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.text.tokens import spans_of, token_spans
-from fairseq_amr.text.words import spaced
+from fairseq_amr.text.words import pretokenize
 from tests.support import MIRROR, needs_corpora
 
 TEXT = st.text(st.sampled_from("aAn't’s.!?,-@:/1 \n\r\x85é\u0301🙂\"(") | st.characters(codec="utf-8"))
@@ -48,7 +48,7 @@ def test_an_invisible_character_moves_no_edge(invisible):
 @given(TEXT, st.sampled_from(["en", "fr", "de"]))
 def test_tokens_hold_every_character_once(text, language):
     assert "".join(tokens(text, language)) == "".join(text.split())
-    words = spaced(text).split()
+    words = pretokenize(text).split()
     assert [text[start:end] for start, end in spans_of(words, text)] == words
 
 

@@ -7,7 +7,7 @@ from itertools import count, pairwise
 from penman.types import Node
 
 from fairseq_amr.amr.alignment.mentions import SENSE, Mention, Sentence, unquoted
-from fairseq_amr.amr.alignment.placement import Label, place
+from fairseq_amr.amr.alignment.placement import Label, assign_mentions
 from fairseq_amr.amr.alignment.word_forms import NEGATIONS
 from fairseq_amr.amr.numerals.values import value_of
 from fairseq_amr.amr.penman_io import unaligned
@@ -71,7 +71,7 @@ def grounded(node: Node, sentence: Sentence) -> Item:
             if key not in known:
                 known[key] = list({found[:2]: found for found in sorted(_mentions(item, sentence))}.values())
             item.options = known[key]
-    place(items)
+    assign_mentions(items)
     return root
 
 

@@ -27,14 +27,14 @@ class Label:
     after: list["Label"] = field(default_factory=list)
 
 
-def place(labels: Sequence[Label]) -> None:
+def assign_mentions(labels: Sequence[Label]) -> None:
     """Assign mentions greedily, then improve them by moves and swaps. No piece is used twice."""
     labels = [label for label in labels if label.options]
     for label in labels:
         label.mention = None
     _narrow(labels)
     search = _Search(labels)
-    labels.sort(key=_sureness, reverse=True)
+    labels.sort(key=_confidence, reverse=True)
     for label in labels:
         search.move(label)
     for _ in range(_SWEEPS):
@@ -57,7 +57,7 @@ def _narrow(labels: Sequence[Label]) -> None:
         seen[label.text] += 1
 
 
-def _sureness(label: Label) -> tuple[float, int, int]:
+def _confidence(label: Label) -> tuple[float, int, int]:
     best = max(label.options, key=lambda option: option.quality)
     return round(best.quality + 0.04, 1), best.end - best.start, -len(label.options)
 

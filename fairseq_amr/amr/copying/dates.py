@@ -35,7 +35,7 @@ def copy_dates(graph: Slots) -> list[Slot]:
     wrong = [date for date in dates if not _claim(graph, date, entities)]
     for date in wrong:
         if not _is_something_else(graph, date):
-            _mend(graph, date, entities)
+            _repair_date(graph, date, entities)
     if wrong and all(
         graph.sentence.between(*at).start in graph.taken for _, _, *at in graph.sentence.numerals
     ):
@@ -80,13 +80,15 @@ def _is_in_name(date: WrittenDate, name: Slot) -> bool:
     return is_meant and any(_is_within(word, date) for word in words)
 
 
-def _mend(graph: Slots, date: WrittenDate, entities: dict[Item, Date]) -> None:
+def _repair_date(graph: Slots, date: WrittenDate, entities: dict[Item, Date]) -> None:
     nodes = (node for node in graph.root.walk() if node.variable and node not in entities)
     attempts = [node for node in nodes if _is_attempt(node, date)]
     # A date that is said twice may have one node.
     if not attempts and (date.readings[0] in entities.values() or (date.is_doubtful and date.before != "in")):
         return
-    entity = max(attempts, key=lambda node: _promise(graph, node, date), default=None) or _added(graph, date)
+    entity = max(attempts, key=lambda node: _entity_rank(graph, node, date), default=None) or _added(
+        graph, date
+    )
     reading = max(date.readings, key=lambda reading: len(_agreeing(entity, reading)))
     if date.before in _WHEN and _may_change_role(graph, entity):
         entity.role = ":time"
@@ -154,7 +156,7 @@ def _is_attempt(node: Item, date: WrittenDate) -> bool:
     return not node.children and _is_within(node, date)
 
 
-def _promise(graph: Slots, node: Item, date: WrittenDate) -> tuple[int, ...]:
+def _entity_rank(graph: Slots, node: Item, date: WrittenDate) -> tuple[int, ...]:
     anchors = (slot.anchor for slot in graph.all if slot.owner is node)
     distance = min((abs(anchor - date.mention.start) for anchor in anchors), default=0)
     return (

@@ -74,7 +74,7 @@ def spans(
 ) -> Iterator[Span]:
     """Yield the candidate names without a ``taken`` piece. Capitals on ``ordinary`` pieces are ignored."""
     words = list(_words(sentence, taken, ordinary, opens_with_name))
-    joints = [_joint(sentence, words, index) for index in range(len(words) + 1)]
+    joints = [_continuation_score(sentence, words, index) for index in range(len(words) + 1)]
     for first, opening in enumerate(words):
         for last, closing in enumerate(words[first : first + _MAX_WORDS], first):
             if last > first and joints[last] is None:
@@ -120,7 +120,7 @@ def _words(
         yield _Word(text, *match.span(), mention, is_name_like)
 
 
-def _joint(sentence: Sentence, words: list[_Word], index: int) -> float | None:
+def _continuation_score(sentence: Sentence, words: list[_Word], index: int) -> float | None:
     """Score how likely a name is to continue from the previous word, or return None if it cannot."""
     if not 0 < index < len(words):
         return None

@@ -10,7 +10,7 @@ from typing import Protocol, TypeVar
 
 from fairseq_amr.amr.alignment.grounding import Item
 from fairseq_amr.amr.alignment.mentions import Mention, Sentence, unquoted
-from fairseq_amr.amr.alignment.placement import place
+from fairseq_amr.amr.alignment.placement import assign_mentions
 from fairseq_amr.amr.alignment.word_forms import folded
 from fairseq_amr.amr.notation import quoted
 from fairseq_amr.amr.numerals.values import value_of
@@ -77,7 +77,7 @@ class Slots:
         """Assign candidates to slots, and return the slots that get none and have no support."""
         for slot in slots:
             slot.item.options, slot.item.mention = list(slot.offers), None
-        place([slot.item for slot in slots])
+        assign_mentions([slot.item for slot in slots])
         for slot in slots:
             if mention := slot.item.mention:
                 self.write(slot, slot.offers[mention])

@@ -84,11 +84,10 @@ def _texts(examples: Iterable[Example]) -> Iterator[tuple[str, bool]]:
             raise InputError("--corpus holds UCCA, and BART is for AMR")
         if example.split == "train":
             yield source_text(example.sentence), False
-            is_text = isinstance(example.target, str)
-            yield (
-                example.target if is_text else linearize(without_links(example.target), "pointer"),
-                not is_text,
-            )
+            if isinstance(example.target, str):
+                yield example.target, False
+            else:
+                yield linearize(without_links(example.target), "pointer"), True
 
 
 def _architecture(config: Any, where: str) -> dict[str, Any]:

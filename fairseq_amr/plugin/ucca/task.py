@@ -21,14 +21,14 @@ from fairseq_amr.parsing_options import option
 from fairseq_amr.plugin.batches import BatchLimits, batched, epoch_iterator
 from fairseq_amr.plugin.checkpoints import UccaProvenance, read_checkpoint
 from fairseq_amr.plugin.compat import exit_on_bad_input, settings_of
-from fairseq_amr.plugin.task import FolderConfig, FolderTask, Log, Sample, counts_log, listed, log_f1
+from fairseq_amr.plugin.task import FolderConfig, FolderTask, Log, Sample, counts_log, log_f1, split_names
 from fairseq_amr.plugin.ucca.dataset import GoldDataset, OpenDictionary, SourceDataset, UccaDataset
 from fairseq_amr.plugin.ucca.model import ARCH
 from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder
 from fairseq_amr.runtime.weights import check_shapes
 from fairseq_amr.scoring.counts import Counts
 from fairseq_amr.scoring.ucca.edges import ucca_counts
-from fairseq_amr.text.hub import check_weights, lasting_name
+from fairseq_amr.text.hub import absolute_model_name, check_weights
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.model.architecture import Architecture
 from fairseq_amr.ucca.model.decoding import decode
@@ -123,7 +123,7 @@ class UccaTask(FolderTask):
     @cached_property
     def _turns(self) -> list[str]:
         known, flag = self.folder.languages("train"), self.cfg.tasks
-        names = listed(flag)
+        names = split_names(flag)
         if not names or not set(names) <= set(known):
             raise InputError(
                 f"--tasks takes languages with training graphs ({', '.join(known)}), not {flag!r}"
@@ -191,14 +191,16 @@ class UccaTask(FolderTask):
         self, generator: Any, models: list[Any], sample: Sample, **options: Any
     ) -> list[list[dict[str, Any]]]:
         graphs, languages = (
-            (sample["graphs"], sample["languages"]) if "graphs" in sample else self._recover(sample)
+            (sample["graphs"], sample["languages"])
+            if "graphs" in sample
+            else self._interactive_inputs(sample)
         )
         parses = decode(models[0].network, self.folder.vocabulary, self.inputs(graphs, languages), graphs)
         # The parser's scores are margins, not probabilities, so none is reported.
         blank = {"score": 0.0, "alignment": None, "positional_scores": torch.zeros(0)}
         return [[{"tokens": self.dictionary.ids(parse.line.split(" ")), **blank}] for parse in parses]
 
-    def _recover(self, sample: Sample) -> tuple[list[Graph], list[str]]:
+    def _interactive_inputs(self, sample: Sample) -> tuple[list[Graph], list[str]]:
         """Rebuild the sentences from their ids, which are all that fairseq-interactive passes on."""
         graphs = list(map(self._typed, sample["net_input"]["src_tokens"]))
         if self.cfg.features:
@@ -224,7 +226,7 @@ def _check_encoder(trained: Architecture, asked: Architecture, where: Path) -> N
     if trained.tuned_layers and trained.tuning_rate != asked.tuning_rate:
         fault = f"was trained with --tuning-rate {trained.tuning_rate}, not {asked.tuning_rate}"
         raise InputError(f"{fault}; to change the pace, change --lr", where)
-    if lasting_name(trained.bert) != lasting_name(asked.bert):
+    if absolute_model_name(trained.bert) != absolute_model_name(asked.bert):
         # Only a warning, as a folder may have moved.
         logger.warning(
             "%s was trained with --bert %s; %s must be the same encoder", where, trained.bert, asked.bert

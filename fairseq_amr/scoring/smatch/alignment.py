@@ -37,13 +37,13 @@ class Alignment:
         rows, columns = self.node_matches.shape
         return rows, columns
 
-    def held_cells(self, mapping: Integers) -> NDArray[np.bool_]:
+    def mapped_cells(self, mapping: Integers) -> NDArray[np.bool_]:
         held = np.zeros(self.shape, dtype=bool)
         held[np.arange(len(mapping)), mapping] = True
         return held.ravel()
 
     def matched(self, mapping: Integers) -> int:
-        held = self.held_cells(mapping)
+        held = self.mapped_cells(mapping)
         edges = np.count_nonzero(held[self.source_cells] & held[self.target_cells])
         return int(self.node_matches.ravel()[held].sum() + edges)
 
@@ -52,7 +52,7 @@ class Alignment:
         return sums.reshape(self.shape).astype(np.float64)
 
     @cached_property
-    def rivalries(self) -> list[tuple[Integers, Integers]]:
+    def conflict_groups(self) -> list[tuple[Integers, Integers]]:
         """Return four ways to group edge pairs so that a mapping matches at most one in each group.
 
         A group's pairs share an edge and the cell at one end. Each way is (group of each pair, cell of each

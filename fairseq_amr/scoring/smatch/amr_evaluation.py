@@ -28,9 +28,9 @@ def count(metric: str, gold: str, predicted: str) -> Counts:
     """Count a metric for two graphs, each formatted by ``official.one_line``."""
     sides = [_read(metric, line) for line in (gold, predicted)]
     if metric in _LABELS:
-        return overlap(*(_LABELS[metric](concepts, _upright(triples)) for concepts, triples in sides))
+        return overlap(*(_LABELS[metric](concepts, _deinverted(triples)) for concepts, triples in sides))
     if metric in _SELECTIONS:
-        sides = [_part(concepts, _SELECTIONS[metric](concepts, _upright(own))) for concepts, own in sides]
+        sides = [_part(concepts, _SELECTIONS[metric](concepts, _deinverted(own))) for concepts, own in sides]
     return smatch_package.match(_numbered(*sides[0], GOLD_PREFIX), _numbered(*sides[1], PREDICTED_PREFIX))
 
 
@@ -67,7 +67,7 @@ def _unquoted(label: str) -> str:
     return _QUOTED.sub(r"\1_", label)
 
 
-def _upright(triples: Sequence[Triple]) -> list[Triple]:
+def _deinverted(triples: Sequence[Triple]) -> list[Triple]:
     """De-invert the inverse roles that the reader left, as the fine-grained metrics do."""
     return [
         (role.removesuffix(_INVERSE), target, source) if role.endswith(_INVERSE) else (role, source, target)

@@ -17,7 +17,7 @@ def optimistic_profits(alignment: Alignment, source_shares: Reals | float = 0.5)
     """Bound each cell's profit, by letting each edge match the one that gives the largest share."""
     earnings = []
     for (groups, cells), shares in zip(
-        alignment.rivalries, (source_shares, 1 - source_shares) * 2, strict=True
+        alignment.conflict_groups, (source_shares, 1 - source_shares) * 2, strict=True
     ):
         largest = np.zeros(len(cells))
         np.maximum.at(largest, groups, shares)
@@ -36,7 +36,7 @@ def upper_bounds(alignment: Alignment, reached: int) -> Iterator[tuple[int, Inte
         bound = profits[np.arange(len(mapping)), mapping].sum()
         yield math.floor(bound + ROUNDING_MARGIN), mapping
         # A pair with only one end in the mapping was overpaid, so its share moves to the other end.
-        held = alignment.held_cells(mapping)
+        held = alignment.mapped_cells(mapping)
         slopes = held[alignment.source_cells] * (shares > 0).astype(float)
         slopes -= held[alignment.target_cells] & (shares < 1)
         slopes[held[alignment.source_cells] & held[alignment.target_cells]] = 0

@@ -10,7 +10,7 @@ def best_assignment(profits: Reals) -> Integers:
     return linear_sum_assignment(profits, maximize=True)[1]
 
 
-def grow(alignment: Alignment, profits: Reals) -> Integers:
+def greedy_mapping(alignment: Alignment, profits: Reals) -> Integers:
     """Build a mapping greedily, favouring cells that share an edge with those already taken."""
     rows, columns = alignment.shape
     mapping = np.zeros(rows, dtype=np.int64)
@@ -25,7 +25,7 @@ def grow(alignment: Alignment, profits: Reals) -> Integers:
     return mapping
 
 
-def climb(alignment: Alignment, mapping: Integers) -> Integers:
+def hill_climb(alignment: Alignment, mapping: Integers) -> Integers:
     """Move a row to a free column, or swap two rows, while that matches more triples."""
     rows, columns = alignment.shape
     source_rows, source_columns = np.divmod(alignment.source_cells, columns)

@@ -9,7 +9,7 @@ import penman
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.scoring.counts import Counts
-from fairseq_amr.scoring.smatch import bounds, local_search, program
+from fairseq_amr.scoring.smatch import bounds, ilp, local_search
 from fairseq_amr.scoring.smatch.alignment import Alignment, Integers, alignment_of
 from fairseq_amr.scoring.smatch.triples import Triples, triples_of
 
@@ -63,14 +63,16 @@ def match(gold: Triples, predicted: Triples, effort: Effort) -> Match:
     if not gold.concepts or not predicted.concepts:
         return Match(Counts(0, len(predicted), len(gold)))
     alignment = alignment_of(gold, predicted)
-    best = local_search.climb(alignment, local_search.grow(alignment, bounds.optimistic_profits(alignment)))
+    best = local_search.hill_climb(
+        alignment, local_search.greedy_mapping(alignment, bounds.optimistic_profits(alignment))
+    )
     matched, least_bound = alignment.matched(best), min(len(gold), len(predicted))
     attempts = _attempts(alignment, matched, effort)
     while matched < least_bound and (attempt := next(attempts, None)):
         bound, mapping = attempt
         least_bound = min(least_bound, bound)
         if alignment.matched(mapping) > matched:
-            best = local_search.climb(alignment, mapping)
+            best = local_search.hill_climb(alignment, mapping)
             matched = alignment.matched(best)
     partners = dict(enumerate(best.tolist()))
     if len(gold.concepts) <= len(predicted.concepts):  # The rows are the nodes of the smaller graph.
@@ -84,9 +86,7 @@ def _attempts(alignment: Alignment, reached: int, effort: Effort) -> Iterator[tu
     for integral, most_pairs in ((False, effort.linear_pairs), (True, effort.integer_pairs)):
         if len(alignment.source_cells) > most_pairs:
             return
-        solution = program.solve(
-            alignment, integral=integral, branches=effort.branches, seconds=effort.seconds
-        )
+        solution = ilp.solve(alignment, integral=integral, branches=effort.branches, seconds=effort.seconds)
         if solution is None:
             return
-        yield solution.bound, local_search.climb(alignment, local_search.best_assignment(solution.cells))
+        yield solution.bound, local_search.hill_climb(alignment, local_search.best_assignment(solution.cells))

@@ -199,13 +199,13 @@ class NormalForm:
             if mark.is_punctuation and not mark.up:
                 after = bisect_left(words, mark.number, key=lambda word: word.number)
                 # For a mark before the first word, the index wraps round to the last word.
-                parent = _holder(words[after - 1], words[after : after + 1]) if words else None
+                parent = _common_ancestor(words[after - 1], words[after : after + 1]) if words else None
                 unit = self._new_unit(is_punctuation=True)
                 _link(parent or self._root, unit, PUNCTUATION)
                 _link(unit, mark, TO_TOKEN)
 
 
-def _holder(word: Node, following: list[Node]) -> Node | None:
+def _common_ancestor(word: Node, following: list[Node]) -> Node | None:
     """Return the nearest unit above both words, or above ``word``'s own unit if none follows."""
     shared = {unit for other in following for unit in _ancestors(other)}
     for unit in _ancestors(word):

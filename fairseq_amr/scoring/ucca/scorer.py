@@ -55,16 +55,16 @@ class UccaScorer:
     def paired(self, graphs: Iterable[Graph], name: str) -> dict[str, Graph]:
         """Return the predicted graph for each gold id, with an empty one for each unreadable graph."""
         good, bad = self._with_gold_ids(*good_and_bad(graphs))
-        predicted = self._by_id([*good, *self._stand_ins(good, bad, name)])
+        predicted = self._by_id([*good, *self._placeholders(good, bad, name)])
         self._check_pairs(predicted, name)
         for graph in bad:
             logger.warning("warning: %s; counted as failed", graph.fault)
         self._warn_of_status(predicted, name)
         if self._t_as_d is None:
-            self._settle_time(predicted, name)
+            self._infer_t_as_d(predicted, name)
         return predicted
 
-    def _settle_time(self, predicted: dict[str, Graph], name: str) -> None:
+    def _infer_t_as_d(self, predicted: dict[str, Graph], name: str) -> None:
         """Count T as D if one side has many, and the other has D but never T."""
         sides = (_categories(self._gold), self._gold_name), (_categories(predicted), name)
         for (ours, our_name), (theirs, their_name) in permutations(sides):
@@ -93,7 +93,7 @@ class UccaScorer:
             renamed.append(replace(graph, id=ids.pop()))
         return renamed, [replace(graph, id=None) for graph in bad]
 
-    def _stand_ins(self, good: list[Graph], bad: Sequence[BadGraph], name: str) -> list[Graph]:
+    def _placeholders(self, good: list[Graph], bad: Sequence[BadGraph], name: str) -> list[Graph]:
         """Make an empty graph for each bad one. Those without an id take the missing gold ids."""
         ids = [graph.id for graph in bad if graph.id is not None]
         missing = self._gold.keys() - {*ids, *(graph.id for graph in good)}

@@ -4,13 +4,13 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from fairseq_amr.text.words import as_seen
+from fairseq_amr.text.words import normalize_unicode
 from fairseq_amr.ucca.graph import Graph, Token, looks_like_punctuation
 
 
 def characters(word: str) -> str:
     """Return the visible characters, without white space."""
-    return "".join(as_seen(word).split())
+    return "".join(normalize_unicode(word).split())
 
 
 def token_bits(gold: Graph, predicted: Graph) -> tuple[list[int], list[int]]:

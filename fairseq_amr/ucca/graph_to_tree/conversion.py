@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.checks import MAX_DEPTH
 from fairseq_amr.ucca.graph import PUNCTUATION, Edge, Graph, Token, Unit
-from fairseq_amr.ucca.graph_to_tree.lossless import first_parts, in_parts
+from fairseq_amr.ucca.graph_to_tree.lossless import first_parts, to_lossless_tree
 from fairseq_amr.ucca.graph_to_tree.tree import ROOT, Tree
 
 # Every other move is counted under the number of levels that it goes down.
@@ -38,7 +38,7 @@ def to_tree(graph: Graph, moves: Counter[int] | None = None, lossless: bool = Fa
             fault = f"token {position + 1} ({token.text!r}) is not under the root, so the graph has no tree"
             raise InputError(fault, graph.where)
     if lossless:
-        return in_parts(root, graph.where)
+        return to_lossless_tree(root, graph.where)
     gaps.close(Counter() if moves is None else moves, graph.where)
     return root
 

@@ -12,7 +12,7 @@ from fairseq_amr.ucca.checks import check_size
 from fairseq_amr.ucca.graph_to_tree.tree import Tree
 
 
-def in_parts(root: Tree, where: str) -> Tree:
+def to_lossless_tree(root: Tree, where: str) -> Tree:
     """Split each discontinuous unit into contiguous parts. ``root`` must hold every token."""
     parents = {child: tree for tree in root.walk() for child in tree.children}
     top, made = Tree(root.category), count(2)

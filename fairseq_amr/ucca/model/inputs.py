@@ -8,7 +8,7 @@ from torch import Tensor
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.bert import Bert
 from fairseq_amr.text.vectors import Vectors
-from fairseq_amr.text.words import as_seen, plain_marks, treebank_mark
+from fairseq_amr.text.words import normalize_unicode, straighten_quotes, treebank_mark
 from fairseq_amr.ucca.graph import Graph, Token
 from fairseq_amr.ucca.model.architecture import Architecture
 from fairseq_amr.ucca.model.tuned_bert import SplitBert
@@ -75,15 +75,15 @@ class Inputs:
 
     def words(self, graph: Graph) -> list[str]:
         """Return the graph's words, normalised as every input reads them."""
-        return list(map(self._as_learnt, graph.tokens))
+        return list(map(self._normalized_word, graph.tokens))
 
-    def _as_learnt(self, token: Token) -> str:
+    def _normalized_word(self, token: Token) -> str:
         """Respell a token as in training. Curly quotes are straightened even if the corpus has a few."""
         word, known = token.text, self.vocabulary.words
         if word in known and (word.isascii() or not token.is_punctuation):
             return word
-        seen = as_seen(word) or word
-        return plain if (plain := plain_marks(treebank_mark(seen))) in known else seen
+        seen = normalize_unicode(word) or word
+        return plain if (plain := straighten_quotes(treebank_mark(seen))) in known else seen
 
     def _features(self, graphs: Sequence[Graph]) -> Batch:
         return {

@@ -31,7 +31,7 @@ class SpanParser(nn.Module):
         )
         is_gold = points == splits[wide][owners]
         raised = scores + ~is_gold
-        return label_loss + raised[_best(raised.detach(), owners)].sum() - scores[is_gold].sum()
+        return label_loss + raised[_group_argmax(raised.detach(), owners)].sum() - scores[is_gold].sum()
 
     def decode(self, positions: Tensor, starts: Tensor, ends: Tensor) -> tuple[Tensor, Tensor]:
         """Split greedily, one level at a time.
@@ -45,7 +45,7 @@ class SpanParser(nn.Module):
             if not wide.any():
                 break
             scores, owners, points = self.split_scores(projected, starts[wide], ends[wide])
-            splits = points[_best(scores, owners)]
+            splits = points[_group_argmax(scores, owners)]
             starts, ends = torch.cat([starts[wide], splits]), torch.cat([splits, ends[wide]])
         spans = torch.cat(levels)
         scores = self.label_scores(self.label_layer.project(positions), *spans.unbind(1))
@@ -68,7 +68,7 @@ class SpanParser(nn.Module):
         return (left + right).float().squeeze(1), owners, points
 
 
-def _best(scores: Tensor, owners: Tensor) -> Tensor:
+def _group_argmax(scores: Tensor, owners: Tensor) -> Tensor:
     """Return the argmax of the scores within each group. ``owners`` numbers the groups from 0."""
     count = int(owners[-1]) + 1 if len(owners) else 0
     highest = scores.new_zeros(count).scatter_reduce(0, owners, scores, "amax", include_self=False)

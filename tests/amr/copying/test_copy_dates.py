@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fairseq_amr.amr.copying import copy_from_sentence
 from fairseq_amr.corpora.sources import open_source
-from fairseq_amr.text.words import spaced
+from fairseq_amr.text.words import pretokenize
 from tests.amr.copying.test_copying import fixed, named
 from tests.amr.strategies import graphs
 from tests.support import MIRROR, assert_valid, needs_corpora
@@ -165,7 +165,7 @@ def test_any_graph_gets_each_date_once_and_stays_valid(tree, written, stray):
         form.format(year=year, month=month, day=day, name=calendar.month_name[month])
         for (year, month, day), (_, form) in zip(parts, written, strict=True)
     )
-    result = copy_from_sentence(tree, spaced(f"On {' and on '.join(texts)} we left.").split(), ())
+    result = copy_from_sentence(tree, pretokenize(f"On {' and on '.join(texts)} we left.").split(), ())
     assert_valid(penman.format(result))
     assert sorted(tuple(map(int, date)) for date in dates(result)) == sorted(parts)
 
@@ -173,7 +173,7 @@ def test_any_graph_gets_each_date_once_and_stays_valid(tree, written, stray):
 @needs_corpora
 def test_the_dates_of_a_strong_parser_stay():
     dated = [example for example in open_source("bamboo", MIRROR) if dates(example.target)]
-    results = (dates(copy_from_sentence(e.target, spaced(e.sentence).split(), ())) for e in dated)
+    results = (dates(copy_from_sentence(e.target, pretokenize(e.sentence).split(), ())) for e in dated)
     kept = [all(date in new for date in dates(e.target)) for e, new in zip(dated, results, strict=True)]
     assert len(kept) > 100
     assert sum(kept) > 0.97 * len(kept)

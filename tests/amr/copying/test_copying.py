@@ -10,7 +10,7 @@ from fairseq_amr.amr.copying import copy_from_sentence
 from fairseq_amr.amr.copying.written_dates import written_dates
 from fairseq_amr.amr.wiki import links
 from fairseq_amr.corpora.sources import open_source
-from fairseq_amr.text.words import spaced
+from fairseq_amr.text.words import pretokenize
 from tests.amr.strategies import graphs
 from tests.support import MIRROR, ROOT, assert_valid, needs_corpora, run, trees
 
@@ -39,7 +39,7 @@ def named(name, concept="person", suffix=""):
 
 def fixed(graph, sentence):
     return penman.format(
-        copy_from_sentence(penman.parse(graph), spaced(sentence).split(), KNOWN), indent=None
+        copy_from_sentence(penman.parse(graph), pretokenize(sentence).split(), KNOWN), indent=None
     )
 
 
@@ -330,7 +330,7 @@ def test_gold_questions_pass_almost_unchanged():
     examples = [example for example in open_source("qald9", MIRROR) if example.split != "test"]
     known = {name for example in examples for name, _ in links(example.target)}
     same = [
-        copy_from_sentence(e.target, spaced(e.sentence).split(), known).node == e.target.node
+        copy_from_sentence(e.target, pretokenize(e.sentence).split(), known).node == e.target.node
         for e in examples
     ]
     assert sum(same) > 0.97 * len(same)

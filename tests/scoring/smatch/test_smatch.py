@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from fairseq_amr.amr.penman_io import read_graphs
 from fairseq_amr.errors import InputError
 from fairseq_amr.scoring.counts import Counts
-from fairseq_amr.scoring.smatch import bounds, local_search, matching, program
+from fairseq_amr.scoring.smatch import bounds, ilp, local_search, matching
 from fairseq_amr.scoring.smatch.alignment import alignment_of
 from fairseq_amr.scoring.smatch.matching import quick_smatch
 from fairseq_amr.scoring.smatch.triples import triples_of
@@ -64,8 +64,8 @@ def test_each_method_holds_alone(gold, predicted):
     best, alignment = brute_force(*graphs), alignment_of(*graphs)
     for reached in 0, best:
         assert min(bound for bound, _ in islice(bounds.upper_bounds(alignment, reached), 20)) >= best
-    assert program.solve(alignment, integral=False, branches=None, seconds=math.inf).bound >= best
-    solution = program.solve(alignment, integral=True, branches=None, seconds=math.inf)
+    assert ilp.solve(alignment, integral=False, branches=None, seconds=math.inf).bound >= best
+    solution = ilp.solve(alignment, integral=True, branches=None, seconds=math.inf)
     assert solution.bound == alignment.matched(local_search.best_assignment(solution.cells)) == best
 
 

@@ -11,7 +11,7 @@ from fairseq.dataclass import ChoiceEnum
 from fairseq.tasks import register_task
 
 from fairseq_amr.amr.restore import restore
-from fairseq_amr.amr.wiki import have_links, wikified
+from fairseq_amr.amr.wiki import have_links, wikify
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.device import best_device
 from fairseq_amr.parsing_options import MAX_BEAM, option
@@ -123,5 +123,5 @@ class AmrMtlTask(TaggedSeq2SeqTask):
         counts, wiki = Counts(0, 0, 0), self._wiki if task.name in self._tasks_with_links else {}
         for gold, output in zip(sample["graphs"], outputs, strict=True):
             sequence = self.vocabulary.subwords.decode(output.ids)
-            counts += quick_smatch(gold, wikified(restore(sequence, self.folder.scheme), wiki))
+            counts += quick_smatch(gold, wikify(restore(sequence, self.folder.scheme), wiki))
         return counts

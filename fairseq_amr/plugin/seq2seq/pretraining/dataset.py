@@ -116,7 +116,7 @@ def fractions_named(text: str) -> dict[str, float]:
     return fractions
 
 
-def chosen_rows(size: int, most: int, fraction: float) -> np.ndarray:
+def sample_rows(size: int, most: int, fraction: float) -> np.ndarray:
     """Sample rows independently of the seed, so that a larger sample contains each smaller one."""
     count = max(1, round(min(size, most or size) * fraction))
     return np.arange(size) if count == size else np.sort(np.random.default_rng(0).permutation(size)[:count])

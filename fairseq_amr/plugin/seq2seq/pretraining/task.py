@@ -36,11 +36,11 @@ from fairseq_amr.plugin.seq2seq.binary import read_rows
 from fairseq_amr.plugin.seq2seq.dictionary import PieceCodec, dictionaries_of
 from fairseq_amr.plugin.seq2seq.network import architecture_of, check_settings
 from fairseq_amr.plugin.seq2seq.pretraining.batches import alternating_batches, ordered_batches
-from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part, TaggedDataset, chosen_rows, fractions_named
+from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part, TaggedDataset, fractions_named, sample_rows
 from fairseq_amr.plugin.seq2seq.search import constrain
 from fairseq_amr.plugin.seq2seq.starting_point import checkpoint_of, load_only, parts_named
 from fairseq_amr.plugin.seq2seq.substitution import Substitution
-from fairseq_amr.plugin.task import FolderConfig, FolderTask, Log, Sample, listed, total
+from fairseq_amr.plugin.task import FolderConfig, FolderTask, Log, Sample, split_names, total
 from fairseq_amr.prepare.data_folder import DataFolder
 from fairseq_amr.runtime.constraints import GraphConstraints
 from fairseq_amr.runtime.model_names import model_folder
@@ -97,7 +97,7 @@ class TaggedSeq2SeqTask(FolderTask):
         return self._source_dictionary
 
     def _named(self, names: str) -> Counter[Task]:
-        return Counter(map(self.folder.task, listed(names)))
+        return Counter(map(self.folder.task, split_names(names)))
 
     def default_tasks(self) -> list[Task]:
         tasks = self.folder.tasks.values()
@@ -188,7 +188,7 @@ class TaggedSeq2SeqTask(FolderTask):
             if self.cfg.best_checkpoint_metric == "smatch" and not self.reports_smatch:
                 raise InputError("--best-checkpoint-metric smatch needs --task amr_mtl")
             dataset = TaggedDataset(self.training_parts(split), for_training=True)
-            self.trained = [self._no_shorter_than_before(part.task) for part in dataset.parts]
+            self.trained = [self._with_starting_ratio(part.task) for part in dataset.parts]
             self._sentences = self._start[1] | self.folder.digests(self.trained)
             self._report_known_sentences()
         else:
@@ -210,7 +210,7 @@ class TaggedSeq2SeqTask(FolderTask):
             if any(found):
                 logger.warning("%s", overlap_warning(task.name, split, sum(found), len(found), start))
 
-    def _no_shorter_than_before(self, task: Task) -> Task:
+    def _with_starting_ratio(self, task: Task) -> Task:
         """Keep the starting model's length ratio if it is larger, so long outputs stay possible."""
         return replace(task, length_ratio=max(task.length_ratio, self._starting_ratios.get(task.name, 0)))
 
@@ -230,7 +230,7 @@ class TaggedSeq2SeqTask(FolderTask):
         for task, turns in self.chosen_tasks().items():
             part = replace(self.part(task, split), turns=turns)
             part.substitution = substitution if task.makes_graphs else None
-            rows = chosen_rows(len(part.sizes), self.cfg.max_pairs, fractions.pop(task.name, 1))
+            rows = sample_rows(len(part.sizes), self.cfg.max_pairs, fractions.pop(task.name, 1))
             parts.append(part.only(rows))
         if fractions:
             raise InputError(f"--fractions names {min(fractions)!r}, which is not a task being trained")

@@ -52,7 +52,7 @@ def _constraints(alignment: Alignment) -> tuple[sparse.csc_matrix, Reals]:
     rows, columns = alignment.shape
     row_of_cell, column_of_cell = np.divmod(np.arange(rows * columns), columns)
     blocks = [[_indicator(row_of_cell, rows).T, None], [_indicator(column_of_cell, columns).T, None]]
-    for groups, cells in alignment.rivalries:
+    for groups, cells in alignment.conflict_groups:
         blocks.append([-_indicator(cells, rows * columns), _indicator(groups, len(cells)).T])
     matrix = sparse.bmat(blocks, format="csc")
     limits = np.zeros(matrix.shape[0])
