@@ -28,6 +28,7 @@ PIP_PACKAGES = [
     "huggingface-hub",
     "joblib",
     "penman",
+    "pooch",
     "pygraphviz",
     "sentencex",
     "smatch==1.0.4",
