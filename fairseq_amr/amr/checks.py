@@ -40,6 +40,9 @@ _POWERS_OF_TEN = {"hundred", "thousand", "million", "billion", "trillion"}
 _COUNTING_WORDS = CARDINALS.keys() - {"zero", "one"} | _POWERS_OF_TEN
 # AMR writes these for words that hold no number: "a year", "daily", "top", "latest".
 _WORDLESS_VALUES = ("0", "1", "-1")
+_MINUS = re.compile(r"[-\u2212\u2013\u2014] ?\d|\b(?:minus|negative|below|last|b\.?ce?)\b", re.IGNORECASE)
+# Three digits after a point or a comma may be a group of thousands.
+_DECIMAL_PLACES = re.compile(r"\d[.,](?!\d{3}$)\d+$")
 
 _INFLECTED = re.compile(r"\w{2,}(?:ed|[^su]s)")
 
@@ -114,7 +117,7 @@ def has_wrong_number(root: Item, sentence: Sentence) -> bool:
         if item.referent or item.role == ":wiki":
             continue
         if value := value_of(label):
-            mentions = sentence.of_number(label) or sentence.of_text(label)
+            mentions = sentence.of_number(label) or _respellings(label, sentence)
             if not mentions and value not in _WORDLESS_VALUES and item.role != ":li":
                 return True
             stated += mentions
@@ -131,6 +134,18 @@ def has_wrong_number(root: Item, sentence: Sentence) -> bool:
     )
 
 
+def _respellings(number: str, sentence: Sentence) -> list[Mention]:
+    """Find the number's digits with other separators, as in "3,4", but with the same sign and size."""
+    if number.startswith("-") and not _MINUS.search(sentence.text):
+        return []
+    mentions = sentence.of_text(number)
+    if ":" in number:
+        return mentions
+    if places := number.partition(".")[2]:
+        return [mention for mention in mentions if sentence.pieces[mention.end - 1].key == places]
+    return [m for m in mentions if not _DECIMAL_PLACES.search(sentence.text, *sentence.extent(m))]
+
+
 def has_wrong_name(root: Item, sentence: Sentence) -> bool:
     """Find a name that is not in the sentence, or that wrongly includes a verb."""
     items = root.walk()
@@ -140,9 +155,11 @@ def has_wrong_name(root: Item, sentence: Sentence) -> bool:
     for item in items:
         if item.role == ":name" and item.variable:
             words = [unquoted(child.text) for child in item.children if child.role.startswith(":op")]
-            mentions = sentence.of_name(" ".join(words)) if words else []
+            if not "".join(words).strip():
+                return True
+            mentions = sentence.of_name(" ".join(words))
             # "MEK" is a name in "caMEK".
-            if not mentions and not (words and all(w in sentence.text or sentence.of_name(w) for w in words)):
+            if not mentions and not all(w in sentence.text or sentence.of_name(w) for w in words):
                 return True
             if mentions and all(_holds_verb(mention, sentence, has_predicate) for mention in mentions):
                 return True
