@@ -46,6 +46,8 @@ class _Product(torch.autograd.Function):
         bias_gradient = gradient.sum(0)
         if context.is_output:
             kept = (_fused(_largest_of_columns)(gradient) > _NEGLIGIBLE).nonzero()[:, 0]
+            # A batch that is fully learnt, or one whose loss fairseq zeroes, has no column that stands out.
+            kept = kept if len(kept) > 1 else torch.arange(len(weight))
             gradient, weight, weight_steps = gradient.index_select(1, kept), weight[kept], weight_steps[kept]
         rows, row_steps = _fused(_quantize_weighted_rows)(gradient, weight_steps)
         input_gradient = torch._int_mm(rows, weight) * row_steps[:, None]

@@ -32,3 +32,14 @@ def test_int8_products_give_the_outputs_and_gradients_of_fp32(is_output, rows):
     assert all((ours - theirs).norm() < 0.08 * theirs.norm() for theirs, ours in pairs)
     assert not torch.equal(*pairs[0])
     assert torch.equal(rounded.eval()(input), exact(input))
+
+
+@pytest.mark.parametrize("scale", [0, 1e-5])
+def test_an_output_layer_trains_when_every_gradient_is_negligible(scale):
+    torch.manual_seed(0)
+    layer, input, gradient = Int8Linear(48, 300), torch.randn(5, 48), scale * torch.randn(5, 300)
+    layer.is_output = True
+    with torch.compiler.set_stance("force_eager"):
+        layer(input).backward(gradient)
+    exact = gradient.T @ input
+    assert (layer.weight.grad - exact).norm() <= 0.08 * exact.norm()
