@@ -26,7 +26,7 @@ from fairseq_amr.runtime.engine import Engine, Output
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.parser import Result
 from fairseq_amr.text.tokens import spans_of
-from fairseq_amr.text.words import pretokenize
+from fairseq_amr.text.words import normalized, pretokenize
 from fairseq_amr.ucca import FORMATS
 from fairseq_amr.ucca.formats.storage import format_of
 from fairseq_amr.windows import windows
@@ -37,7 +37,10 @@ MAX_SENTENCES = 100
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 # The splitter ends a sentence at these, though the text more often goes on.
-_DOUBTFUL_END = re.compile(r"(?:(?<![^\W_])(?:[A-Z]|St|Figs?|Mon|Tues?|Wed|Thu|Thurs|Fri|Sat|Sun)|\.|\. )\.$")
+_DOUBTFUL_END = re.compile(
+    r"(?:(?<![^\W_])(?:[A-Z]|St|Mon|Tues?|Wed|Thu|Thurs|Fri|Sat|Sun|Tab|Ch|max"
+    r"|(?i:figs?|eqs?|refs|approx|est|incl|para|resp|suppl|tel|vol))|\.|\. )\.$"
+)
 
 
 class Parsed(NamedTuple):
@@ -74,7 +77,7 @@ class EnsembleMember:
         return sorted(seen, key=faults)[: self.offers]
 
     def _source(self, sentence: Sentence) -> list[int] | None:
-        if not sentence.text.strip():
+        if not normalized(sentence.text).strip():
             return None
         source = self.model.vocabulary.encode_source(sentence.text)
         return source if len(source) <= self.engine.max_source_length else None

@@ -53,7 +53,14 @@ def test_each_sentence_of_a_line_keeps_its_own_meaning(parser):
 
 
 @pytest.mark.parametrize(
-    "line", ["We meet on Wed. At noon.", "1. The boy sleeps.", "Well... The boy sleeps."]
+    "line",
+    [
+        "We meet on Wed. At noon.",
+        "1. The boy sleeps.",
+        "Well... The boy sleeps.",
+        "It weighs approx. 5 kg.",
+        "See Eq. 3 and vol. 2 for proofs.",
+    ],
 )
 def test_a_doubtful_split_leaves_the_line_whole(line):
     from fairseq_amr.corpora.sentences import Sentence
@@ -65,3 +72,17 @@ def test_a_doubtful_split_leaves_the_line_whole(line):
 def test_a_name_that_the_table_lacks_gets_no_link(parser):
     assert ":wiki" not in str(parser.parse("Anna Kowalczyk reads a book."))
     assert ':wiki "Africa"' in str(parser.parse("I live in Africa."))
+
+
+@pytest.mark.parametrize("line", ["\u200e", "\u200b \u202c"])
+def test_a_line_of_invisible_marks_is_empty_and_never_reaches_the_model(line):
+    from fairseq_amr.corpora.sentences import Sentence
+    from fairseq_amr.runtime.amr_parser import EnsembleMember
+
+    def engine(sources):
+        assert not sources
+        return []
+
+    engine.max_source_length = 100
+    member = EnsembleMember(AmrModel.load(STARTERS / "amr-en"), engine)
+    assert list(member.candidates([Sentence(line, "")])) == [[]]
