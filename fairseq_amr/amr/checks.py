@@ -158,12 +158,18 @@ def has_wrong_name(root: Item, sentence: Sentence) -> bool:
             if not "".join(words).strip():
                 return True
             mentions = sentence.of_name(" ".join(words))
-            # "MEK" is a name in "caMEK".
-            if not mentions and not all(w in sentence.text or sentence.of_name(w) for w in words):
+            if not mentions and not all(sentence.of_name(w) or _is_set_off(w, sentence) for w in words):
                 return True
             if mentions and all(_holds_verb(mention, sentence, has_predicate) for mention in mentions):
                 return True
     return False
+
+
+def _is_set_off(word: str, sentence: Sentence) -> bool:
+    """Say whether a change of case sets the word off, as in "caMEK". "Brut" is not set off in "Brutus"."""
+    before = "[a-z]" if word[:1].islower() else "[A-Z]"
+    after = "[a-z]" if word[-1:].islower() else "[A-Z]"
+    return bool(re.search(f"(?<!{before}){re.escape(word)}(?!{after})", sentence.text))
 
 
 def _holds_verb(mention: Mention, sentence: Sentence, has_predicate: bool) -> bool:

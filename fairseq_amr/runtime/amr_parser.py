@@ -214,4 +214,8 @@ def _mbr_choice(offered: Sequence[list[Parsed]]) -> Parsed:
 
     # Models have equal votes, as their confidences are on scales of their own.
     weights = [parsed.confidence / (sum(p.confidence for p in own) or 1) for own in offered for parsed in own]
-    return candidates[mbr_select([parsed.graph for parsed in candidates], weights)]
+    # A graph that fails more checks than another gets no vote, and cannot win.
+    counts = [len(parsed.graph.metadata.get("warnings", "").split()) for parsed in candidates]
+    soundest = [index for index, count in enumerate(counts) if count == min(counts)]
+    graphs = [candidates[index].graph for index in soundest]
+    return candidates[soundest[mbr_select(graphs, [weights[index] for index in soundest])]]

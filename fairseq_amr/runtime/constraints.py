@@ -79,7 +79,11 @@ class WellFormedEngine:
             for output in self._fast(sources)
         ]
         for index, output in enumerate(outputs):
-            if not self._is_well_formed(output):
+            if self._is_well_formed(output):
+                continue
+            if output.runners_up:
+                outputs[index] = output.runners_up[0]._replace(runners_up=output.runners_up[1:])
+            else:
                 # Without a tight limit, an output that was stopped in a loop would go on with nonsense.
                 outputs[index] = self._constrained().within(sources[index], len(output.ids) + LENGTH_MARGIN)
         return outputs

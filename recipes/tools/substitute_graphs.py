@@ -24,6 +24,7 @@ from fairseq_amr.amr.numerals.values import numerals, value_of
 from fairseq_amr.amr.penman_io import write_graphs
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.corpora.sources import open_sentences, open_source
+from fairseq_amr.errors import InputError
 
 RENAMED_TYPES = ("person", "company", "organization", "city", "product", "publication", "university")
 CONTACTED_BY = {
@@ -51,7 +52,7 @@ class Substitutions:
             unit = next((child for child in owner.children if child.role == ":unit"), None)
             sign, word = text[start - 1 : start] == "$", re.match(r" dollars\b", text[end:])
             is_dollars = owner.text == "monetary-quantity" and unit and unit.text == "dollar"
-            if is_dollars and sign != bool(word) and not text[start - 2 : start - 1].isalpha():
+            if is_dollars and sign != bool(word) and not (sign and text[start - 2 : start - 1].isalpha()):
                 written, number.text, unit.text = written_forms.money(self.rng)
                 return text[: start - sign] + written + text[end + (word.end() if word else 0) :]
         return None
@@ -70,7 +71,7 @@ class Substitutions:
         elif owner.text == "temporal-quantity":
             written = number.text = str(self.rng.randrange(2, 120))
         else:
-            written, number.text = written_forms.amount(self.rng)
+            written, number.text = written_forms.amount(self.rng, is_money=text[:start].endswith("$"))
         return text[:start] + written + text[end:]
 
     def date(self, root: Item, text: str) -> str | None:
@@ -218,4 +219,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except InputError as error:
+        sys.exit(f"error: {error}")

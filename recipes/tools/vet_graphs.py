@@ -19,6 +19,7 @@ from fairseq_amr.amr.penman_io import format_graph
 from fairseq_amr.amr.wiki import without_links
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.corpora.sources import open_sentences, open_source
+from fairseq_amr.errors import InputError
 from fairseq_amr.files import open_output
 from fairseq_amr.text.words import sentence_key
 
@@ -114,4 +115,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except InputError as error:
+        sys.exit(f"error: {error}")

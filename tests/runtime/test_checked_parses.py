@@ -86,3 +86,8 @@ def test_a_line_of_invisible_marks_is_empty_and_never_reaches_the_model(line):
     engine.max_source_length = 100
     member = EnsembleMember(AmrModel.load(STARTERS / "amr-en"), engine)
     assert list(member.candidates([Sentence(line, "")])) == [[]]
+
+
+def test_a_vote_is_won_by_a_graph_that_fails_no_more_checks_than_the_checks_own_choice(parser):
+    voted, plain = (one.parse_many(MEANINGS) for one in (Parser(candidates=5), parser))
+    assert all(len(a.warnings) <= len(b.warnings) for a, b in zip(voted, plain, strict=True))
