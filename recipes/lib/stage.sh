@@ -11,14 +11,10 @@ declare -A VISITED=() SUFFIX_OF=()
 # In the command, {out} stands for the stage's folder, which is left in STAGE.
 # INPUTS may hold a checksum of files that the command reads and that no stage wrote.
 stage() {
-    local name=$1 word key command=() portable=()
+    local name=$1 word key command=()
     shift
-    for word; do
-        word=${word/"$WORK"\/stages\//work:}
-        portable+=("${word/"$ROOT"\//}")
-    done
-    printf -v key '%s\n' "${INPUTS-}" "${portable[@]}"
-    [[ -n ${SUFFIX_OF[$key]-} ]] || SUFFIX_OF[$key]=$(printf %s "$key" | checksum)
+    printf -v key '%s\n' "$WORK" "${INPUTS-}" "$@"
+    [[ -n ${SUFFIX_OF[$key]-} ]] || find_suffix "$key" "$@"
     STAGE=$WORK/stages/$name-${SUFFIX_OF[$key]}
     if ! $RUN_STAGES || [[ -n ${VISITED[$STAGE]-} ]]; then return; fi
     VISITED[$STAGE]=1
@@ -31,6 +27,17 @@ stage() {
         mkdir -p "$STAGE"
         run_once "$name" "${command[@]}" 9>"$STAGE/lock"
     fi
+}
+
+# find_suffix KEY COMMAND...  The checksum does not depend on where WORK and the checkout are.
+find_suffix() {
+    local portable=("${@:2}") text sum
+    portable=("${portable[@]/"$WORK"\/stages\//work:}")
+    printf -v text '\n%s' "${portable[@]/"$ROOT"\//}"
+    # A table has hundreds of stages, so this starts one process where `checksum` starts several.
+    sum=$(cksum <<<"${INPUTS-}$text")
+    printf -v sum %08x "${sum%% *}"
+    SUFFIX_OF[$1]=$sum
 }
 
 # Recipes may run side by side. The lock lasts while descriptor 9 is open.
@@ -61,7 +68,7 @@ progress_lines() {
 quoted() {
     local word words=()
     for word; do
-        [[ $word =~ ^[A-Za-z0-9_./:=,+-]+$ ]] || word=${word@Q}
+        [[ -n $word && $word != *[!A-Za-z0-9_./:=,+-]* ]] || word=${word@Q}
         words+=("$word")
     done
     echo "${words[*]}"
