@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from inspect import signature
 from typing import Any
 
 from spacy.language import Language
@@ -10,22 +11,10 @@ from spacy.util import minibatch
 
 from fairseq_amr.api.parse import Parse
 from fairseq_amr.api.parser import Parser
-from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL
 
 _NAME = "fairseq_amr"
-_DEFAULTS = {
-    "model": DEFAULT_MODEL,
-    "beam": DEFAULT_BEAM,
-    "engine": None,
-    "align": False,
-    "copying": True,
-    "language": None,
-    "cpu": False,
-    "well_formed": False,
-    "ensemble": [],
-    "candidates": None,
-    "checks": True,
-}
+_DEFAULTS: dict[str, Any] = {name: p.default for name, p in signature(Parser).parameters.items()}
+_DEFAULTS["ensemble"] = []  # spaCy's configuration has lists, not tuples.
 
 
 @Language.factory(_NAME, default_config=_DEFAULTS, requires=["doc.sents"], assigns=["span._.parse"])

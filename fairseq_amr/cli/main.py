@@ -7,44 +7,29 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from fairseq_amr import __version__
-from fairseq_amr.cli import (
-    compare,
-    convert,
-    draw,
-    export,
-    fetch,
-    generate,
-    import_bart,
-    label,
-    linearize,
-    parse,
-    prepare,
-    restore,
-    score,
-    user_dir,
-)
 from fairseq_amr.cli.output_names import check_output_name
 from fairseq_amr.cli.overwriting import check_inputs_not_overwritten
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import open_output
 
 _COMMANDS = (
-    fetch,
-    import_bart,
-    prepare,
-    linearize,
-    restore,
-    convert,
-    export,
-    parse,
-    generate,
-    label,
-    score,
-    compare,
-    draw,
-    user_dir,
+    "fetch",
+    "import-bart",
+    "prepare",
+    "linearize",
+    "restore",
+    "convert",
+    "export",
+    "parse",
+    "generate",
+    "label",
+    "score",
+    "compare",
+    "draw",
+    "user-dir",
 )
 
 
@@ -52,8 +37,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="fairseq-amr", description="Turn sentences into meaning graphs.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in _COMMANDS:
-        name = module.__name__.rpartition(".")[2].replace("_", "-")
+    for name in _COMMANDS:
+        module = import_module(f"fairseq_amr.cli.{name.replace('-', '_')}")
         description = module.__doc__ or ""
         command = commands.add_parser(
             name,

@@ -27,7 +27,7 @@ def check_output_name(args: argparse.Namespace) -> None:
     What ``parse`` writes depends on its model, so it calls ``check_graphs_name`` once it has found that.
     """
     output = vars(args).get("output")
-    if output is None or not _is_named(output):
+    if output is None or not is_named(output):
         return
     if args.command in _FIXED_FORMATS:
         _check(output, _FIXED_FORMATS[args.command])
@@ -48,7 +48,7 @@ def check_graphs_name(output: str | None, is_ucca: bool) -> None:
     """Refuse a name that does not suit a parser's graphs. For UCCA, the name chooses the format."""
     from fairseq_amr.ucca.formats.storage import format_of, output_format
 
-    if output is None or not _is_named(output):
+    if output is None or not is_named(output):
         return
     if not is_ucca:
         _check(output, suffixes.PENMAN)
@@ -62,7 +62,7 @@ def check_graphs_name(output: str | None, is_ucca: bool) -> None:
         raise InputError(f"{fault}, or name a folder", output) from error
 
 
-def _is_named(output: str | Path) -> bool:
+def is_named(output: str | Path) -> bool:
     return str(output) != STANDARD_STREAM and not is_stream(Path(output))
 
 

@@ -10,13 +10,12 @@ import argparse
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairseq_amr.cli.options import add_decoding, add_output, as_flag, parser_options, shard
-from fairseq_amr.cli.output_names import check_graphs_name
+from fairseq_amr.cli.output_names import check_graphs_name, is_named
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import STANDARD_STREAM, display_name, is_stream
+from fairseq_amr.files import STANDARD_STREAM, display_name
 from fairseq_amr.parsing_options import DEFAULT_MODEL
 from fairseq_amr.ucca import FORMATS
 
@@ -65,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
 
     if args.split_sentences and (args.input_format or format_of(args.file) or "text") != "text":
         raise InputError("--split-sentences reads plain text only")
-    if args.shard and not all(map(_is_stored, (args.file, args.output))):
+    if args.shard and not all(path and is_named(path) for path in (args.file, args.output)):
         raise InputError("--shard needs a FILE and -o, and neither can be a pipe")
     folder = model_folder(args.model)
     check_graphs_name(args.output, is_ucca_model(folder))
@@ -93,10 +92,6 @@ def _read(parser: "GraphParser", args: argparse.Namespace) -> Iterator:
         fault = "--split-sentences reads plain text only, and this is PENMAN"
         raise InputError(fault, display_name(args.file))
     return parser.inputs(split_sentences(((where, f"{line}\n") for where, line in lines), parser.language))
-
-
-def _is_stored(path: str | None) -> bool:
-    return bool(path and path != STANDARD_STREAM and not is_stream(Path(path)))
 
 
 def _with_progress(graphs: Iterable, output: str | None) -> Iterable:

@@ -173,17 +173,15 @@ def _find(pin: Pin, mirror: Path) -> Path:
 
 
 def _fetch_with_retries(pin: Pin, destination: Path) -> None:
-    for wait in RETRY_WAITS_SECONDS:
+    for wait in *RETRY_WAITS_SECONDS, None:
         try:
             _fetch(pin, destination, None)
             return
         except _TransferError as error:
+            if wait is None:
+                raise InputError(f"{error}; try again later, or {_USE_A_MIRROR}") from error
             logger.warning("warning: %s; trying again in %g s", error, wait)
             time.sleep(wait)
-    try:
-        _fetch(pin, destination, None)
-    except _TransferError as error:
-        raise InputError(f"{error}; try again later, or {_USE_A_MIRROR}") from error
 
 
 def _fetch(pin: Pin, destination: Path, original: Path | None) -> None:

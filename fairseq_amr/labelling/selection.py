@@ -2,7 +2,6 @@
 
 import hashlib
 import itertools
-import logging
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -11,8 +10,6 @@ import numpy as np
 
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.text.words import sentence_key
-
-logger = logging.getLogger(__name__)
 
 MAX_WORDS = 250
 

@@ -13,6 +13,7 @@ import penman
 import torch
 from fairseq.data import FairseqDataset
 from fairseq.data.language_pair_dataset import collate
+from torch.utils.data import Subset
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.seq2seq.substitution import Substitution
@@ -39,17 +40,8 @@ class Part:
 
     def only(self, rows: np.ndarray) -> "Part":
         assert self.targets is not None
-        sources, targets = _Chosen(self.sources, rows), _Chosen(self.targets, rows)
+        sources, targets = Subset(self.sources, rows), Subset(self.targets, rows)  # type: ignore[arg-type, var-annotated]
         return replace(self, sources=sources, targets=targets, sizes=self.sizes[rows])
-
-
-@dataclass
-class _Chosen:
-    everything: Rows
-    rows: np.ndarray
-
-    def __getitem__(self, index: int) -> torch.Tensor:
-        return self.everything[int(self.rows[index])]
 
 
 class TaggedDataset(FairseqDataset):

@@ -317,12 +317,7 @@ class TaggedSeq2SeqTask(FolderTask):
 
     @exit_on_bad_input()
     def inference_step(
-        self,
-        generator: Any,
-        models: list[Any],
-        sample: Sample,
-        prefix_tokens: Any = None,
-        constraints: Any = None,
+        self, generator: Any, models: list[Any], sample: Sample, prefix_tokens: Any = None, **options: Any
     ) -> list[list[dict[str, torch.Tensor]]]:
         tag_id = self.vocabulary.tag_id(self.target_task().tag)
         with torch.no_grad():
