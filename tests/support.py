@@ -26,16 +26,22 @@ def executable(name):
     return str(Path(sys.executable).with_name(name))
 
 
-def run(*command, stdin=None, check=True, cold=False, **options):
+def _process(command, cold, options):
     """Our commands and fairseq's start warm, in scripts too, unless the test sets up the process itself."""
     program, *arguments = map(str, command)
     cold = cold or program == sys.executable or options.keys() & {"env", "preexec_fn"}
     if not cold and (folder := launchers.folder()):
         options["env"] = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
         program = {executable(name): str(folder / name) for name in COMMANDS}.get(program, program)
-    result = subprocess.run(
-        [program, *arguments], input=stdin or "", capture_output=True, encoding="utf-8", **options
-    )
+    return {"args": [program, *arguments], "encoding": "utf-8", **options}
+
+
+def start(*command, **options):
+    return subprocess.Popen(**_process(command, False, options))
+
+
+def run(*command, stdin=None, check=True, cold=False, **options):
+    result = subprocess.run(input=stdin or "", capture_output=True, **_process(command, cold, options))
     if check:
         assert result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]
     return result

@@ -29,6 +29,7 @@ def test_exclude_all_leaves_out_training_sentences_too(model, tmp_path):
     assert "0 sentences to label" in refusal(cli("label", *sources, "--model", model, check=False))
 
 
+@pytest.mark.slow
 def test_shards_and_a_killed_run_give_the_labels_of_one_run(model, text, tmp_path):
     command = "label", text, "--model", model, "--beam", "1", "-o"
     with subprocess.Popen([executable("fairseq-amr"), *command, tmp_path / "killed"]) as process:

@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import time
+from functools import cache
 from xml.etree import ElementTree
 
 import pytest
@@ -20,6 +21,7 @@ def script(name):
     return ROOT / f"recipes/amr/{name}.sh"
 
 
+@cache
 def commands(name, *arguments):
     return run(script(name), "--dry-run", *arguments).stdout.splitlines()
 
@@ -171,6 +173,7 @@ def test_paper_scale_prepares_a_miniature_of_its_corpora(tmp_path):
     assert DataFolder(first).vocabulary.digest == DataFolder(second).vocabulary.digest
 
 
+@pytest.mark.slow
 def test_a_row_of_each_kind_runs_and_a_killed_recipe_resumes(work):
     command = smoke(work, "table2", "--rows", "14")
     options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}

@@ -171,6 +171,7 @@ def test_any_graph_gets_each_date_once_and_stays_valid(tree, written, stray):
 
 
 @needs_corpora
+@pytest.mark.slow
 def test_the_dates_of_a_strong_parser_stay():
     dated = [example for example in open_source("bamboo", MIRROR) if dates(example.target)]
     results = (dates(copy_from_sentence(e.target, pretokenize(e.sentence).split(), ())) for e in dated)

@@ -6,7 +6,7 @@ import torch
 
 from fairseq_amr.plugin.checkpoints import read_checkpoint
 from tests.plugin.commands import generate, interactive, logged, train, train_command, validate
-from tests.support import cli, refusal
+from tests.support import cli, refusal, start
 
 SENTENCES = ["The boy eats the apple.", "The girl does not sleep.", "Anna visits Berlin."]
 
@@ -74,7 +74,7 @@ def test_a_killed_run_resumes_to_the_same_weights(data, pretrained, tmp_path, op
     flags = ["--finetune-from-model", pretrained.last, "--mtl-cache", tmp_path / "cache", "--mtl-beam", 1]
     flags += [
         "--max-update",
-        150,
+        100,
         "--save-interval-updates",
         25,
         "--substitute-words",
@@ -85,13 +85,14 @@ def test_a_killed_run_resumes_to_the_same_weights(data, pretrained, tmp_path, op
     flags += ["--optimizer", optimizer]
     train(data, "amr_mtl", tmp_path / "whole", *flags)
 
-    command = [str(word) for word in train_command(data, "amr_mtl", tmp_path / "killed", *flags)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+    command = train_command(data, "amr_mtl", tmp_path / "killed", *flags)
+    with start(*command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
         next(line for line in process.stdout if '"num_updates": "55"' in line)
         process.kill()
     resumed = logged(train(data, "amr_mtl", tmp_path / "killed", *flags), "train_inner")
 
-    assert 50 < resumed[0]["num_updates"] < 150
+    assert 50 < resumed[0]["num_updates"] < 100
+    assert resumed[0]["epoch"] < resumed[-1]["epoch"]
     whole, killed = (
         read_checkpoint(tmp_path / run / "checkpoint_last.pt").weights for run in ("whole", "killed")
     )
