@@ -134,11 +134,16 @@ def test_picking_checkpoints_by_smatch_needs_the_other_task(data, tmp_path):
 
 @pytest.mark.slow
 def test_int8_products_learn_as_fp32_does(data, tmp_path):
+    schedule = "--tasks", "amr", "--max-update", 150, "--log-interval", 50
+
     def final_loss(name, *flags):
-        result = train(data, "tagged_seq2seq", tmp_path / name, "--tasks", "amr", "--max-update", 150, *flags)
-        return logged(result, "train")[-1]["loss"]
+        result = train(data, "tagged_seq2seq", tmp_path / name, *schedule, *flags)
+        return logged(result, "train_inner")[-1]["loss"]
 
     exact, rounded = final_loss("fp32"), final_loss("int8", "--int8-products")
-    assert rounded != exact
+    ours, theirs = (
+        read_checkpoint(tmp_path / name / "checkpoint_last.pt").weights for name in ("int8", "fp32")
+    )
+    assert not torch.equal(ours["encoder.layers.0.fc1.weight"], theirs["encoder.layers.0.fc1.weight"])
     assert rounded == pytest.approx(exact, rel=0.05)
     assert "D-0" in generate(data, "amr_mtl", tmp_path / "int8/checkpoint_last.pt").stdout
