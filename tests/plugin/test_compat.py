@@ -4,6 +4,7 @@ import ast
 import inspect
 import shutil
 from argparse import Namespace
+from importlib.metadata import packages_distributions
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -139,7 +140,10 @@ def test_the_last_batch_that_fairseq_drops_is_kept():
         stock = data_utils.batch_by_size(rows, tokens.__getitem__, tokens, 100, None, 8)
         dropped += count - sum(map(len, stock))
         assert np.concatenate(compat.batch_all_by_size(rows, tokens, 100, None, 8)).tolist() == rows.tolist()
-    assert dropped
+    # conda-forge's fairseq, which is the official one, drops none.
+    assert bool(dropped) == (
+        "fairseq-fixed" in {name.replace("_", "-") for name in packages_distributions()["fairseq"]}
+    )
 
 
 def test_a_model_keeps_its_own_weights_for_one_load(transformer):

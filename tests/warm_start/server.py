@@ -2,7 +2,7 @@
 
 import atexit
 import gc
-import importlib
+import importlib.util
 import logging
 import marshal
 import os
@@ -39,7 +39,9 @@ def read_at_start(environment):
 def serve(address):
     settings = read_at_start(os.environ)
     for module in PRELOADED:
-        importlib.import_module(module)
+        # transformers is an extra.
+        if importlib.util.find_spec(module.partition(".")[0]):
+            importlib.import_module(module)
     assert "fairseq_amr.plugin" not in sys.modules
     # No command should spend its time on collecting or finalising what the libraries made.
     for finalizer in list(weakref.finalize._registry):
