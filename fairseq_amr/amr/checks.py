@@ -99,13 +99,12 @@ def _has_affix(node: Item, sentence: Sentence) -> bool:
 
 def _is_stripped(node: Item, sentence: Sentence) -> bool:
     """Return whether the concept has lost its word's negative affix, as fair-01 for "unfair"."""
-    words = [piece.key for piece in sentence.pieces]
     prefixes = "un", "non", "dis", "in", "im", "il", "ir"
     forms = {f"{node.lemma}less", *(prefix + node.lemma for prefix in prefixes)}
     return (
         len(node.lemma) > 3
-        and not forms.isdisjoint(words)
-        and not any(lemma_similarity(node.lemma, w) for w in words)
+        and any(map(sentence.has, forms))
+        and not any(lemma_similarity(node.lemma, piece.key) for piece in sentence.pieces)
     )
 
 

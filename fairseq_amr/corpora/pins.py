@@ -2,19 +2,19 @@
 
 from fairseq_amr.corpora.download import Pin, PinnedFile, PinnedFolder, PinnedSentences
 
-_RAW = "https://raw.githubusercontent.com"
-_AMR_WORLD = f"{_RAW}/flipz357/AMR-World/e088f76b928661a6028632dc7b0a4a0c419ba08a/data/reference_amrs"
+RAW_GITHUB = "https://raw.githubusercontent.com"
+_AMR_WORLD = f"{RAW_GITHUB}/flipz357/AMR-World/e088f76b928661a6028632dc7b0a4a0c419ba08a/data/reference_amrs"
 _CRAFT_COMMIT = "2abe82b8bb8089448b84937d5f61d8c218011322"
-_CRAFT = f"{_RAW}/UCDenver-ccp/CRAFT/{_CRAFT_COMMIT}"
+_CRAFT = f"{RAW_GITHUB}/UCDenver-ccp/CRAFT/{_CRAFT_COMMIT}"
 _GUM_COMMIT = "72ce5ac14978a324c2fd18d49484e65292cbe316"
-_QALD = f"{_RAW}/IBM/AMR-annotations/5f1f224f208ce0f2ed2c5487699cde5c5e2139ea"
-_WISER = f"{_RAW}/emorynlp/wiser/bea0996b2379a7208891dd67762258a516a7cea0"
-_SCOUT = f"{_RAW}/USArmyResearchLab/ARL-SCOUT/fce9bb423379cc399d2631029f1ad843d85477e0"
-_BAMBOO = f"{_RAW}/flipz357/bamboo-amr-benchmark/df6943cb2aececd4784611fd9bf34b277646bafe"
-_NTREX = f"{_RAW}/MicrosoftTranslator/NTREX/8561f6a622db9edad1217683e5c83daefd8bb2bf"
+_QALD = f"{RAW_GITHUB}/IBM/AMR-annotations/5f1f224f208ce0f2ed2c5487699cde5c5e2139ea"
+_WISER = f"{RAW_GITHUB}/emorynlp/wiser/bea0996b2379a7208891dd67762258a516a7cea0"
+_SCOUT = f"{RAW_GITHUB}/USArmyResearchLab/ARL-SCOUT/fce9bb423379cc399d2631029f1ad843d85477e0"
+_BAMBOO = f"{RAW_GITHUB}/flipz357/bamboo-amr-benchmark/df6943cb2aececd4784611fd9bf34b277646bafe"
+_NTREX = f"{RAW_GITHUB}/MicrosoftTranslator/NTREX/8561f6a622db9edad1217683e5c83daefd8bb2bf"
 
 
-def _under(folder_url: str, checksums: dict[str, str]) -> tuple[PinnedFile, ...]:
+def pinned_files(folder_url: str, checksums: dict[str, str]) -> tuple[PinnedFile, ...]:
     """Make pins for paths below a URL, each named by its last part."""
     return tuple(
         PinnedFile(path.rpartition("/")[2], f"{folder_url}/{path}", sha256)
@@ -22,7 +22,7 @@ def _under(folder_url: str, checksums: dict[str, str]) -> tuple[PinnedFile, ...]
     )
 
 
-LITTLE_PRINCE = _under(
+LITTLE_PRINCE = pinned_files(
     _AMR_WORLD,
     {"amr-bank-struct-v3.0.txt": "e01d58ff8b5bf086056d14bcac47bca83de8f2cd3b8f47532864e6a64138fdc9"},
 )
@@ -41,7 +41,7 @@ LITTLE_PRINCE_1_6 = (
     # AMR-World's file of this name is an HTML page.
     PinnedFile(
         "amr-bank-struct-v1.6-dev.txt",
-        f"{_RAW}/ReleasedBrainiac/GraphToSequenceNN/70861637088bc38054beeab44a5c478254b5da25"
+        f"{RAW_GITHUB}/ReleasedBrainiac/GraphToSequenceNN/70861637088bc38054beeab44a5c478254b5da25"
         "/Datasets/Raw/Der%20Kleine%20Prinz%20AMR/amr-bank-struct-v1.6-dev.txt",
         "dce17d3f526ff12fd82ddebc4d05502ef93b7c487b17bc7843dc0fa31878d030",
     ),
@@ -53,7 +53,7 @@ BIO = (
         f"{_AMR_WORLD}/amr-release-training-bio.txt",
         "a77d61dc9337ed2aa1182876d3b9c76e8923499441380845449ca95c8bd0b30d",
     ),
-    *_under(
+    *pinned_files(
         _AMR_WORLD,
         {
             "amr-release-dev-bio.txt": "979139d60ce736ab03f4a18f1ffbff30bc8779dd98f5eb429eead22d309c8d72",
@@ -62,7 +62,7 @@ BIO = (
     ),
 )
 
-QALD9 = _under(
+QALD9 = pinned_files(
     _QALD,
     {
         "qald-9-amr/qald-9-amr-train.txt": "dcb39529b456e0b61d375ed2dd3e8ad3a17cee6306fc656bafb825251d9082a8",
@@ -114,7 +114,7 @@ BAMBOO = tuple(
 TATOEBA_EN_DE = (
     PinnedFile(
         "deu.txt",
-        f"{_RAW}/jhamburg/dats6450_nlp/fc38d83c4353d753fb9b34d98e945cbc5fab2811/deu-eng.zip",
+        f"{RAW_GITHUB}/jhamburg/dats6450_nlp/fc38d83c4353d753fb9b34d98e945cbc5fab2811/deu-eng.zip",
         "7a363bf8587f1a9f895583574c7195071b02f9dfdf4d0d6605947c6b5e0c25a8",
         zip_member="deu.txt",
     ),
@@ -123,7 +123,7 @@ TATOEBA_EN_DE = (
 TATOEBA_EN_FR = (
     PinnedFile(
         "fra.txt",
-        f"{_RAW}/modelexlab/data/adddaf33ac35572bcfeb421efec29435e7ea9332/fra-eng.zip",
+        f"{RAW_GITHUB}/modelexlab/data/adddaf33ac35572bcfeb421efec29435e7ea9332/fra-eng.zip",
         "0bb85dbaa1c896844649094d7eaf2e34bee34e84fe362b26ce7e8f2e12aae104",
         zip_member="fra-eng/fra.txt",
     ),
@@ -141,17 +141,17 @@ _NTREX_ENGLISH = (
         "5e436ff8ffbb77d8607220e9bce20c8915d860010feeb6c1ebef5a85688e9b39",
     ),
 )
-NTREX_EN_DE = _NTREX_ENGLISH + _under(
+NTREX_EN_DE = _NTREX_ENGLISH + pinned_files(
     f"{_NTREX}/NTREX-128",
     {"newstest2019-ref.deu.txt": "259d7406a07b63e6b5b9c4a22fb76b85e2578a3fa0a4e541a50f4f7348e5c1b2"},
 )
-NTREX_EN_FR = _NTREX_ENGLISH + _under(
+NTREX_EN_FR = _NTREX_ENGLISH + pinned_files(
     f"{_NTREX}/NTREX-128",
     {"newstest2019-ref.fra.txt": "1dd80d337f6a75c6ed579a95f09ca9b85d87d6e488d0a428c5f89cca99553136"},
 )
 
-GUTENBERG = _under(
-    f"{_RAW}/GITenberg",
+GUTENBERG = pinned_files(
+    f"{RAW_GITHUB}/GITenberg",
     {
         "Alice-s-Adventures-in-Wonderland_11/7f18748e114b994d5d9454d5793581bc0b9cf9d7/11.txt": (
             "0f9ea0b148d553177962a25edd2f56d36342c22576a3253a127b4fbeffa5687d"
@@ -165,8 +165,8 @@ GUTENBERG = _under(
     },
 )
 
-WIKISPLIT = _under(
-    f"{_RAW}/google-research-datasets/wiki-split/80f5bddf42d1a68201b7b107ee4b8d86d82e9fde",
+WIKISPLIT = pinned_files(
+    f"{RAW_GITHUB}/google-research-datasets/wiki-split/80f5bddf42d1a68201b7b107ee4b8d86d82e9fde",
     {"tune.tsv": "67118f483438fc9f0ba12e63dc37f0eeff8bbad1873157509ced7e3e46582312"},
 )
 
@@ -178,7 +178,7 @@ CRAFT: tuple[Pin, ...] = (
         upstream_folder="structural-annotation/treebank/penn",
         pattern=r"[0-9]+\.tree",
     ),
-    *_under(
+    *pinned_files(
         f"{_CRAFT}/articles/ids",
         {
             "craft-ids-train.txt": "9215bc144bb67f3f2c93555068e166fe9934d9f941e1df1ae1e842dac15ccae9",
@@ -202,8 +202,8 @@ GUM: tuple[Pin, ...] = (
         # The genres whose texts are CC BY or CC BY-SA.
         pattern=r"GUM_(academic|bio|court|interview|news|voyage)_\w+\.ptb",
     ),
-    *_under(
-        f"{_RAW}/amir-zeldes/gum/{_GUM_COMMIT}",
+    *pinned_files(
+        f"{RAW_GITHUB}/amir-zeldes/gum/{_GUM_COMMIT}",
         {
             "splits.md": "957bad1a952eefbccd5b4807e1fc90a82ceadbbbe3a8f7de371d68883a1b40a6",
             "LICENSE.txt": "4c14265237b977ecda6abebc8e0a8df0f430ab3955554f805325ebfbf9b49580",

@@ -47,6 +47,10 @@ class Parsed(NamedTuple):
     graph: penman.Tree
     confidence: float
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(self.graph.metadata.get("warnings", "").split())
+
 
 @dataclass(frozen=True)
 class EnsembleMember:
@@ -112,8 +116,7 @@ class EnsembleMember:
 
 def _penalty(parsed: Parsed) -> int:
     """Score a graph's faults. A failed check costs more than a repair, which is often one bracket."""
-    metadata = parsed.graph.metadata
-    return 2 * ("status" in metadata) + 3 * len(metadata.get("warnings", "").split())
+    return 2 * ("status" in parsed.graph.metadata) + 3 * len(parsed.warnings)
 
 
 @dataclass(frozen=True)
@@ -150,14 +153,15 @@ class AmrParser:
 
     def results(self, sentences: Iterable[Sentence]) -> Iterator[Result]:
         sentences, again = tee(sentences)
-        for (graph, confidence), sentence in zip(self._parse_lines(sentences), again, strict=True):
+        for parsed, sentence in zip(self._parse_lines(sentences), again, strict=True):
+            graph, confidence = parsed
             yield Result(
                 written=format_graph(graph).rstrip(),
                 token_spans=tuple(spans_of(pretokenize(sentence.text).split(), sentence.text)),
                 confidence=confidence,
                 failed=graph.metadata.get("status") == "failed",
                 repaired=graph.metadata.get("status") == "repaired",
-                warnings=tuple(graph.metadata.get("warnings", "").split()),
+                warnings=parsed.warnings,
             )
 
     def labeller(self, model_digest: str) -> Labeller:
@@ -215,7 +219,7 @@ def _mbr_choice(offered: Sequence[list[Parsed]]) -> Parsed:
     # Models have equal votes, as their confidences are on scales of their own.
     weights = [parsed.confidence / (sum(p.confidence for p in own) or 1) for own in offered for parsed in own]
     # A graph that fails more checks than another gets no vote, and cannot win.
-    counts = [len(parsed.graph.metadata.get("warnings", "").split()) for parsed in candidates]
+    counts = [len(parsed.warnings) for parsed in candidates]
     soundest = [index for index, count in enumerate(counts) if count == min(counts)]
     graphs = [candidates[index].graph for index in soundest]
     return candidates[soundest[mbr_select(graphs, [weights[index] for index in soundest])]]

@@ -61,13 +61,7 @@ vetted() {
 }
 
 run_row() {
-    local task split=${1/dev/valid}
-    for task in amr qald bio; do
-        stage "general-parse-$task-$1" fairseq-amr parse --model "$MODEL" "$DATA/$task/$split.amr" -o '{out}/parsed.amr'
-        stage "general-score-$task-$1" fairseq-amr score "$DATA/$task/$split.amr" "$STAGE/parsed.amr" --no-wiki \
-            --metrics smatch --json -o '{out}/scores.json'
-        SCORES=$STAGE/scores.json record "$1" "$task"
-    done
+    score_parses "$1" general-
 }
 
 # 1. Keep the silver graphs that pass the checks. The sample has no long sentence, so at smoke none is tidy.
@@ -100,7 +94,7 @@ for source in "${unseen[@]}"; do
 done
 prepare general-data "${corpora[@]}" --reverse text --vocab-from "$imported" --scheme pointer --max-length 400
 
-# 4. Train on silver graphs at a constant rate. Little is read twice, so there is no dropout.
+# 4. Train on silver graphs at a constant rate. Dropout is left to the gold stage, as it slows a short run.
 pretrain general-silver "$(turns amr=1 bio=1 tidy=6 social=14 news=3 short=1 substituted=4 text=4)" \
     --finetune-from-model "$imported" --dropout 0 --lr "$rate" --lr-scheduler fixed --warmup-updates "$warm_up" \
     --max-update "$silver_updates"

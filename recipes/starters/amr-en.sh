@@ -53,13 +53,7 @@ for source in "${everyday[@]}"; do corpora+=(--task "amr=$source"); done
 corpora+=(--test "mt=$ROOT/recipes/starters/held-out.tsv" "${held_out[@]}")
 
 run_row() {
-    local task split=${1/dev/valid}
-    for task in amr qald bio; do
-        stage "parse-$task-$1" fairseq-amr parse --model "$MODEL" "$DATA/$task/$split.amr" -o '{out}/parsed.amr'
-        stage "score-$task-$1" fairseq-amr score "$DATA/$task/$split.amr" "$STAGE/parsed.amr" --no-wiki \
-            --metrics smatch --json -o '{out}/scores.json'
-        SCORES=$STAGE/scores.json record "$1" "$task"
-    done
+    score_parses "$1"
 }
 
 prepare first-data "${corpora[@]}" "${SUBWORDS[@]}"
