@@ -15,6 +15,7 @@ from tests.warm_start import COMMANDS, launchers
 ROOT = Path(__file__).resolve().parents[1]
 CASES = ROOT / "tests" / "cases"
 SAMPLE = ROOT / "fairseq_amr" / "sample"
+SMALL_AMR = ROOT / "tests" / "models" / "small-amr"
 MIRROR = Path(os.environ.get("FAIRSEQ_AMR_MIRROR") or CASES / "no-mirror").resolve()
 
 needs_corpora = pytest.mark.skipif(
