@@ -9,8 +9,10 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
+from fairseq_amr import suffixes
 from fairseq_amr.cli.counting import add_rules, rules_of
 from fairseq_amr.cli.options import add_output
+from fairseq_amr.cli.output_names import check_name, is_named
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name, open_output
 from fairseq_amr.scoring.rules import Rules
@@ -26,6 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.output and is_named(args.output):
+        _check_output(args.output)
     try:
         import_module("pygraphviz")
     except ImportError as error:
@@ -57,3 +61,12 @@ def run(args: argparse.Namespace) -> None:
             print(picture(*arrange(figures[0].diagrams)), file=output)
         else:
             output.writelines(page(title, figures, signature))
+
+
+def _check_output(output: str) -> None:
+    is_picture = Path(output).suffix.lower() == ".svg"
+    try:
+        suffixes.check_suffix(output, suffixes.SVG if is_picture else suffixes.HTML)
+    except InputError as error:
+        raise InputError("draw writes HTML or SVG; end the name with .html or .svg", output) from error
+    check_name(output, suffixes.SVG if is_picture else suffixes.HTML)

@@ -24,18 +24,16 @@ _UCCA_FORMATS = {"xml": suffixes.XML, "mrp": suffixes.MRP, "tree": suffixes.TREE
 def check_output_name(args: argparse.Namespace) -> None:
     """Refuse a name that shows another format. For scores, a name that ends in .json turns on ``--json``.
 
-    What ``parse`` writes depends on its model, so it calls ``check_graphs_name`` once it has found that.
+    ``parse`` and ``draw`` choose their format by the name, so they check it themselves.
     """
     output = vars(args).get("output")
     if output is None or not is_named(output):
         return
     if args.command in _FIXED_FORMATS:
-        _check(output, _FIXED_FORMATS[args.command])
+        check_name(output, _FIXED_FORMATS[args.command])
     elif args.command in ("score", "compare"):
         args.json = args.json or suffix_of(output) == ".json"
-        _check(output, suffixes.JSON if args.json else suffixes.TEXT)
-    elif args.command == "draw":
-        _check_drawing(output)
+        check_name(output, suffixes.JSON if args.json else suffixes.TEXT)
     elif args.command == "convert":
         _check_ucca(output, args.to)
     elif args.command == "restore" and args.data:
@@ -51,7 +49,7 @@ def check_graphs_name(output: str | None, is_ucca: bool) -> None:
     if output is None or not is_named(output):
         return
     if not is_ucca:
-        _check(output, suffixes.PENMAN)
+        check_name(output, suffixes.PENMAN)
         return
     try:
         _check_ucca(output, output_format(output))
@@ -66,7 +64,7 @@ def is_named(output: str | Path) -> bool:
     return str(output) != STANDARD_STREAM and not is_stream(Path(output))
 
 
-def _check(output: str | Path, format: Format) -> None:
+def check_name(output: str | Path, format: Format) -> None:
     if format != suffixes.FOLDER:
         check_not_folder(Path(output))
         if str(output).endswith(os.sep):
@@ -76,13 +74,4 @@ def _check(output: str | Path, format: Format) -> None:
 
 def _check_ucca(output: str, format: str) -> None:
     is_folder = format == "xml" and (Path(output).is_dir() or suffix_of(output) != ".xml")
-    _check(output, suffixes.FOLDER if is_folder else _UCCA_FORMATS[format])
-
-
-def _check_drawing(output: str) -> None:
-    is_picture = Path(output).suffix.lower() == ".svg"
-    try:
-        check_suffix(output, suffixes.SVG if is_picture else suffixes.HTML)
-    except InputError as error:
-        raise InputError("draw writes HTML or SVG; end the name with .html or .svg", output) from error
-    _check(output, suffixes.SVG if is_picture else suffixes.HTML)
+    check_name(output, suffixes.FOLDER if is_folder else _UCCA_FORMATS[format])
