@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from fairseq_amr.runtime.model_names import STARTERS
+from tests.support import SMALL_AMR
 
 OPENING = """
 import multiprocessing, os, sys
@@ -32,7 +32,7 @@ assert os.wait()[1] == 0
 """
 SPACY = """
 import spacy
-for model in "amr-en", "ucca-en":
+for model in sys.argv[1:]:
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     nlp.add_pipe("fairseq_amr", config={"model": model, "cpu": True})
@@ -76,7 +76,7 @@ def outcome(program, *arguments, **options):
 
 @pytest.mark.parametrize(
     ("model", "engine"),
-    [("amr-en", ""), ("ucca-en", ""), pytest.param("amr-en", "fairseq", marks=pytest.mark.slow)],
+    [(SMALL_AMR, ""), ("ucca-en", ""), pytest.param(SMALL_AMR, "fairseq", marks=pytest.mark.slow)],
 )
 def test_a_forked_worker_parses_as_its_parent_does(model, engine):
     status, errors = outcome(POOL, model, engine)
@@ -85,12 +85,12 @@ def test_a_forked_worker_parses_as_its_parent_does(model, engine):
 
 def test_spacy_parses_in_two_processes():
     pytest.importorskip("spacy")
-    status, errors = outcome(SPACY)
+    status, errors = outcome(SPACY, SMALL_AMR, "ucca-en")
     assert status == 0, errors
 
 
 def test_a_worker_finds_the_folder_from_anywhere_and_refuses_other_weights(tmp_path):
-    shutil.copytree(STARTERS / "amr-en", tmp_path / "model")
+    shutil.copytree(SMALL_AMR, tmp_path / "model")
     _, errors = outcome(MOVED, cwd=tmp_path)
     assert errors.rstrip().endswith("was replaced or removed while its model was in use; load it again")
 

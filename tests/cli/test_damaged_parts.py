@@ -7,6 +7,7 @@ import pytest
 from fairseq_amr.cli import parse_shard
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.labelling import labeller
+from tests.support import SMALL_AMR
 
 DAMAGES = {
     "cut last line": lambda part, _: part[:-4],
@@ -20,6 +21,7 @@ DAMAGES = {
 @pytest.fixture(autouse=True)
 def small_parts(command, monkeypatch):
     Path("text.txt").write_text("It rains.\nThe boy sleeps.\nA cat (or two) runs.\nDogs bark.\nWe left.\n")
+    Path("small").symlink_to(SMALL_AMR)
     monkeypatch.setattr(parse_shard, "_PART_SIZE", 2)
     monkeypatch.setattr(labeller, "_PART_SIZE", 2)
 
@@ -34,10 +36,10 @@ def drop_checksums(folder):
 @pytest.mark.parametrize(
     ("line", "folder", "result"),
     [
-        ("parse text.txt -o out.amr --shard 0/2", "out.amr.parts", "out.amr"),
+        ("parse text.txt --model small -o out.amr --shard 0/2", "out.amr.parts", "out.amr"),
         ("parse text.txt --model ucca-en -o out.mrp --shard 1/2", "out.mrp.parts", "out.mrp"),
         ("parse text.txt --model ucca-en -o out.trees --shard 1/1", "out.trees.parts", "out.trees"),
-        ("label text.txt --model amr-en -o out --shard 1/1", "out", "out/000001.amr"),
+        ("label text.txt --model small -o out --shard 1/1", "out", "out/000001.amr"),
     ],
     ids=["another shard's", "mrp", "trees", "label"],
 )
@@ -56,7 +58,7 @@ def test_only_the_damaged_part_is_redone(command, caplog, line, folder, result, 
 
 
 def test_a_damaged_part_is_not_trained_on_but_an_edited_one_can_be(command, refused):
-    assert command("label text.txt --model amr-en -o out")[0] == 0
+    assert command("label text.txt --model small -o out")[0] == 0
     Path("out/000001.amr").write_bytes(Path("out/000000.amr").read_bytes())
     errors = refused("prepare --task silver=penman:out -o data")
     assert "000001.amr: has changed since it was written" in errors
@@ -67,8 +69,8 @@ def test_a_damaged_part_is_not_trained_on_but_an_edited_one_can_be(command, refu
 @pytest.mark.parametrize(
     ("line", "folder"),
     [
-        ("parse text.txt -o out.amr --shard 1/1", "out.amr.parts"),
-        ("label text.txt --model amr-en -o out", "out"),
+        ("parse text.txt --model small -o out.amr --shard 1/1", "out.amr.parts"),
+        ("label text.txt --model small -o out", "out"),
     ],
 )
 def test_amr_parts_from_before_the_checks_open_and_say_how_to_resume(command, line, folder):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import ROOT, cli, executable, run
+from tests.support import ROOT, SMALL_AMR, cli, executable, run
 
 SMALL = {"encoder_embed_dim": 16, "encoder_ffn_embed_dim": 16, "encoder_layers": 1, "decoder_layers": 1}
 
@@ -46,10 +46,12 @@ def test_nested_settings_are_exported(data, tmp_path):
 
 @pytest.mark.slow
 def test_a_model_folder_gives_its_sizes(tmp_path):
-    cli("prepare", "--task", "amr=sample", "--vocab-from", "amr-en", "-o", tmp_path / "data")
+    cli("prepare", "--task", "amr=sample", "--vocab-from", SMALL_AMR, "-o", tmp_path / "data")
     task = {"_name": "tagged_seq2seq", "data": str(tmp_path / "data")}
-    found = exported_architecture(tmp_path, task, {"_name": "amr_pretrained"}, finetune_from_model="amr-en")
-    assert found == json.loads((ROOT / "fairseq_amr/starters/amr-en/model.json").read_text())["architecture"]
+    found = exported_architecture(
+        tmp_path, task, {"_name": "amr_pretrained"}, finetune_from_model=str(SMALL_AMR)
+    )
+    assert found == json.loads((SMALL_AMR / "model.json").read_text())["architecture"]
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder
 from fairseq_amr.ucca.formats.storage import write_graphs
 from fairseq_amr.ucca.parses import read_parse, unparsed
-from tests.support import CASES, SAMPLE, cli, refusal
+from tests.support import CASES, SAMPLE, SMALL_AMR, cli, refusal
 
 ENGLISH = "--task", "en=sample-ucca-en"
 
@@ -81,10 +81,10 @@ def test_languages_are_never_merged(semeval, tmp_path):
 
 
 def test_label_takes_one_language_and_may_exclude_several(semeval):
-    result = cli("label", f"ucca:{semeval}", "--model", "amr-en", check=False)
+    result = cli("label", f"ucca:{semeval}", "--model", SMALL_AMR, check=False)
     assert "UCCA_English-Wiki: is one of several languages" in refusal(result)
     english = f"ucca:{semeval / 'train-xml/UCCA_English-Wiki'}"
-    result = cli("label", english, "--model", "amr-en", "--exclude-all", f"ucca:{semeval}", check=False)
+    result = cli("label", english, "--model", SMALL_AMR, "--exclude-all", f"ucca:{semeval}", check=False)
     assert "0 sentences to label; left out: 1 excluded" in refusal(result)
 
 

@@ -7,7 +7,7 @@ from fairseq_amr.amr.linearize import linearize
 from fairseq_amr.amr.penman_io import read_graphs
 from tests.plugin.commands import interactive, train
 from tests.shared_fixtures import shared_fixture
-from tests.support import SAMPLE, cli, refusal, trees
+from tests.support import SAMPLE, SMALL_AMR, cli, refusal, trees
 
 GOLD = SAMPLE / "test.amr"
 TASKS = "--task", "amr=sample", "--task", "text=sample"
@@ -60,7 +60,7 @@ def test_mistakes_get_a_message(writer, tmp_path):
     def message(*arguments, stdin="(b / boy)"):
         return refusal(cli(*arguments, stdin=stdin, check=False))
 
-    assert "not trained to write text" in message("generate", "--model", "amr-en")
+    assert "not trained to write text" in message("generate", "--model", SMALL_AMR)
     assert "cannot parse" in message("parse", "--model", writer.model)
     assert ":1: --score needs" in message("generate", "--model", writer.model, "--score")
     assert "no graph to score" in message("generate", "--model", writer.model, "--score", stdin="")

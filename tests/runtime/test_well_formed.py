@@ -14,11 +14,10 @@ from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.prepare.data_folder import DataFolder
 from fairseq_amr.runtime.constraints import GraphConstraints
 from fairseq_amr.runtime.model_folder import AmrModel
-from fairseq_amr.runtime.model_names import model_folder
 from fairseq_amr.text.subwords import EOS
 from tests.plugin.commands import generate
 from tests.runtime.test_engines import random_model
-from tests.support import SAMPLE, cli, refusal, trees
+from tests.support import SAMPLE, SMALL_AMR, cli, refusal, trees
 
 SENTENCES = ["Hi.", "The boy sleeps.", "The girl reads a book to the cat that does not want to sleep."]
 
@@ -71,11 +70,10 @@ def test_random_weights_give_graphs_that_need_no_repair(data, tmp_path, scheme, 
 
 def test_constraints_leave_well_formed_greedy_outputs_alone():
     # How many graphs a model trained by the tests gets right depends on the build of torch.
-    model = model_folder("amr-en")
-    stored = AmrModel.load(model)
+    stored = AmrModel.load(SMALL_AMR)
     sources = [stored.vocabulary.encode_source(entry.sentence) for entry in read_graphs(SAMPLE / "train.amr")]
     free, bound = (
-        engine_for(model, stored, Decoding("fairseq", 1, cpu=True, well_formed=flag))(sources)
+        engine_for(SMALL_AMR, stored, Decoding("fairseq", 1, cpu=True, well_formed=flag))(sources)
         for flag in (False, True)
     )
     sequences = [stored.vocabulary.subwords.decode(output.ids) for output in free]
@@ -120,6 +118,6 @@ def test_parse_decodes_again_in_place_of_repairing(data, tmp_path):
 
 def test_an_output_that_was_stopped_in_a_loop_stays_short():
     text = "a , b , c , 1 , 2 , 3 ; " * 10
-    plain, constrained = (Parser(well_formed=flag).parse(text) for flag in (False, True))
+    plain, constrained = (Parser(SMALL_AMR, well_formed=flag).parse(text) for flag in (False, True))
     assert (plain.repaired, constrained.repaired) == (True, False)
     assert len(constrained.graph.triples) < 3 * len(plain.graph.triples)

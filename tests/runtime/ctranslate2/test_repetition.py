@@ -6,9 +6,9 @@ from fairseq_amr.parsing_options import Decoding
 from fairseq_amr.runtime.ctranslate2.repetition import decode_without_repetition, length_without_loop
 from fairseq_amr.runtime.engine import Output
 from fairseq_amr.runtime.model_folder import AmrModel
-from fairseq_amr.runtime.model_names import model_folder
 from fairseq_amr.text.subwords import EOS
 from tests.runtime.test_engines import random_model
+from tests.support import SMALL_AMR
 
 DISTINCT = st.lists(st.integers(4, 3000), min_size=1, max_size=60, unique=True)
 
@@ -52,9 +52,8 @@ def test_the_engine_stops_a_model_that_never_ends(data, tmp_path):
 
 
 def test_a_graph_that_needs_more_than_the_first_share_is_whole(monkeypatch):
-    folder = model_folder("amr-en")
-    model = AmrModel.load(folder)
-    engine = engine_for(folder, model, Decoding("ctranslate2", 5, cpu=True))
+    model = AmrModel.load(SMALL_AMR)
+    engine = engine_for(SMALL_AMR, model, Decoding("ctranslate2", 5, cpu=True))
     source = model.vocabulary.encode_source("Anna and Peter gave the old teacher a red book in Berlin.")
     (expected,) = engine([source])
     monkeypatch.setattr("fairseq_amr.runtime.ctranslate2.repetition._FIRST_SHARE", 0)
