@@ -8,10 +8,7 @@ from penman.surface import Alignment
 
 from fairseq_amr.drawing.diagram import Diagram, Edge, Node, NodeKind
 from fairseq_amr.errors import InputError
-
-# A variable and the index of one of its branches, the concept being the first. TOP is the root's own triple.
-Branch = tuple[str, int]
-TOP: Branch = ("", -1)
+from fairseq_amr.scoring.smatch.triples import TOP, Branch
 
 
 def amr_diagram(

@@ -1,48 +1,22 @@
 """The parts of a gold and a predicted graph that the scorer leaves unmatched."""
 
-from collections.abc import Hashable, Iterator, Mapping
 from functools import cache
 
 import penman
 
-from fairseq_amr.drawing.amr import TOP, Branch
 from fairseq_amr.drawing.ucca import Arc
 from fairseq_amr.scoring.counts import Counts
+from fairseq_amr.scoring.smatch.differences import differences
 from fairseq_amr.scoring.smatch.matching import EXACT, match
-from fairseq_amr.scoring.smatch.triples import triples_of
+from fairseq_amr.scoring.smatch.triples import Branch, triples_of
 from fairseq_amr.scoring.ucca.edges import Items, ScoredEdges, scored_edges
 from fairseq_amr.ucca.graph import PUNCTUATION, Graph
 
 
 def amr_differences(gold: penman.Tree, predicted: penman.Tree) -> tuple[set[Branch], set[Branch], Counts]:
     """Return the unmatched branches of the gold and predicted graphs, and the counts of triples."""
-    ours, theirs = triples_of(gold), triples_of(predicted)
-    partners = match(ours, theirs, EXACT).partners
-    # A predicted node takes its gold partner's number, or one that no gold node has.
-    renumbered = {node: partners.get(node, -1 - node) for node in theirs.concepts}
-    sides = (
-        dict(_triples(gold, {node: node for node in ours.concepts})),
-        dict(_triples(predicted, renumbered)),
-    )
-    shared = set(sides[0].values()) & set(sides[1].values())
-    missed, extra = ({branch for branch, triple in side.items() if triple not in shared} for side in sides)
-    return missed, extra, Counts(len(shared), len(theirs), len(ours))
-
-
-def _triples(tree: penman.Tree, renumbered: Mapping[int, int]) -> Iterator[tuple[Branch, Hashable]]:
-    """Yield each branch with its triple, normalised by the scorer's own rules."""
-    numbers = {variable: renumbered[node] for node, (variable, _) in enumerate(tree.nodes())}
-    yield TOP, ("top", renumbered[0])
-    for variable, branches in tree.nodes():
-        for index, (role, target) in enumerate(branches):
-            name = target[0] if isinstance(target, tuple) else target
-            if role != "/" and name in numbers:
-                ((source, role, end),) = triples_of(penman.Tree(("a", [(role, ("b", []))]))).edges
-                ends = numbers[variable], numbers[name]
-                yield (variable, index), ("edge", ends[source], role, ends[end])
-            else:
-                alone = triples_of(penman.Tree((variable, [(role, name)])))
-                yield (variable, index), (numbers[variable], alone.concepts.get(0), alone.attributes)
+    found = differences(gold, predicted, match(triples_of(gold), triples_of(predicted), EXACT).partners)
+    return set(found.missed), set(found.extra), found.counts
 
 
 def ucca_differences(gold: Graph, predicted: Graph) -> tuple[set[Arc], set[Arc]]:

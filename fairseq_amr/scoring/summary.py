@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from fairseq_amr.scoring.bootstrap import Comparison, Estimate
+from fairseq_amr.scoring.counts import Counts
 
 # Shown for a metric that has no items in either file, where 0 would read as a bad score.
 _NOTHING = "-"
@@ -57,10 +58,12 @@ def comparisons_table(comparisons: Mapping[str, Comparison], signature: str) -> 
     return _table(rows, signature)
 
 
+def count_fields(counts: Counts) -> dict[str, object]:
+    return {**asdict(counts), "precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
+
+
 def _fields(score: Estimate) -> dict[str, object]:
-    counts = score.counts
-    ratios = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
-    return {**asdict(counts), **ratios, "interval": score.interval}
+    return {**count_fields(score.counts), "interval": score.interval}
 
 
 def _json(results: Mapping[str, object]) -> str:

@@ -68,6 +68,10 @@ class Scorer:
 
     def count(self, metric: str, predicted: Sequence[Entry]) -> list[Counts]:
         """Return the counts of each sentence."""
+        return [match.counts for match in self.matches(metric, predicted)]
+
+    def matches(self, metric: str, predicted: Sequence[Entry]) -> list[Match]:
+        """Return the match of each sentence. Only the exact scorer gives its ``partners``."""
         pairs = zip(self._gold, predicted, strict=True)
         if not self.is_exact:
             count = official.count if self._rules.official else amr_evaluation.count
@@ -81,7 +85,7 @@ class Scorer:
             )
         matches = list(tqdm(results, desc=metric, total=len(predicted), delay=2, leave=False, disable=None))
         self._report_unproven(metric, matches, predicted)
-        return [match.counts for match in matches]
+        return matches
 
     def _triples(self, entry: Entry) -> Triples:
         return triples_of(self.as_scored(entry.tree))

@@ -9,6 +9,10 @@ from penman.models.amr import model as amr_model
 
 Edge = tuple[int, str, int]
 
+# A variable and the index of one of its branches, the concept being the first. TOP is the root's own triple.
+Branch = tuple[str, int]
+TOP: Branch = ("", -1)
+
 _ESCAPE = re.compile(r'\\(["\\])')
 
 

@@ -28,7 +28,7 @@ class UccaScorer:
     def __init__(self, gold: Iterable[Graph], name: str, t_as_d: bool | None) -> None:
         self._t_as_d = t_as_d
         self._gold_name = name
-        self._gold = self._by_id(gold)
+        self.gold = self._by_id(gold)
 
     @property
     def signature(self) -> str:
@@ -43,7 +43,7 @@ class UccaScorer:
         """Count paired graphs. Pair every system first, so that all are scored by the same rules."""
         sentences = [
             ucca_counts(self.as_scored(gold), self.as_scored(predicted[id]), "categories" in metrics)
-            for id, gold in self._gold.items()
+            for id, gold in self.gold.items()
         ]
         categories = sorted({name for counts in sentences for name in counts if CATEGORY_PREFIX in name})
         names = [name for metric in metrics for name in (categories if metric == "categories" else [metric])]
@@ -66,7 +66,7 @@ class UccaScorer:
 
     def _infer_t_as_d(self, predicted: dict[str, Graph], name: str) -> None:
         """Count T as D if one side has many, and the other has D but never T."""
-        sides = (_categories(self._gold), self._gold_name), (_categories(predicted), name)
+        sides = (_categories(self.gold), self._gold_name), (_categories(predicted), name)
         for (ours, our_name), (theirs, their_name) in permutations(sides):
             if not ours["T"] or theirs["T"] or not theirs["D"]:
                 continue
@@ -81,10 +81,10 @@ class UccaScorer:
         self, good: list[Graph], bad: Sequence[BadGraph]
     ) -> tuple[list[Graph], Sequence[BadGraph]]:
         """Give renumbered graphs the ids of the gold graphs that have the same text."""
-        if len(good) + len(bad) != len(self._gold) or all(graph.id in self._gold for graph in good):
+        if len(good) + len(bad) != len(self.gold) or all(graph.id in self.gold for graph in good):
             return good, bad
         unpaired: dict[str, list[str]] = defaultdict(list)
-        for id, graph in reversed(self._gold.items()):
+        for id, graph in reversed(self.gold.items()):
             unpaired[_text(graph)].append(id)
         renamed = []
         for graph in good:
@@ -96,14 +96,14 @@ class UccaScorer:
     def _placeholders(self, good: list[Graph], bad: Sequence[BadGraph], name: str) -> list[Graph]:
         """Make an empty graph for each bad one. Those without an id take the missing gold ids."""
         ids = [graph.id for graph in bad if graph.id is not None]
-        missing = self._gold.keys() - {*ids, *(graph.id for graph in good)}
+        missing = self.gold.keys() - {*ids, *(graph.id for graph in good)}
         if bad and (len(missing) > len(bad) - len(ids) or not (good or ids)):
             raise BadGraphsError.of(bad)
         return [Graph(id, [], {1: Unit()}, 1, where=name, failed=True) for id in [*ids, *missing] if bad]
 
     def _warn_of_status(self, predicted: dict[str, Graph], name: str) -> None:
         failed = sum(graph.failed or _is_empty(graph) for graph in predicted.values())
-        recut = sum(not _is_empty(g) and g.words != self._gold[id].words for id, g in predicted.items())
+        recut = sum(not _is_empty(g) and g.words != self.gold[id].words for id, g in predicted.items())
         for count, remark in (
             (failed, "failed or empty; all are scored"),
             (recut, "with other tokens than the gold; they are compared by their characters"),
@@ -120,12 +120,12 @@ class UccaScorer:
         return graphs
 
     def _check_pairs(self, predicted: dict[str, Graph], name: str) -> None:
-        for ours, theirs, other in (self._gold, predicted, name), (predicted, self._gold, self._gold_name):
+        for ours, theirs, other in (self.gold, predicted, name), (predicted, self.gold, self._gold_name):
             for id, graph in ours.items():
                 if id not in theirs:
-                    sizes = f"{len(self._gold)} gold graphs, {len(predicted)} predicted"
+                    sizes = f"{len(self.gold)} gold graphs, {len(predicted)} predicted"
                     raise InputError(f"{other} has no graph with the id {id!r} ({sizes})", graph.where)
-        for id, gold in self._gold.items():
+        for id, gold in self.gold.items():
             _check_text(gold, predicted[id])
 
 
