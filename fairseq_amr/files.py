@@ -141,6 +141,17 @@ def open_output(path: str | Path | None) -> Iterator[TextIO]:
         yield stream
 
 
+def write_binary(path: Path, content: bytes) -> None:
+    """Write a file that appears under its name only once it is complete."""
+    check_not_folder(path)
+    if is_stream(path):
+        with _naming_failed_writes(path), path.open("ab") as stream:
+            stream.write(content)
+        return
+    with staged(path) as draft:
+        draft.write_bytes(content)
+
+
 @contextmanager
 def _naming_failed_writes(output: str | Path) -> Iterator[None]:
     """Report a failed write under the output's name, since the system names a draft or no file."""

@@ -12,8 +12,8 @@ from fairseq_amr.drawing.text_metrics import LABEL_SIZE, SMALL_SIZE, width
 
 PAGE_WIDTH = 1_100
 DIFFERENCE_SIGN = "≠ "
+POINTS_PER_INCH = 72
 
-_POINTS_PER_INCH = 72
 _GAPS_IN_INCHES = {"TB": {"nodesep": 0.14, "ranksep": 0.26}, "LR": {"nodesep": 0.07, "ranksep": 0.34}}
 
 Point = tuple[float, float]
@@ -45,15 +45,22 @@ class Layout:
 
 
 def arrange(diagrams: Sequence[Diagram]) -> list[Layout]:
-    """Lay out all diagrams downwards, or all to the right if that helps a wide one fit the page."""
+    """Lay out all diagrams downwards, or all to the right if that helps them fit the page."""
 
     def widest(layouts: list[Layout]) -> float:
         return max(layout.width for layout in layouts)
 
     downwards = [_place(diagram, "TB") for diagram in diagrams]
-    if widest(downwards) <= PAGE_WIDTH:
+    if fit_side_by_side(downwards):
         return downwards
-    return min(downwards, [_place(diagram, "LR") for diagram in diagrams], key=widest)
+    rightwards = [_place(diagram, "LR") for diagram in diagrams]
+    if fit_side_by_side(rightwards):
+        return rightwards
+    return downwards if widest(downwards) <= PAGE_WIDTH else min(downwards, rightwards, key=widest)
+
+
+def fit_side_by_side(layouts: Sequence[Layout]) -> bool:
+    return sum(layout.width for layout in layouts) <= PAGE_WIDTH
 
 
 def caption(item: Node | Edge) -> str:
@@ -109,12 +116,12 @@ def _size(node: Node) -> tuple[float, float]:
 
 
 def _add_box(graph: Any, name: str, width: float, height: float, shape: str = "box") -> None:
-    graph.add_node(name, width=width / _POINTS_PER_INCH, height=height / _POINTS_PER_INCH, shape=shape)
+    graph.add_node(name, width=width / POINTS_PER_INCH, height=height / POINTS_PER_INCH, shape=shape)
 
 
 def _box(node: Any, height: float) -> Box:
     (centre,) = _points(node, height)
-    return Box(*centre, *(float(node.attr[side]) * _POINTS_PER_INCH for side in ("width", "height")))
+    return Box(*centre, *(float(node.attr[side]) * POINTS_PER_INCH for side in ("width", "height")))
 
 
 def _points(item: Any, height: float) -> list[Point]:

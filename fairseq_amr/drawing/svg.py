@@ -5,27 +5,31 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from fairseq_amr.drawing.diagram import Edge, Node
 from fairseq_amr.drawing.layout import Box, Layout, Point, Route, caption
+from fairseq_amr.drawing.palette import GREY, INK, PALE_RED, edge_colour, line_width, node_colours
 from fairseq_amr.drawing.text_metrics import FONTS, LABEL_SIZE, SMALL_SIZE, printable, shortened
 
-_MARGIN = 8
-_INK, _GREY, _BLUE, _RED = "#1b1f24", "#57606a", "#0757ba", "#b3261e"
-_PALE_RED = "#ffe3df"
-_FILLS = {"concept": "#e8f0fb", "top": "#e8f0fb", "constant": "#fbf4dc", "token": "#eef0f2"}
-_DASHES = {"primary": "none", "reentrant": "6 4", "remote": "6 4", "linkage": "1.5 3"}
+MARGIN = 8
+# How far a text's baseline lies below its middle, in ems.
+BASELINE = 0.35
+DASHES = {"primary": "none", "reentrant": "6 4", "remote": "6 4", "linkage": "1.5 3"}
 
 
 def picture(layout: Layout) -> str:
-    width, height = round(layout.width) + 2 * _MARGIN, round(layout.height) + 2 * _MARGIN
+    return tostring(picture_element(layout), encoding="unicode")
+
+
+def picture_element(layout: Layout) -> Element:
+    width, height = round(layout.width) + 2 * MARGIN, round(layout.height) + 2 * MARGIN
     root = Element("svg", xmlns="http://www.w3.org/2000/svg")
-    _set(root, width=width, height=height, viewBox=f"{-_MARGIN} {-_MARGIN} {width} {height}", role="img")
+    _set(root, width=width, height=height, viewBox=f"{-MARGIN} {-MARGIN} {width} {height}", role="img")
     _set(root, font_family=FONTS, text_anchor="middle", aria_label=layout.sentence or "graph")
     # Notebooks may have a dark theme.
-    _add(root, "rect", x=-_MARGIN, y=-_MARGIN, width=width, height=height, fill="white")
+    _add(root, "rect", x=-MARGIN, y=-MARGIN, width=width, height=height, fill="white")
     for edge, route in layout.edges:
         _draw_edge(_group(root, f"edge {edge.kind}", edge), edge, route)
     for node, box in layout.nodes:
         _draw_node(_group(root, f"node {node.kind}", node, node.hint), node, box)
-    return tostring(root, encoding="unicode")
+    return root
 
 
 def _group(root: Element, classes: str, item: Node | Edge, hint: str = "") -> Element:
@@ -38,32 +42,30 @@ def _group(root: Element, classes: str, item: Node | Edge, hint: str = "") -> El
 
 
 def _draw_edge(group: Element, edge: Edge, route: Route) -> None:
-    colour = _RED if edge.differs else _GREY if edge.kind == "primary" else _BLUE
+    colour = edge_colour(edge)
     path = " ".join(f"M{_listed(curve[:1])} C{_listed(curve[1:])}" for curve in route.curves)
-    line = _add(group, "path", d=path, fill="none", stroke=colour, stroke_dasharray=_DASHES[edge.kind])
-    _set(line, stroke_width=2.2 if edge.differs else 1.2)
+    line = _add(group, "path", d=path, fill="none", stroke=colour, stroke_dasharray=DASHES[edge.kind])
+    _set(line, stroke_width=line_width(edge))
     _add(group, "polygon", points=_listed(_arrowhead(route.curves[-1])), fill=colour)
     if box := route.label:
         if edge.differs:
-            _add_rectangle(group, box, rx=3, fill=_PALE_RED)
-        ink = _INK if colour == _GREY else colour
+            _add_rectangle(group, box, rx=3, fill=PALE_RED)
+        ink = INK if colour == GREY else colour
         _add_text(group, caption(edge), box.x, box.y, SMALL_SIZE, fill=ink)
 
 
 def _draw_node(group: Element, node: Node, box: Box) -> None:
     if node.kind == "unit":
-        _add(group, "circle", cx=box.x, cy=box.y, r=box.width / 2, fill=_INK)
+        _add(group, "circle", cx=box.x, cy=box.y, r=box.width / 2, fill=INK)
         return
     frame = _add_rectangle(group, box, rx=10 if node.kind in ("concept", "top") else 0)
-    _set(frame, fill=_FILLS.get(node.kind, "white"), stroke="none" if node.kind == "token" else _GREY)
-    if node.differs:
-        _set(frame, fill=_PALE_RED, stroke=_RED)
-    _set(frame, stroke_width=2.2 if node.differs or node.kind == "top" else 1)
+    fill, border = node_colours(node)
+    _set(frame, fill=fill, stroke=border, stroke_width=line_width(node))
     shift = SMALL_SIZE / 2 + 1 if node.words else 0
     style = "italic" if node.kind == "implicit" else "normal"
-    _add_text(group, caption(node), box.x, box.y - shift, LABEL_SIZE, fill=_INK, font_style=style)
+    _add_text(group, caption(node), box.x, box.y - shift, LABEL_SIZE, fill=INK, font_style=style)
     if node.words:
-        _add_text(group, node.words, box.x, box.y + shift + 1, SMALL_SIZE, fill=_GREY, font_style="italic")
+        _add_text(group, node.words, box.x, box.y + shift + 1, SMALL_SIZE, fill=GREY, font_style="italic")
 
 
 def _arrowhead(curve: list[Point]) -> list[Point]:
@@ -83,7 +85,7 @@ def _add_rectangle(group: Element, box: Box, **style: object) -> Element:
 
 
 def _add_text(group: Element, text: str, x: float, middle: float, size: int, **style: object) -> None:
-    element = _add(group, "text", x=x, y=middle + 0.35 * size, font_size=size, **style)
+    element = _add(group, "text", x=x, y=middle + BASELINE * size, font_size=size, **style)
     element.text = printable(shortened(text))
 
 

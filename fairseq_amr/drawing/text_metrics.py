@@ -19,7 +19,11 @@ def shortened(label: str) -> str:
 
 
 def width(label: str, size: int) -> float:
-    return size * sum(map(_ems, shortened(label)))
+    return full_width(shortened(label), size)
+
+
+def full_width(text: str, size: int) -> float:
+    return size * sum(map(_ems, text))
 
 
 def _ems(character: str) -> float:

@@ -3,27 +3,12 @@ import sys
 
 import pytest
 
-from fairseq_amr.cli.main import main
 from fairseq_amr.ucca.formats.storage import read_graphs, write_graphs
 from fairseq_amr.ucca.graph import Graph, Unit
 from tests.drawing.pictures import labels, pictures
 from tests.support import CASES, ROOT, cli, run
 
 MRP = CASES / "ucca.mrp"
-
-
-@pytest.fixture
-def draw(capsys, tmp_path, monkeypatch):
-    """Run the command in this process, which keeps its own signal handlers, and give what it printed."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("signal.signal", lambda *_: None)
-
-    def command(*arguments, status=0):
-        assert main(["draw", *map(str, arguments)]) == status
-        printed = capsys.readouterr()
-        return printed.err if status else printed.out
-
-    return command
 
 
 def test_every_graph_of_a_file_is_drawn_under_its_id(draw):
@@ -134,6 +119,27 @@ def test_numbered_ucca_output_without_t_is_drawn_as_it_is_scored(draw, tmp_path)
     assert "t-as-d:yes" in page
 
 
+def test_the_worst_pairs_come_first_and_keep_their_numbers(draw, tmp_path):
+    pairs = [
+        ("(a / b)", "(a / b)"),
+        ("(a / b :mod)", "(a / b)"),
+        ("(a / b)", "(a / c)"),
+        ("(a / b :mod (c / d))", "(a / e :mod (c / f))"),
+        ("(a / b :mod (c / d))", "(a / e)"),
+    ]
+    for name, graphs in zip(("gold.amr", "in.amr"), zip(*pairs, strict=True), strict=True):
+        (tmp_path / name).write_text("\n".join(graphs))
+    for options, order in ([], "12345"), (["--worst-first"], "54312"):
+        page = draw("in.amr", "--gold", "gold.amr", *options)
+        assert re.findall(r'id="graph-(\d)"', page) == re.findall(r"<h2>Graph (\d)", page) == list(order)
+
+
+def test_the_worst_ucca_pair_comes_first(draw, tmp_path):
+    first, second = MRP.read_text("utf-8").splitlines()
+    (tmp_path / "in.mrp").write_text(first + "\n" + second.replace('"label": "P"', '"label": "S"'), "utf-8")
+    assert re.findall(r"pair (\d)", draw("in.mrp", "--gold", MRP, "--worst-first")) == ["2", "1"]
+
+
 def test_a_failed_ucca_parse_says_so(draw):
     write_graphs([Graph("empty", [], {1: Unit()}, 1, failed=True)], "mrp", "failed.mrp")
     assert "status: failed" in draw("failed.mrp")
@@ -152,11 +158,12 @@ def test_a_failed_ucca_parse_says_so(draw):
         ("(a / b)\n(c / d" + " :op1 1" * 1_000 + ")", [], "in.amr:2: the graph has 1,001 nodes"),
         ("(a / b)\n(c / d)", ["-o", "out.svg"], "holds one graph, and there are 2"),
         ("(a / b)", ["--gold", "in.amr", "-o", "out.svg"], "--gold needs two"),
-        ("(a / b)", ["-o", "out.png"], "HTML or SVG"),
+        ("(a / b)", ["-o", "out.png.gz"], "DOT, PDF, PNG, HTML or SVG"),
+        ("(a / b)", ["--worst-first"], "apply only with --gold"),
         ("# ::id other\n(a / b)", ["--gold", CASES / "graphs.amr"], "this graph has id 'other'"),
         ("(a / b)", ["--gold", MRP], "holds AMR, and the other UCCA"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_refusal_names_its_cause_and_keeps_the_old_page(draw, tmp_path, text, arguments, fault):
     (tmp_path / "in.amr").write_text(text)
