@@ -20,7 +20,7 @@ import pytest
         ("convert ucca.mrp --to mrp -o x.amr", "with .mrp"),
         ("convert ucca.mrp --to tree -o x.conllu", "with .trees"),
         ("convert ucca.mrp --to xml -o x.zip", "leave out .zip"),
-        ("draw gold.amr -o x.dot", "HTML or SVG"),
+        ("draw gold.amr -o x.jpg", "HTML or SVG"),
         ("draw gold.amr -o x.svg.gz", "HTML or SVG"),
         ("linearize gold.amr -o x.amr", "with .txt"),
         ("generate gold.amr --model amr-en -o x.jsonl", "with .txt"),
