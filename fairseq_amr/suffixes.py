@@ -18,6 +18,8 @@ class Format(NamedTuple):
 # PENMAN and other line-based formats are commonly kept as .txt, as in the AMR releases.
 PENMAN = Format("PENMAN", (".amr", ".penman", ".txt"))
 MRP = Format("MRP", (".mrp", ".jsonl", ".json", ".txt"))
+# For AMR, .jsonl holds events.
+AMR_MRP = Format("MRP", (".mrp", ".json", ".txt"))
 TREES = Format("trees", (".trees", ".tree", ".ptb", ".mrg", ".txt"))
 XML = Format("XML", (".xml",))
 TEXT = Format("plain text", (".txt",))
@@ -28,6 +30,7 @@ FOLDER = Format("a folder", ())
 
 # Suffixes that are also language codes, such as .pl and .ps, are left free for parallel text.
 _NEVER_WRITTEN = (
+    ".umr",
     ".conll .conllu .csv .tsv .xls .xlsx .ods .parquet .arrow .yaml .yml .toml .ndjson .ttl .rdf .db .sqlite",
     ".dot .gv .gml .graphml .gexf .mmd .tikz .tex .md .rst .rtf .doc .docx .odt .pptx .ipynb .xhtml .py",
     ".pdf .eps .svgz .png .jpg .jpeg .gif .bmp .tif .tiff .webp",

@@ -1,25 +1,34 @@
-"""Read and write PENMAN files, with an error for every fault that ``penman`` would only log or skip."""
+"""Read and write files of AMR graphs, with an error for every fault that ``penman`` would only log or skip.
+
+The readers also take MRP and UMR, which they recognise by the text.
+"""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import penman
 from penman.types import Node
 
+from fairseq_amr import mrp
+from fairseq_amr.amr.formats.mrp_reader import fields_of, tree_of
+from fairseq_amr.amr.formats.mrp_writer import MrpWriter
+from fairseq_amr.amr.formats.recognition import check_not_chinese_amr, recognised
+from fairseq_amr.amr.formats.umr import UmrSentence, umr_sentences
+from fairseq_amr.amr.isi_notation import unaligned as unaligned
 from fairseq_amr.amr.metadata import metadata_lines, read_metadata
 from fairseq_amr.amr.penman_blocks import Block, blocks
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import open_output, read_lines
+from fairseq_amr.files import display_name, open_output, read_lines
+from fairseq_amr.suffixes import suffix_of
 
 logger = logging.getLogger(__name__)
 
 MAX_DEPTH = 200
 
-_ALIGNMENT = re.compile(r"~(?:[a-z]\.?)?[0-9]+(?:,[0-9]+)*$")
 # A file with more stray texts is not PENMAN, and listing them all would hide that.
 _MOST_STRAY_TEXTS = 10
 
@@ -31,12 +40,13 @@ logging.getLogger("penman").setLevel(logging.ERROR)
 class Entry:
     """A graph as it was laid out in a file, without alignment marks, and where it starts.
 
-    ``marked`` is the graph with those marks.
+    ``marked`` is the graph with those marks. ``in_mrp`` means that its id counts, and not its place.
     """
 
     tree: penman.Tree
     where: str
     marked: penman.Tree
+    in_mrp: bool = False
 
     @property
     def id(self) -> str | None:
@@ -75,6 +85,14 @@ def read_graphs(path: str | Path) -> Iterator[Entry]:
     return parse_graphs(read_lines(path))
 
 
+def read_nonempty(path: str | Path) -> Iterator[Entry]:
+    """As ``read_graphs``, but a file without graphs, such as a failed run leaves, is an error."""
+    graphs = read_graphs(path)
+    if (first := next(graphs, None)) is None:
+        raise InputError("there are no graphs in this file", display_name(path))
+    return chain([first], graphs)
+
+
 def parse_graphs(lines: Iterable[tuple[str, str]]) -> Iterator[Entry]:
     """Yield the graphs in ``(where, text)`` lines up to the first fault. One error then lists all faults."""
     bad: list[BadGraph] = []
@@ -92,12 +110,38 @@ def scan_graphs(lines: Iterable[tuple[str, str]]) -> Iterator[Entry | BadGraph]:
 
     Text that belongs to no graph, id or sentence is still an error, which lists the other faults too.
     """
+    format, lines = recognised(lines)
+    if format == "mrp":
+        yield from scan_mrp(lines)
+    elif format == "umr":
+        yield from map(_umr_graph, umr_sentences(lines))
+    else:
+        yield from _scan_penman(lines)
+
+
+def scan_mrp(lines: Iterable[tuple[str, str]], any_framework: bool = False) -> Iterator[Entry | BadGraph]:
+    """Yield a graph for each line. With ``any_framework``, one that is not AMR is bad but has its fields."""
+    for where, line in lines:
+        if not mrp.is_record(line):
+            continue
+        if not line.lstrip().startswith("{"):
+            raise InputError("this is not MRP, which has one whole JSON object on each line", where)
+        framework = mrp.framework_of([line]) or "amr"
+        if framework != "amr" and not any_framework:
+            raise InputError(
+                f"the framework of this MRP graph is {framework[:20]}, and AMR is expected", where
+            )
+        yield _mrp_graph(line, where)
+
+
+def _scan_penman(lines: Iterable[tuple[str, str]]) -> Iterator[Entry | BadGraph]:
     faults: list[object] = []
     stray_texts = 0
     try:
         for block in blocks(lines):
             graph = _graph(block)
             if isinstance(graph, BadGraph):
+                check_not_chinese_amr(chain(*block.lines.values()), block.start)
                 faults.append(graph)
             stray_texts += block.is_text and not block.described_at
             if not stray_texts:
@@ -128,15 +172,21 @@ def format_graph(tree: penman.Tree) -> str:
     )
 
 
-def write_graphs(graphs: Iterable[penman.Tree], path: str | Path | None) -> None:
-    """Write to a file or standard output, and warn of graphs that are repaired, failed or in doubt."""
+def write_graphs(graphs: Iterable[penman.Tree], path: str | Path | None, as_mrp: bool = False) -> None:
+    """Write to a file or standard output, and warn of graphs that are repaired, failed or in doubt.
+
+    The format is PENMAN, unless ``as_mrp`` is set or the name ends in .mrp.
+    """
+    writer = MrpWriter()
+    spell = writer.format if as_mrp or suffix_of(path or "") == ".mrp" else format_graph
     statuses: Counter[str | None] = Counter()
     doubtful = 0
     with open_output(path) as output:
         for graph in graphs:
             statuses[graph.metadata.get("status")] += 1
             doubtful += bool(graph.metadata.get("warnings"))
-            output.write(format_graph(graph))
+            output.write(spell(graph))
+    writer.report()
     if statuses["repaired"] or statuses["failed"]:
         counts = statuses.total(), statuses["repaired"], statuses["failed"]
         logger.warning("of %d graphs, %d were repaired and %d failed; see ::status", *counts)
@@ -145,12 +195,32 @@ def write_graphs(graphs: Iterable[penman.Tree], path: str | Path | None) -> None
         logger.warning(message, statuses.total(), doubtful)
 
 
-def unaligned(label: str) -> str:
-    return _ALIGNMENT.sub("", label)
-
-
 def _sentence(metadata: dict[str, str]) -> str | None:
     return metadata.get("snt", metadata.get("tok"))
+
+
+def _mrp_graph(line: str, where: str) -> Entry | BadGraph:
+    fields = {"id": name} if (name := mrp.opening_id(line)) else {}
+    try:
+        fields = fields_of(record := mrp.record_of(line))
+        tree = tree_of(record, MAX_DEPTH)
+    except mrp.WRONG_SHAPE as error:
+        return BadGraph(f"the MRP graph cannot be read: {mrp.shape_fault(error)}", where, fields)
+    return Entry(penman.Tree(_checked(tree.node, set(), []), tree.metadata), where, tree, in_mrp=True)
+
+
+def _umr_graph(sentence: UmrSentence) -> Entry | BadGraph:
+    fields, graphs = sentence.metadata, [_graph(block) for block in blocks(sentence.graph)]
+    for graph in graphs:
+        if isinstance(graph, BadGraph):
+            return replace(graph, metadata=fields, is_text=False)
+    match graphs:
+        case [Entry(tree=tree, where=where)]:
+            return Entry(
+                penman.Tree(tree.node, fields), where, penman.Tree(sentence.marked(tree.node), fields)
+            )
+    fault = f"the sentence has {len(graphs)} graphs under `# sentence level graph:`, and needs one"
+    return BadGraph(fault, sentence.where, fields)
 
 
 def _graph(block: Block) -> Entry | BadGraph:

@@ -1,4 +1,4 @@
-"""Write each graph of a PENMAN file as one line of tokens."""
+"""Write each graph of a file as one line of tokens."""
 
 import argparse
 
@@ -9,7 +9,7 @@ from fairseq_amr.files import open_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="PENMAN graphs, or - for standard input")
+    parser.add_argument("file", metavar="FILE", help="PENMAN, MRP or UMR, or - for standard input")
     add_scheme(parser)
     add_output(parser)
 

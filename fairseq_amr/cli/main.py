@@ -22,6 +22,7 @@ _COMMANDS = (
     "linearize",
     "restore",
     "convert",
+    "align",
     "export",
     "parse",
     "generate",

@@ -24,7 +24,7 @@ _UCCA_FORMATS = {"xml": suffixes.XML, "mrp": suffixes.MRP, "tree": suffixes.TREE
 def check_output_name(args: argparse.Namespace) -> None:
     """Refuse a name that shows another format. For scores, a name that ends in .json turns on ``--json``.
 
-    ``parse`` and ``draw`` choose their format by the name, so they check it themselves.
+    ``parse``, ``convert`` and ``draw`` have several formats, so they check it themselves.
     """
     output = vars(args).get("output")
     if output is None or not is_named(output):
@@ -34,8 +34,10 @@ def check_output_name(args: argparse.Namespace) -> None:
     elif args.command in ("score", "compare"):
         args.json = args.json or suffix_of(output) == ".json"
         check_name(output, suffixes.JSON if args.json else suffixes.TEXT)
-    elif args.command == "convert":
-        _check_ucca(output, args.to)
+    elif args.command == "align" and args.format == "jamr":
+        check_name(output, suffixes.PENMAN)
+    elif args.command == "align":
+        check_graphs_name(output, is_ucca=False)
     elif args.command == "restore" and args.data:
         from fairseq_amr.prepare.data_folder import type_of
 
@@ -43,18 +45,18 @@ def check_output_name(args: argparse.Namespace) -> None:
 
 
 def check_graphs_name(output: str | None, is_ucca: bool) -> None:
-    """Refuse a name that does not suit a parser's graphs. For UCCA, the name chooses the format."""
-    from fairseq_amr.ucca.formats.storage import format_of, output_format
+    """Refuse a name that does not suit a parser's graphs. The name chooses the format."""
+    from fairseq_amr.ucca.formats.storage import format_named, output_format
 
     if output is None or not is_named(output):
         return
     if not is_ucca:
-        check_name(output, suffixes.PENMAN)
+        check_name(output, suffixes.AMR_MRP if suffix_of(output) == ".mrp" else suffixes.PENMAN)
         return
     try:
-        _check_ucca(output, output_format(output))
+        check_ucca_name(output, output_format(output))
     except InputError as error:
-        if format_of(output):
+        if format_named(output):
             raise
         fault = "the name shows another format than UCCA's; end it with .mrp, .trees or .xml"
         raise InputError(f"{fault}, or name a folder", output) from error
@@ -72,6 +74,6 @@ def check_name(output: str | Path, format: Format) -> None:
     check_suffix(output, format)
 
 
-def _check_ucca(output: str, format: str) -> None:
+def check_ucca_name(output: str, format: str) -> None:
     is_folder = format == "xml" and (Path(output).is_dir() or suffix_of(output) != ".xml")
     check_name(output, suffixes.FOLDER if is_folder else _UCCA_FORMATS[format])

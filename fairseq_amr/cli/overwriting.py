@@ -118,7 +118,7 @@ def _source(source: str) -> Iterator[_Place]:
     names += [prefix] * reader.endswith(".py")
     for path in (_expanded(name.strip()) for name in names if name.strip()):
         yield from _graphs(path) if reader == "ucca" else [path]
-        if reader in ("penman", "trees"):
+        if reader in ("penman", "umr", "trees"):
             yield from filter(Path.is_file, path.glob("[!.]*"))
 
 
@@ -139,6 +139,7 @@ _INPUTS: dict[str, dict[str, Callable[[Any], Iterator[_Place]]]] = {
     "linearize": {"file": _file},
     "restore": {"file": _file, "data": _stored_folder},
     "convert": {"input": _graphs},
+    "align": {"file": _file},
     "export": {"checkpoints": _file, "data": _stored_folder},
     "parse": {"file": _graphs, "model": _model, "ensemble": _model, "features": _or_stanza(_file)},
     "generate": {"file": _file, "model": _model},

@@ -3,6 +3,7 @@
 Every line gives a valid graph. One that needed repair is marked `::status repaired`, and a line that holds
 no concept becomes `amr-empty`, marked `::status failed`.
 
+AMR is written as PENMAN, or as MRP if -o ends in .mrp.
 The output of a UCCA model becomes MRP, unless -o names a folder for XML files.
 """
 

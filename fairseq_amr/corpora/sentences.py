@@ -1,4 +1,4 @@
-"""The input of ``parse``: one sentence per line, or the sentences of a PENMAN file."""
+"""The input of ``parse``: one sentence per line, or the sentences of a file of graphs."""
 
 import itertools
 import re
@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairseq_amr.amr.penman_io import BadGraph, error_listing, scan_graphs
+from fairseq_amr.amr.formats.umr import SENTENCE_START
+from fairseq_amr.amr.penman_io import BadGraph, Entry, error_listing, scan_graphs, scan_mrp
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import read_lines
+from fairseq_amr.mrp import framework_of
 
 _GRAPH_START = re.compile(r"\s*\(\s*[^\s()/]+\s*/")
 _SENTENCE_FIELD = re.compile(r"\s*#.*::(snt|tok)\b", re.IGNORECASE)
@@ -34,7 +36,9 @@ def read_sentences(
 ) -> Iterator[Sentence]:
     input_format, lines = format_and_lines(path, input_format, remedy)
     if input_format == "penman":
-        return _from_graphs(lines)
+        return _from_graphs(scan_graphs(lines))
+    if input_format == "mrp":
+        return _from_graphs(scan_mrp(lines, any_framework=True), is_mrp=True)
     if input_format == "tokens":
         return (Sentence(text.strip(), where, tokens=tuple(text.split())) for where, text in lines)
     return (Sentence(text.strip(), where) for where, text in lines)
@@ -43,7 +47,7 @@ def read_sentences(
 def format_and_lines(
     path: str | Path, input_format: str | None, remedy: str = _AS_TEXT
 ) -> tuple[str, Iterator[tuple[str, str]]]:
-    """Return the format and the lines. By default, a file that opens with a graph is PENMAN."""
+    """Return the format and the lines. By default, an opening graph shows PENMAN, UMR or AMR in MRP."""
     lines = read_lines(path)
     opening = []
     for where, text in itertools.islice(lines, _MAX_HEADER_LINES):
@@ -53,8 +57,14 @@ def format_and_lines(
     everything = itertools.chain(opening, lines)
     if input_format:
         return input_format, everything
+    if any(SENTENCE_START.match(text) for _, text in opening):
+        return "penman", everything
     if opening and _STRUCTURE.match(opening[-1][1]):
-        fault = "this looks like XML, MRP, trees or CoNLL-U; for a UCCA model, say which with --input-format"
+        if framework_of([opening[-1][1]]) == "amr":
+            return "mrp", everything
+        fault = (
+            "this looks like XML, MRP, trees or CoNLL-U; if the model reads it, say which with --input-format"
+        )
         raise InputError(f"{fault}. Otherwise {remedy}", opening[-1][0])
     if _opens_with_graph(opening, remedy):
         return "penman", everything
@@ -83,12 +93,14 @@ def _opens_with_graph(opening: list[tuple[str, str]], remedy: str) -> bool:
     return bool(described_at)
 
 
-def _from_graphs(lines: Iterator[tuple[str, str]]) -> Iterator[Sentence]:
+def _from_graphs(graphs: Iterator[Entry | BadGraph], is_mrp: bool = False) -> Iterator[Sentence]:
     """Yield each graph's sentence. Text in a graph's place is an error, as it may be a lost sentence."""
     faults: list[object] = []
-    for graph in scan_graphs(lines):
+    for graph in graphs:
         if isinstance(graph, BadGraph) and graph.is_text:
             faults.append(graph)
+        elif graph.sentence is None and is_mrp:
+            faults.append(f"{graph.where}: the line is not a whole JSON object with an `input` to parse")
         elif graph.sentence is None:
             faults.append(f"{graph.where}: the graph has no `# ::snt` line to parse")
         elif not faults:

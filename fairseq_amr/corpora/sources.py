@@ -14,9 +14,11 @@ from fairseq_amr.corpora.user_hooks import load_hook
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import STANDARD_STREAM, read_lines
 from fairseq_amr.suffixes import suffix_of
+from fairseq_amr.ucca.formats.storage import format_of
 
 _READERS: dict[str, Hook] = {
     "penman": partial(readers.read_penman, keep_bad=True),
+    "umr": partial(readers.read_penman, keep_bad=True),
     "ldc": partial(readers.read_ldc, keep_bad=True),
     "tsv": readers.read_tsv,
     "trees": readers.read_trees,
@@ -28,6 +30,7 @@ _READERS: dict[str, Hook] = {
 _READER_OF_SUFFIX = {
     ".amr": "penman",
     ".penman": "penman",
+    ".umr": "umr",
     ".tsv": "tsv",
     ".trees": "trees",
     ".tree": "trees",
@@ -112,4 +115,6 @@ def _reader_for_suffix(path: Path) -> Hook:
         opening = (line.strip() for _, line in islice(read_lines(path), _OPENING_LINES))
         if any(line.startswith(("# ::id", "(ROOT (H ")) for line in opening):
             raise InputError("looks like UCCA; give it as ucca:PATH, or as trees:PATH if it is syntax", path)
+    if suffix_of(path) == ".mrp" and not format_of(path):
+        return _READERS["penman"]
     return _READERS[_READER_OF_SUFFIX[suffix_of(path)]]

@@ -13,6 +13,7 @@ from fairseq_amr.drawing.diagram import Diagram
 from fairseq_amr.drawing.ucca import ucca_diagram
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name, read_lines
+from fairseq_amr.mrp import framework_of
 from fairseq_amr.ucca.formats import bad_graphs, storage
 from fairseq_amr.ucca.formats.mrp_reader import mrp_entries
 from fairseq_amr.ucca.graph import Graph
@@ -82,12 +83,13 @@ def diagram_of(graph: Entry | Graph) -> Diagram:
 
 
 def _either_formalism(path: str) -> Iterator[Entry | Graph | BadGraph]:
-    """Read AMR or UCCA graphs. If the name shows no format, an opening brace means MRP."""
+    """Read AMR or UCCA graphs. If the name shows no format, the first line shows UCCA in MRP."""
     if storage.format_of(path):
         return storage.read_entries(path)
     lines = read_lines(path)
     for where, line in lines:
         if line.strip():
-            parse = mrp_entries if line.lstrip().startswith("{") else penman_io.scan_graphs
+            is_ucca = line.lstrip().startswith("{") and framework_of([line]) != "amr"
+            parse = mrp_entries if is_ucca else penman_io.scan_graphs
             return parse(chain([(where, line)], lines))
     return iter(())

@@ -10,13 +10,17 @@ import pytest
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("parse text.txt -o x.mrp", "with .amr"),
+        ("parse text.txt -o x.trees", "with .amr"),
         ("parse text.txt --shard 1/1 -o x.JSON.gz", "with .amr"),
         ("parse text.txt -o x.amr.bz2", "with .amr"),
         ("parse text.txt -o x/", "shows a folder"),
         ("parse text.txt --model ucca-en -o x.amr", "with .mrp, .trees or .xml"),
         ("parse text.txt --model ucca-en -o x.txt", "with .mrp, .trees or .xml"),
-        ("restore sequences.txt -o x.mrp", "with .amr"),
+        ("restore sequences.txt -o x.jsonl", "with .amr"),
+        ("align gold.amr -o x.umr", "with .amr"),
+        ("align gold.amr --format jamr -o x.mrp", "with .amr"),
+        ("convert gold.amr --to penman -o x.mrp", "with .amr"),
+        ("convert gold.amr --to mrp -o x.jsonl", "with .mrp"),
         ("convert ucca.mrp --to mrp -o x.amr", "with .mrp"),
         ("convert ucca.mrp --to tree -o x.conllu", "with .trees"),
         ("convert ucca.mrp --to xml -o x.zip", "leave out .zip"),
@@ -40,7 +44,7 @@ def test_a_name_that_shows_another_format_is_refused(refused, line, advice):
 def test_restore_writes_no_penman_under_the_name_of_ucca(refused):
     Path("data").mkdir()
     Path("data/data.json").write_text('{"format_version": 2}')
-    assert "with .amr" in refused("restore sequences.txt --data data -o x.mrp")
+    assert "with .amr" in refused("restore sequences.txt --data data -o x.xml")
 
 
 @pytest.mark.parametrize("line", ["score gold.amr pred.amr", "compare gold.amr pred.amr pred.amr"])

@@ -33,6 +33,7 @@ def folders(command):
         "restore sequences.txt --data data -o data/amr/test.amr",
         "convert ucca.mrp --to mrp -o ucca.mrp",
         "convert corpus --to xml -o corpus/dev",
+        "align gold.amr -o gold.amr",
         "parse gold.amr -o gold.amr",
         "parse text.txt --shard 1/1 -o text.txt",
         "parse corpus/dev --model ucca-en -o corpus/dev/",

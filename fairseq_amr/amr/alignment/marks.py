@@ -11,6 +11,7 @@ import penman
 from fairseq_amr.amr.alignment.grounding import Item, grounded
 from fairseq_amr.amr.alignment.mentions import Mention, Sentence
 from fairseq_amr.amr.alignment.word_forms import NEGATIVE_AFFIX
+from fairseq_amr.amr.isi_notation import with_mark
 
 _ROLE_WORD = re.compile(
     "of|in|on|at|to|for|from|by|with|into|onto|as|that|if|when|while|because|although|despite|via|through"
@@ -35,7 +36,7 @@ def aligned(tree: penman.Tree, tokens: Sequence[str]) -> penman.Tree:
     _mark_roles(root, used, sentence)
 
     def marked(text: str, mention: Mention | None) -> str:
-        return f"{text}~e.{','.join(map(str, sentence.tokens(mention)))}" if mention else text
+        return with_mark(text, sentence.tokens(mention)) if mention else text
 
     return penman.Tree(root.node(marked), dict(tree.metadata))
 

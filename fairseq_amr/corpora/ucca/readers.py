@@ -10,7 +10,7 @@ from fairseq_amr.corpora.example import Example, Hook
 from fairseq_amr.corpora.split_files import split_named
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.formats.bad_graphs import BadGraph, BadGraphsError
-from fairseq_amr.ucca.formats.storage import format_of, is_name_of, language_folders, names_of, read_graphs
+from fairseq_amr.ucca.formats.storage import format_named, is_name_of, language_folders, names_of, read_graphs
 
 logger = logging.getLogger(__name__)
 
@@ -122,7 +122,7 @@ def _by_language(splits: list[_Part]) -> list[_Part]:
 
 
 def _entries(folder: Path) -> list[Path]:
-    return [entry for entry in sorted(folder.glob("[!.]*")) if format_of(entry)]
+    return [entry for entry in sorted(folder.glob("[!.]*")) if format_named(entry)]
 
 
 def split_by_id(name: str, **first_ids: int) -> Hook:

@@ -33,6 +33,7 @@ def paired(files: Sequence[Sequence[Entry | BadGraph]], paths: Sequence[str | Pa
     for fault in every_fault:
         logger.warning("warning: %s; counted as failed", fault)
     entries = [list(map(failed_if_bad, file)) for file in files]
+    entries[1:] = [_in_gold_order(entries[0], predicted) for predicted in entries[1:]]
     _check_paired(entries, paths)
     return entries
 
@@ -44,6 +45,15 @@ def failed_if_bad(graph: Entry | BadGraph) -> Entry:
     empty = failed()
     tree = penman.Tree(empty.node, graph.metadata | empty.metadata)
     return Entry(tree, graph.where, tree)
+
+
+def _in_gold_order(gold: list[Entry], predicted: list[Entry]) -> list[Entry]:
+    """Pair by id if a file is MRP and both have the same ids, since MRP's tools keep no order."""
+    by_id = {entry.id: entry for entry in predicted if entry.id}
+    same_ids = len(by_id) == len(predicted) == len(gold) and by_id.keys() == {entry.id for entry in gold}
+    if same_ids and any(entry.in_mrp for entry in chain(gold, predicted)):
+        return [by_id[entry.id or ""] for entry in gold]
+    return predicted
 
 
 def _check_paired(files: Sequence[Sequence[Entry]], paths: Sequence[str | Path]) -> None:

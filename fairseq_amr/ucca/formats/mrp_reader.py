@@ -1,6 +1,5 @@
 """Reading MRP, one graph as JSON on each line. Its node n is unit n + 1 here, and 1.(n + 1) in XML."""
 
-import json
 import re
 from bisect import bisect_left
 from collections import Counter
@@ -8,20 +7,24 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.mrp import (
+    HALF_A_CHARACTER,
+    WRONG_SHAPE,
+    Record,
+    is_record,
+    opening_id,
+    record_of,
+    shape_fault,
+)
 from fairseq_amr.ucca.checks import check, check_size
 from fairseq_amr.ucca.formats.bad_graphs import BadGraph, Entry, good_graphs
 from fairseq_amr.ucca.graph import LINKAGE_CATEGORIES, PUNCTUATION, Edge, Graph, Token, Unit, category_named
 
 Span = tuple[int, int]
-Record = dict[str, Any]
 
 _WORD = re.compile(r"\S+")
-_OPENING_ID = re.compile(r'\s*\{\s*"id"\s*:\s*"([^"\\]*)"')
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
-_WRONG_SHAPE = KeyError, TypeError, ValueError, AttributeError, OverflowError
 
 
 def parse_mrp(lines: Iterable[tuple[str, str]]) -> Iterator[Graph]:
@@ -29,19 +32,17 @@ def parse_mrp(lines: Iterable[tuple[str, str]]) -> Iterator[Graph]:
 
 
 def mrp_entries(lines: Iterable[tuple[str, str]]) -> Iterator[Entry]:
-    return (_entry(line, where) for where, line in lines if line.strip() and line.lstrip()[0] != "#")
+    return (_entry(line, where) for where, line in lines if is_record(line))
 
 
 def _entry(line: str, where: str) -> Entry:
     try:
-        record = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        id = match[1] if (match := _OPENING_ID.match(line)) else None
-        return BadGraph(f"{where}: malformed JSON ({error}); MRP has one graph on each line", id)
-    if not isinstance(record, dict):
-        return BadGraph(f"{where}: this is not an MRP graph, which is a JSON object")
+        record = record_of(line)
+    except ValueError as error:
+        return BadGraph(f"{where}: {error}", opening_id(line))
     if (framework := str(record.get("framework", "ucca")).lower()) != "ucca":
-        raise InputError(f"the framework is {framework[:20]}; only ucca is read from MRP", where)
+        fault = "UCCA is expected here" if framework == "amr" else "only amr and ucca are read from MRP"
+        raise InputError(f"the framework is {framework[:20]}; {fault}", where)
     try:
         return graph_of(record, where)
     except InputError as error:
@@ -53,7 +54,7 @@ def _sentence(record: Record, where: str) -> Graph | None:
     if not record.get("input"):
         return None
     bare: Record = {key: record[key] for key in ("id", "input", "language") if key in record}
-    with suppress(InputError, *_WRONG_SHAPE):
+    with suppress(InputError, *WRONG_SHAPE):
         anchors = [anchor for node in record["nodes"] for anchor in node.get("anchors") or []]
         return graph_of(bare | {"nodes": [{"id": 0, "anchors": anchors}] if anchors else []}, where)
     with suppress(InputError):
@@ -64,9 +65,8 @@ def _sentence(record: Record, where: str) -> Graph | None:
 def graph_of(record: Record, where: str) -> Graph:
     try:
         return _graph(record, where)
-    except _WRONG_SHAPE as error:
-        fault = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise InputError(f"this is not an MRP graph: {fault}", where) from error
+    except WRONG_SHAPE as error:
+        raise InputError(f"this is not an MRP graph: {shape_fault(error)}", where) from error
 
 
 def _graph(record: Record, where: str) -> Graph:
@@ -75,7 +75,7 @@ def _graph(record: Record, where: str) -> Graph:
     text = record["input"] if nodes or "framework" not in record else record.get("input", "")
     edges = [*(record.get("edges") or []), *record.get("linkages", [])]
     strings = [text, language or "", str(record["id"]), *(edge["label"] for edge in edges)]
-    if _HALF_A_CHARACTER.search("".join(strings)):
+    if HALF_A_CHARACTER.search("".join(strings)):
         raise InputError("the text holds half of a surrogate pair", where)
     check_size(0, len(nodes), len(edges), where)
     units: dict[int, Unit] = {}

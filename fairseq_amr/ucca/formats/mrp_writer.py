@@ -4,20 +4,15 @@ MRP has no place for linkage units, paragraphs or tokens that differ from the an
 they go in the keys ``linkages`` and ``tokens``, which other readers pass over.
 """
 
-import json
-import re
-
-from fairseq_amr.ucca.formats.mrp_reader import Record, Span, graph_of
+from fairseq_amr.mrp import TIME, Record, line_of
+from fairseq_amr.ucca.formats.mrp_reader import Span, graph_of
 from fairseq_amr.ucca.graph import Graph, Unit
-
-# mtool skips a graph without a date. A fixed one keeps the output the same from day to day.
-_TIME = "1970-01-01"
 
 
 def format_mrp(graph: Graph) -> str:
     text, spans = _text_and_spans(graph)
     units = {id: unit for id, unit in graph.units.items() if graph.is_tokenized and not unit.is_linkage}
-    record: Record = {"id": graph.id, "flavor": 1, "framework": "ucca", "version": 1.1, "time": _TIME}
+    record: Record = {"id": graph.id, "flavor": 1, "framework": "ucca", "version": 1.1, "time": TIME}
     if graph.language:
         record["language"] = graph.language
     record["input"] = text
@@ -33,12 +28,7 @@ def format_mrp(graph: Graph) -> str:
             {"from": start, "to": end, "punctuation": token.is_punctuation, "paragraph": token.paragraph}
             for token, (start, end) in zip(graph.tokens, spans, strict=True)
         ]
-    # Other readers would end the line at these.
-    return re.sub("[\x85\u2028\u2029]", _escaped, json.dumps(record, ensure_ascii=False)) + "\n"
-
-
-def _escaped(character: re.Match[str]) -> str:
-    return json.dumps(character[0])[1:-1]
+    return line_of(record)
 
 
 def _text_and_spans(graph: Graph) -> tuple[str, list[Span]]:

@@ -20,6 +20,7 @@ from fairseq_amr.files import (
     read_lines,
     staged,
 )
+from fairseq_amr.mrp import framework_of
 from fairseq_amr.suffixes import suffix_of, uncompressed
 from fairseq_amr.ucca.formats.bad_graphs import Entry, good_graphs
 from fairseq_amr.ucca.formats.brackets import format_tree, tree_entries
@@ -31,11 +32,22 @@ from fairseq_amr.ucca.graph import Graph
 
 _FORMAT_OF_SUFFIX = {".xml": "xml", ".mrp": "mrp", ".jsonl": "mrp", ".json": "mrp", ".trees": "tree"}
 _MAX_FILE_NAME = 200
+_OPENING_LINES = 100
 # MRP takes about 200 characters for each token.
 _MAX_LINE_CHARACTERS = 20_000_000
 
 
 def format_of(path: str | Path) -> str | None:
+    """Return the UCCA format of an input, by its name. A file of AMR in MRP has none."""
+    format = format_named(path)
+    # A pipe cannot be read twice.
+    if format == "mrp" and Path(path).is_file():
+        opening = itertools.islice(read_lines(path, _MAX_LINE_CHARACTERS), _OPENING_LINES)
+        return None if framework_of(line for _, line in opening) == "amr" else format
+    return format
+
+
+def format_named(path: str | Path) -> str | None:
     """Return the format that a name shows. A folder holds XML."""
     if Path(path).is_dir():
         return "xml"
@@ -46,7 +58,7 @@ def output_format(path: str | None) -> str:
     """Choose MRP for standard output or a pipe, and XML for a name that shows no format."""
     if path is None or path == STANDARD_STREAM:
         return "mrp"
-    return format_of(path) or ("mrp" if is_stream(Path(path)) else "xml")
+    return format_named(path) or ("mrp" if is_stream(Path(path)) else "xml")
 
 
 def read_graphs(path: str | Path, format: str | None = None) -> Iterator[Graph]:
@@ -55,7 +67,7 @@ def read_graphs(path: str | Path, format: str | None = None) -> Iterator[Graph]:
 
 
 def read_entries(path: str | Path, format: str | None = None) -> Iterator[Entry]:
-    format = format or format_of(path)
+    format = format or format_named(path)
     if format is None and str(path) != STANDARD_STREAM and not Path(path).exists():
         raise InputError("no such file or folder", path)
     if format is None:
@@ -75,7 +87,7 @@ def write_graphs(
     graphs: Iterable[Graph], format: str, path: str | Path | None, lossless: bool = False
 ) -> None:
     """Write the graphs. XML goes to a folder, unless ``path`` is a file name or standard output."""
-    if path and not Path(path).is_dir() and format_of(path) not in (None, format):
+    if path and not Path(path).is_dir() and format_named(path) not in (None, format):
         raise InputError(f"the name shows another format than {format}; choose another name", path)
     if format == "xml" and path not in (None, STANDARD_STREAM) and not _names_xml_file(Path(path or "")):
         _write_folder(graphs, Path(path or ""))
@@ -92,7 +104,7 @@ def write_graphs(
 
 
 def _names_xml_file(path: Path) -> bool:
-    return not path.is_dir() and (format_of(path) == "xml" or is_stream(path))
+    return not path.is_dir() and (format_named(path) == "xml" or is_stream(path))
 
 
 def _xml_files(path: Path) -> list[Path]:
@@ -114,7 +126,7 @@ def _xml_files(path: Path) -> list[Path]:
                 raise InputError(
                     "only the XML files of a folder are read; name this file itself, or move it", file
                 )
-            files += [file] * (format_of(file) == "xml")
+            files += [file] * (format_named(file) == "xml")
     return sorted(
         files, key=lambda file: (re.sub("[0-9]+", lambda digits: digits[0].zfill(20), str(file)), file)
     )

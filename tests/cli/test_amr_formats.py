@@ -1,0 +1,113 @@
+"""The commands read AMR from MRP and UMR, write MRP, and name the formats that they do not read."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from fairseq_amr.amr.penman_io import read_graphs
+from fairseq_amr.corpora.sentences import read_sentences
+from fairseq_amr.corpora.sources import open_source
+from fairseq_amr.errors import InputError
+from tests.support import CASES, cli
+
+MRP, UMR, CAMR = (CASES / name for name in ("amr-in-mrp.mrp", "umr-blocks.umr", "camr-role-brackets.amr"))
+CAT = "# ::id s1\n# ::snt The cat sleeps.\n(s / sleep-01\n    :ARG0 (c / cat))\n\n"
+
+
+def smatch(command, gold, predicted):
+    assert command(f"score {gold} {predicted} --metrics smatch -o scores.json")[0] == 0
+    scores = json.loads(Path("scores.json").read_text())["smatch"]
+    return scores["matched"], scores["predicted"], scores["gold"]
+
+
+def test_convert_goes_both_ways(command):
+    assert command(f"convert {MRP} --to penman -o cat.amr")[0] == 0
+    assert Path("cat.amr").read_text() == CAT
+    expected = json.loads(MRP.read_text()) | {"time": "1970-01-01"}
+    assert command(f"convert {MRP} --to mrp -o cat.txt")[0] == 0
+    assert json.loads(Path("cat.txt").read_text()) == expected
+    assert json.loads(cli("convert", "-", "--to", "mrp", stdin=CAT).stdout) == expected
+
+
+def test_restore_writes_mrp_under_that_name(command):
+    assert command("restore sequences.txt -o x.mrp")[0] == 0
+    assert json.loads(Path("x.mrp").read_text())["nodes"] == [{"id": 0, "label": "rain-01"}]
+
+
+def test_formats_are_scored_against_each_other(command):
+    Path("cat.amr").write_text(CAT.replace("/ cat", "/ dog"))
+    assert smatch(command, MRP, "cat.amr") == smatch(command, "cat.amr", MRP) == (3, 4, 4)
+    Path("cats.amr").write_text("(s / sleep-01 :ARG0 (c / cat))")
+    assert smatch(command, UMR, "cats.amr") == (4, 4, 6)
+    assert command(f"compare {MRP} cat.amr {MRP}")[0] == 0
+
+
+def test_mrp_is_paired_by_id(command):
+    Path("two.amr").write_text(Path("gold.amr").read_text() + CAT)
+    assert command("convert two.amr --to mrp -o two.mrp")[0] == 0
+    Path("owt.mrp").write_text("\n".join(Path("two.mrp").read_text().splitlines()[::-1]))
+    assert smatch(command, "two.amr", "owt.mrp") == (6, 6, 6)
+
+
+@pytest.mark.parametrize("name", [MRP.name, "renamed.txt", UMR.name])
+def test_they_are_drawn(command, name):
+    shutil.copy(UMR if name == UMR.name else MRP, name)
+    assert command(f"draw {name} -o x.svg")[0] == 0
+    assert "sleep-01" in Path("x.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("path", "id", "text"), [(MRP, "s1", "The cat sleeps."), (UMR, "snt1", "Cats sleep")]
+)
+def test_they_give_examples_to_prepare_and_sentences_to_parse(path, id, text):
+    (example,), (sentence,) = open_source(str(path)), read_sentences(path)
+    assert (example.id, example.sentence) == (sentence.id, sentence.text) == (id, text)
+    assert example.target == next(read_graphs(path)).tree
+
+
+def test_mrp_of_any_framework_has_sentences(tmp_path):
+    (path := tmp_path / "a").write_text(
+        (CASES / "ucca.gold.mrp").read_text() + '{"id": 2, "input": "Hi"}\n{}'
+    )
+    sentences = read_sentences(path, "mrp")
+    assert [next(sentences).text, next(sentences).id] == ["Dogs bark loudly.", "2"]
+    with pytest.raises(InputError, match=r"a:3: .*`input`"):
+        next(sentences)
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [
+        (f"score gold.amr {CAMR}", "amr:3: this looks like Chinese AMR"),
+        (f"draw {CAMR}", "Chinese AMR"),
+        (f"convert {CAMR} --to mrp", "Chinese AMR"),
+        (f"prepare --task amr={CAMR} -o data", "Chinese AMR"),
+        (f"score ucca.mrp {MRP}", "the framework is amr; UCCA is expected"),
+        (f"convert {MRP} --to xml", "this is AMR"),
+        ("convert ucca.mrp --to penman", "is ucca, and AMR is expected"),
+        ("convert /dev/null --to penman -o pred.amr", "no graphs"),
+        ("align /dev/null -o pred.amr", "no graphs"),
+        ("convert . --to penman", "this is UCCA"),
+        ("convert gold.amr --to mrp --discontinuity paper", "only to UCCA"),
+    ],
+    ids=lambda text: text.split()[0],
+)
+def test_an_unsuitable_input_is_refused_with_its_reason(refused, line, fault):
+    assert fault in refused(line)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ('<?xml version="1.0"?>', "XML"),
+        ("# text = Hi\n1\tHi" + "\t_" * 8, "CoNLL-U"),
+        ("(ROOT (S (VP (VB Go))))", "bracketed trees"),
+        ("( <pointer:0> rain-01 )", "`restore`"),
+        ("句子编号\t节点编号1\t概念1", "Chinese AMR"),
+    ],
+)
+def test_other_formats_are_named(refused, text, name):
+    Path("other").write_text(text, "utf-8")
+    assert name in refused("linearize other")
