@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fairseq_amr.api.parse import Parse
+from fairseq_amr.api.parse import Parse, parse_of
 from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.errors import InputError
 from fairseq_amr.parsing_options import DEFAULT_BEAM, DEFAULT_MODEL, ParserOptions
@@ -122,11 +122,9 @@ class Parser:
 
     def _parse(self, sentences: Iterable[Sentence]) -> Iterator[Parse]:
         sentences, again = itertools.tee(sentences)
-        for result, sentence in zip(self._parser.results(sentences), again, strict=True):
-            fields = result._asdict()
-            yield Parse(
-                sentence=sentence.text, start=sentence.start, _written=fields.pop("written"), **fields
-            )
+        results = self._parser.results(self._parser.inputs(sentences))
+        for result, sentence in zip(results, again, strict=True):
+            yield parse_of(result, sentence.text, sentence.start)
 
 
 def _checked(text: str, where: str) -> str:

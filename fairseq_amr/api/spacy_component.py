@@ -2,22 +2,28 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from functools import lru_cache
 from inspect import signature
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 from fairseq_amr.api.parse import Parse
 from fairseq_amr.api.parser import Parser
+from fairseq_amr.extraction.records import Event, Node
 
 _NAME = "fairseq_amr"
 _DEFAULTS: dict[str, Any] = {name: p.default for name, p in signature(Parser).parameters.items()}
 _DEFAULTS["ensemble"] = []  # spaCy's configuration has lists, not tuples.
 
+# Each token of a sentence asks for the same parse, which should be aligned only once.
+_cached_parse = lru_cache(maxsize=256)(Parse)
+_ASSIGNS = ["span._.parse", "span._.events", "doc._.events", "token._.nodes"]
 
-@Language.factory(_NAME, default_config=_DEFAULTS, requires=["doc.sents"], assigns=["span._.parse"])
+
+@Language.factory(_NAME, default_config=_DEFAULTS, requires=["doc.sents"], assigns=_ASSIGNS)
 class Component:
     """Parse each sentence of a Doc. Parses are stored as plain data, so the Doc can be serialised."""
 
@@ -75,7 +81,25 @@ def _parse_of(span: Span) -> Parse | None:
     if not (stored := span.doc.user_data.get(_key(span))):
         return None
     fields = {name: _with_tuples(value) for name, value in stored.items()}
-    return Parse(**fields | {"start": span.start_char + stored["start"]})
+    return _cached_parse(**fields | {"start": span.start_char + stored["start"]})
+
+
+def _events_of_span(span: Span) -> tuple[Event, ...] | None:
+    return parse.events if (parse := _parse_of(span)) else None
+
+
+def _events_of_doc(doc: Doc) -> tuple[Event, ...]:
+    sentences = doc.sents if doc.has_annotation("SENT_START") else ()
+    return tuple(event for sentence in sentences for event in _events_of_span(sentence) or ())
+
+
+def _nodes_of_token(token: Token) -> tuple[Node, ...]:
+    """Return the nodes whose words overlap the token, since spaCy's tokens need not be the parser's."""
+    if not (token.doc.has_annotation("SENT_START") and (parse := _parse_of(token.sent))):
+        return ()
+    start = token.idx - parse.start
+    end = start + len(token)
+    return tuple(node for node in parse.nodes if any(a < end and start < b for a, b in node.spans))
 
 
 def _with_tuples(value: Any) -> Any:
@@ -84,3 +108,6 @@ def _with_tuples(value: Any) -> Any:
 
 
 Span.set_extension("parse", getter=_parse_of, force=True)
+Span.set_extension("events", getter=_events_of_span, force=True)
+Doc.set_extension("events", getter=_events_of_doc, force=True)
+Token.set_extension("nodes", getter=_nodes_of_token, force=True)

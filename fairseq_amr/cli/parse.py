@@ -4,23 +4,27 @@ Given a PENMAN file, it parses the sentences and keeps the ids. Every line gives
 
 A UCCA model also takes CoNLL-U or UCCA graphs, whose ids and tokens it keeps.
 It writes MRP, unless -o names a folder for XML files, or a file ending in .xml or .trees.
+
+With -o FILE.jsonl, either kind of model writes one JSON object a sentence, with its graph, nodes and events.
 """
 
 import argparse
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairseq_amr.cli.options import add_decoding, add_output, as_flag, parser_options, shard
-from fairseq_amr.cli.output_names import check_graphs_name, is_named
+from fairseq_amr.cli.output_names import check_graphs_name, check_name, is_named
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import STANDARD_STREAM, display_name
 from fairseq_amr.parsing_options import DEFAULT_MODEL
+from fairseq_amr.suffixes import suffix_of
 from fairseq_amr.ucca import FORMATS
 
 if TYPE_CHECKING:
-    from fairseq_amr.runtime.parser import GraphParser
+    from fairseq_amr.runtime.parser import FileParser
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,8 +61,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from fairseq_amr.api.loading import load_parser
-    from fairseq_amr.runtime.model_folder import is_ucca_model
     from fairseq_amr.runtime.model_names import model_folder
     from fairseq_amr.ucca.formats.storage import format_of
 
@@ -67,8 +69,7 @@ def run(args: argparse.Namespace) -> None:
     if args.shard and not all(path and is_named(path) for path in (args.file, args.output)):
         raise InputError("--shard needs a FILE and -o, and neither can be a pipe")
     folder = model_folder(args.model)
-    check_graphs_name(args.output, is_ucca_model(folder))
-    parser = load_parser(folder, parser_options(args), as_flag)
+    parser = _load(folder, args)
     read = partial(_read, parser, args)
     if args.shard:
         from fairseq_amr.cli.parse_shard import parse_shard
@@ -81,7 +82,20 @@ def run(args: argparse.Namespace) -> None:
         parser.write(_with_progress(parser.parse(read()), args.output), args.output)
 
 
-def _read(parser: "GraphParser", args: argparse.Namespace) -> Iterator:
+def _load(folder: Path, args: argparse.Namespace) -> "FileParser":
+    """Check the output's name, and then load the parser that writes its format."""
+    from fairseq_amr.api.json_lines import JSON_LINES, JsonLinesParser
+    from fairseq_amr.api.loading import load_parser
+    from fairseq_amr.runtime.model_folder import is_ucca_model
+
+    if args.output and suffix_of(args.output) in JSON_LINES.suffixes:
+        check_name(args.output, JSON_LINES)
+        return JsonLinesParser(load_parser(folder, parser_options(args), as_flag), args.split_sentences)
+    check_graphs_name(args.output, is_ucca_model(folder))
+    return load_parser(folder, parser_options(args), as_flag)
+
+
+def _read(parser: "FileParser", args: argparse.Namespace) -> Iterator:
     if not args.split_sentences:
         return parser.read(args.file, args.input_format)
     from fairseq_amr.corpora.running_text import split_sentences

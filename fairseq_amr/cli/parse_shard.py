@@ -2,18 +2,19 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from fairseq_amr.amr import penman_io
+from fairseq_amr.api import json_lines
 from fairseq_amr.corpora.parts_folder import Job, intact_text
 from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import check_not_folder, open_output
 from fairseq_amr.labelling.sharding import Work, part_sizes, run_shard
 from fairseq_amr.runtime.model_folder import model_digest
-from fairseq_amr.runtime.parser import GraphParser
+from fairseq_amr.runtime.parser import FileParser
 from fairseq_amr.ucca.formats import storage
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.windows import WINDOW_SIZE
@@ -25,7 +26,7 @@ _PART_SIZE = 2 * WINDOW_SIZE
 
 
 def parse_shard(
-    parser: GraphParser, read: Callable[[], Iterator], model: Path, shard: tuple[int, int], name: str
+    parser: FileParser, read: Callable[[], Iterator], model: Path, shard: tuple[int, int], name: str
 ) -> None:
     suffix, output = parser.part_suffix(name), Path(name)
     check_not_folder(output)
@@ -56,7 +57,9 @@ def _text(sentence: Sentence | Graph) -> str:
     return sentence.text if isinstance(sentence, Sentence) else " ".join(sentence.words)
 
 
-def _parsed_sentences(part: Path) -> Iterator[str]:
+def _parsed_sentences(part: Path) -> Iterable[str]:
+    if part.suffix == json_lines.SUFFIX:
+        return json_lines.written_sentences(part)
     if part.suffix == ".amr":
         return (entry.sentence or "" for entry in penman_io.read_graphs(part))
     return map(_text, storage.read_graphs(part))

@@ -17,10 +17,11 @@ class Result(NamedTuple):
     failed: bool
     repaired: bool = False
     warnings: tuple[str, ...] = ()
+    language: str = "en"
 
 
-class GraphParser(Protocol):
-    """Inputs and graphs have the formalism's own types. A caller only hands them from method to method."""
+class FileParser(Protocol):
+    """What ``parse`` needs. Inputs and graphs have types of their own, and a caller only hands them on."""
 
     @property
     def language(self) -> str:
@@ -45,8 +46,12 @@ class GraphParser(Protocol):
     def part_suffix(self, output: str) -> str:
         """Give the suffix of the parts from which shards put ``output`` together."""
 
-    def results(self, sentences: Iterable[Sentence]) -> Iterator[Result]:
-        """Parse raw sentences for the Python API."""
+
+class GraphParser(FileParser, Protocol):
+    """A parser of one formalism."""
+
+    def results(self, inputs: Iterable[Any], /) -> Iterator[Result]:
+        """Parse the inputs for the Python API."""
 
     def labeller(self, model_digest: str) -> Labeller:
         """Offer the parser as a labeller of silver data."""

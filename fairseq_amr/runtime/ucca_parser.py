@@ -64,10 +64,12 @@ class UccaParser:
             raise InputError("--shard writes one file; end its name in .mrp or .trees", output)
         return ".mrp" if format == "mrp" else ".trees"
 
-    def results(self, sentences: Iterable[Sentence]) -> Iterator[Result]:
-        for graph in self.model.parse(self.inputs(sentences), self.language):
+    def results(self, inputs: Iterable[Graph]) -> Iterator[Result]:
+        for graph in self.parse(inputs):
             spans = tuple(token.span for token in graph.tokens if token.span)
-            yield Result(format_mrp(graph).rstrip(), spans, graph.confidence, graph.failed)
+            yield Result(
+                format_mrp(graph).rstrip(), spans, graph.confidence, graph.failed, language=self.language
+            )
 
     def labeller(self, model_digest: str) -> Labeller:
         """Return a labeller that writes the model's parses as constituency trees."""
