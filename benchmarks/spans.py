@@ -18,6 +18,7 @@ import penman
 from penman.models import amr
 
 from fairseq_amr import Parse
+from fairseq_amr.amr.isi_notation import marked_tokens, unaligned
 from fairseq_amr.amr.penman_io import Entry, format_graph, read_graphs
 from fairseq_amr.text.tokens import Span, spans_of
 from fairseq_amr.text.words import pretokenize
@@ -35,7 +36,6 @@ PRONOUNS = {
     )
 }
 WORD = re.compile(r"[^\W_]+")
-MARK = re.compile(r"~e\.([0-9,]+)$")
 
 
 def key(word: str) -> str:
@@ -45,7 +45,9 @@ def key(word: str) -> str:
 def matches(label: str, sentence: str) -> list[Span]:
     word = WORD.search(label)
     keys = set(map(key, PRONOUNS.get(label, [word[0]] if word else [])))
-    return [found.span() for found in WORD.finditer(sentence) if key(found[0]) in keys]
+    # "dog" matches "dogs", but "his" does not match "history".
+    letters = 3 if word and len(word[0]) == 3 and label not in PRONOUNS else 4
+    return [found.span() for found in WORD.finditer(sentence) if key(found[0])[:letters] in keys]
 
 
 def evidence(entry: Entry, sentence: str, has_marks: bool) -> dict[str, tuple[list[Span], list[Span]]]:
@@ -57,14 +59,14 @@ def evidence(entry: Entry, sentence: str, has_marks: bool) -> dict[str, tuple[li
     def words(label: str) -> list[Span]:
         if not has_marks:
             return matches(label, sentence)
-        return [tokens[int(at)] for at in mark[1].split(",")] if (mark := MARK.search(label)) else []
+        return [tokens[at] for at in marked_tokens(label)]
 
     def visit(node: penman.types.Node) -> list[Span]:
         own, below = [], []
         for role, target in node[1]:
             if isinstance(target, tuple):
                 (own if role.startswith(":name") else below).extend(visit(target))
-            elif role == "/" or not (role == ":wiki" or MARK.sub("", target) in variables):
+            elif role == "/" or not (role == ":wiki" or unaligned(target) in variables):
                 (own if role == "/" else below).extend(words(target))
         found[node[0]] = own, own + below
         return own + below

@@ -12,6 +12,7 @@ from fairseq_amr.api.parse import parse_of
 from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import open_output
+from fairseq_amr.mrp import line_of
 from fairseq_amr.runtime.parser import GraphParser
 from fairseq_amr.suffixes import Format
 from fairseq_amr.ucca.graph import Graph
@@ -49,8 +50,7 @@ class JsonLinesParser:
         with open_output(path) as output:
             for record in graphs:
                 counts.update(["all", *(key for key in ("repaired", "failed", "warnings") if record[key])])
-                # In ASCII, no reader can mistake a character of the text for a line end.
-                output.write(json.dumps(record) + "\n")
+                output.write(line_of(record))
         if len(counts) > 1:
             message = "of %d graphs, %d were repaired, %d failed and %d have warnings; see those keys"
             logger.warning(message, *(counts[key] for key in ("all", "repaired", "failed", "warnings")))

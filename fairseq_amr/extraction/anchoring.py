@@ -11,7 +11,7 @@ from penman.models import amr
 
 from fairseq_amr.amr.alignment.marks import aligned
 from fairseq_amr.amr.alignment.mentions import Sentence, unquoted
-from fairseq_amr.amr.penman_io import unaligned
+from fairseq_amr.amr.isi_notation import marked_tokens, unaligned
 from fairseq_amr.text.tokens import Span
 
 # The words of "US-led" and "said—but" belong to different nodes.
@@ -86,7 +86,7 @@ def anchored(tree: penman.Tree, words: Sequence[str]) -> list[Vertex]:
 
     def add(target: penman.types.Node | str, parent: Vertex | None, role: str) -> Vertex:
         variable, ((_, label), *edges) = target if isinstance(target, tuple) else (None, [("/", target)])
-        vertex = Vertex(variable, unquoted(unaligned(label)), _marked(label), parent, role)
+        vertex = Vertex(variable, unquoted(unaligned(label)), marked_tokens(label), parent, role)
         vertex.is_string, first = label.startswith('"'), len(vertices)
         vertices.append(vertex)
         for marked_role, below in edges:
@@ -101,7 +101,7 @@ def anchored(tree: penman.Tree, words: Sequence[str]) -> list[Vertex]:
     nodes = {vertex.variable: vertex for vertex in vertices}
     for source, role, target in branches:
         if isinstance(target, str):
-            _connect(Link(source, role, nodes[unaligned(target)], source, _marked(target)))
+            _connect(Link(source, role, nodes[unaligned(target)], source, marked_tokens(target)))
         else:
             _connect(Link(source, role, target))
     return vertices
@@ -123,7 +123,3 @@ def _connect(link: Link) -> None:
         link = Link(link.target, link.role.removesuffix("-of"), link.source, link.site)
     link.source.outgoing.append(link)
     link.target.incoming.append(link)
-
-
-def _marked(label: str) -> list[int]:
-    return [int(number) for number in re.findall("[0-9]+", label[len(unaligned(label)) :])]
