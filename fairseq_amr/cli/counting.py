@@ -53,18 +53,30 @@ def rules_of(args: argparse.Namespace) -> Rules:
     return Rules(args.official, args.amr_evaluation, not args.no_wiki, args.t_as_d)
 
 
-def count(args: argparse.Namespace, systems: Sequence[str], all_by_default: bool) -> Counted:
+def scores_ucca(args: argparse.Namespace, systems: Sequence[str]) -> bool:
+    """Say whether the files hold UCCA, and refuse the options that do not suit them."""
     from fairseq_amr.ucca.formats.storage import format_of
 
     paths = [args.gold, *systems]
     if paths.count(STANDARD_STREAM) > 1:
         raise InputError("only one of the files can be standard input")
     is_ucca = any(map(format_of, paths))
-    kind, known, main = ("UCCA", UCCA_METRICS, "average") if is_ucca else ("AMR", METRICS, "smatch")
-    metrics = args.metrics or (known if all_by_default else [main])
     rules_of(args).check_apply(is_ucca)
-    if foreign := set(metrics) - set(known):
-        raise InputError(f"{min(foreign)} does not apply to {kind} graphs")
+    if foreign := set(args.metrics or ()) - set(UCCA_METRICS if is_ucca else METRICS):
+        raise InputError(f"{min(foreign)} does not apply to {'UCCA' if is_ucca else 'AMR'} graphs")
+    return is_ucca
+
+
+def ucca_corpus(path: str) -> tuple[Iterator[Graph], str]:
+    from fairseq_amr.ucca.formats.storage import read_graphs
+
+    return read_graphs(path, "mrp" if path == STANDARD_STREAM else None), display_name(path)
+
+
+def count(args: argparse.Namespace, systems: Sequence[str], all_by_default: bool) -> Counted:
+    is_ucca = scores_ucca(args, systems)
+    known, main = (UCCA_METRICS, "average") if is_ucca else (METRICS, "smatch")
+    metrics = args.metrics or (known if all_by_default else [main])
     return (_count_ucca if is_ucca else _count_amr)(args, systems, metrics)
 
 
@@ -81,11 +93,7 @@ def _count_amr(args: argparse.Namespace, systems: Sequence[str], metrics: Sequen
 
 def _count_ucca(args: argparse.Namespace, systems: Sequence[str], metrics: Sequence[str]) -> Counted:
     from fairseq_amr.scoring.ucca.scorer import UccaScorer
-    from fairseq_amr.ucca.formats.storage import read_graphs
 
-    def corpus(path: str) -> tuple[Iterator[Graph], str]:
-        return read_graphs(path, "mrp" if path == STANDARD_STREAM else None), display_name(path)
-
-    scorer = UccaScorer(*corpus(args.gold), args.t_as_d)
-    outputs = [scorer.paired(*corpus(path)) for path in systems]
+    scorer = UccaScorer(*ucca_corpus(args.gold), args.t_as_d)
+    outputs = [scorer.paired(*ucca_corpus(path)) for path in systems]
     return [scorer.count_paired(graphs, metrics) for graphs in outputs], scorer.signature

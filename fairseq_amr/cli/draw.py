@@ -1,8 +1,8 @@
 """Draw AMR or UCCA graphs on a web page, or as SVG, PNG, PDF or DOT.
 
-FILE is PENMAN, or for UCCA a folder of XML or an .xml, .mrp or .trees file. The name given to -o chooses
-the format, and the default is a page that needs no network. An SVG file holds one graph. A graph that
-cannot be read is named, and the rest are drawn. With --gold, the rules and options of `score` apply.
+FILE is PENMAN, MRP or UMR, or for UCCA a folder of XML or an .xml, .mrp or .trees file. The name given
+to -o chooses the format, and the default is a page that needs no network. An SVG file holds one graph.
+A graph that cannot be read is named, and the rest are drawn. With --gold, the options of `score` apply.
 """
 
 import argparse

@@ -18,6 +18,7 @@ _FIXED_FORMATS = {
     "linearize": suffixes.TEXT,
     "generate": suffixes.TEXT,
 }
+_PAIRS = Format("JSON Lines", (".jsonl", ".ndjson", ".txt"))
 _UCCA_FORMATS = {"xml": suffixes.XML, "mrp": suffixes.MRP, "tree": suffixes.TREES}
 
 
@@ -33,7 +34,8 @@ def check_output_name(args: argparse.Namespace) -> None:
         check_name(output, _FIXED_FORMATS[args.command])
     elif args.command in ("score", "compare"):
         args.json = args.json or suffix_of(output) == ".json"
-        check_name(output, suffixes.JSON if args.json else suffixes.TEXT)
+        plain = _PAIRS if vars(args).get("by_sentence") else suffixes.TEXT
+        check_name(output, suffixes.JSON if args.json else plain)
     elif args.command == "align" and args.format == "jamr":
         check_name(output, suffixes.PENMAN)
     elif args.command == "align":

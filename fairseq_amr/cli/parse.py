@@ -1,6 +1,7 @@
 """Parse text, one sentence per line, into graphs.
 
-Given a PENMAN file, it parses the sentences and keeps the ids. Every line gives one graph, in order.
+Every line gives one graph, in order. Given PENMAN, MRP or UMR, it parses the sentences and keeps the ids.
+AMR is written as PENMAN, or as MRP with -o FILE.mrp.
 
 A UCCA model also takes CoNLL-U or UCCA graphs, whose ids and tokens it keeps.
 It writes MRP, unless -o names a folder for XML files, or a file ending in .xml or .trees.
@@ -103,7 +104,7 @@ def _read(parser: "FileParser", args: argparse.Namespace) -> Iterator:
 
     input_format, lines = format_and_lines(args.file, args.input_format)
     if input_format != "text":
-        fault = "--split-sentences reads plain text only, and this is PENMAN"
+        fault = "--split-sentences reads plain text only, and this is PENMAN, MRP or UMR"
         raise InputError(fault, display_name(args.file))
     return parser.inputs(split_sentences(((where, f"{line}\n") for where, line in lines), parser.language))
 

@@ -15,6 +15,7 @@ from fairseq_amr.files import check_not_folder, open_output
 from fairseq_amr.labelling.sharding import Work, part_sizes, run_shard
 from fairseq_amr.runtime.model_folder import model_digest
 from fairseq_amr.runtime.parser import FileParser
+from fairseq_amr.suffixes import suffix_of
 from fairseq_amr.ucca.formats import storage
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.windows import WINDOW_SIZE
@@ -45,12 +46,22 @@ def parse_shard(
         return
     # The other shards may have ended, so this one redoes any damaged part of theirs.
     run_shard(work, read(), sizes, job, (0, 1), folder)
-    with open_output(output) as stream:
-        for file in (job.file(folder, part) for part in range(job.parts)):
-            if (text := intact_text(file)) is None:
-                raise InputError("changed while the parts were being joined; run the command again", file)
-            stream.write(text)
+    texts = (_intact(job.file(folder, part)) for part in range(job.parts))
+    if suffix == ".amr" and suffix_of(output) == ".mrp":
+        # The parts stay PENMAN, so that graphs without ids are numbered across the whole output.
+        lines = (line for text in texts for line in text.split("\n"))
+        numbered = ((f"{folder}:{number}", line) for number, line in enumerate(lines, 1))
+        parser.write((entry.marked for entry in penman_io.parse_graphs(numbered)), output)
+    else:
+        with open_output(output) as stream:
+            stream.writelines(texts)
     logger.info("wrote %s; once every shard has ended, %s can be deleted", output, folder)
+
+
+def _intact(part: Path) -> str:
+    if (text := intact_text(part)) is None:
+        raise InputError("changed while the parts were being joined; run the command again", part)
+    return text
 
 
 def _text(sentence: Sentence | Graph) -> str:

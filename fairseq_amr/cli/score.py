@@ -1,6 +1,6 @@
 """Score predicted graphs against gold ones.
 
-For AMR, in PENMAN files: Smatch and eight fine-grained metrics. The files must be in the same order.
+For AMR, in PENMAN, MRP or UMR: Smatch and eight fine-grained metrics. PENMAN files must have one order.
 A predicted graph that cannot be read is named, and counts as failed.
 For UCCA, in folders of XML or in .xml, .mrp or .trees files: the scores of SemEval-2019 Task 1.
 Each score has a 95% confidence interval. --by-sentence and --errors replace the table of scores.

@@ -1,29 +1,19 @@
 """``score --by-sentence`` and ``score --errors``, which need each pair's mapping as well as its counts."""
 
 import argparse
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from fairseq_amr.cli.counting import rules_of
+from fairseq_amr.cli.counting import rules_of, scores_ucca, ucca_corpus
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import STANDARD_STREAM, display_name
-from fairseq_amr.scoring import METRICS, UCCA_METRICS, by_sentence, frequent_errors
+from fairseq_amr.scoring import by_sentence, frequent_errors
 from fairseq_amr.scoring.analysis import Pair
-from fairseq_amr.ucca.formats.storage import format_of, read_graphs
-from fairseq_amr.ucca.graph import Graph
 
 
 def analysis(args: argparse.Namespace) -> Iterable[str]:
     """Return the text of the report that was asked for."""
     if args.errors and args.metrics:
         raise InputError("--errors covers all that the main score counts; leave out --metrics")
-    if args.gold == args.predicted == STANDARD_STREAM:
-        raise InputError("only one of the files can be standard input")
-    is_ucca = any(map(format_of, (args.gold, args.predicted)))
-    rules_of(args).check_apply(is_ucca)
-    metrics = args.metrics or []
-    if foreign := set(metrics) - set(UCCA_METRICS if is_ucca else METRICS):
-        raise InputError(f"{min(foreign)} does not apply to {'UCCA' if is_ucca else 'AMR'} graphs")
-    pairs, signature = (_ucca if is_ucca else _amr)(args, metrics)
+    pairs, signature = (_ucca if scores_ucca(args, [args.predicted]) else _amr)(args, args.metrics or [])
     if args.by_sentence:
         return by_sentence.pairs_json(pairs, signature, as_array=args.json)
     describe = frequent_errors.errors_json if args.json else frequent_errors.errors_table
@@ -48,8 +38,5 @@ def _ucca(args: argparse.Namespace, metrics: list[str]) -> tuple[list[Pair], str
     from fairseq_amr.scoring.ucca.analysis import ucca_pairs
     from fairseq_amr.scoring.ucca.scorer import UccaScorer
 
-    def corpus(path: str) -> tuple[Iterator[Graph], str]:
-        return read_graphs(path, "mrp" if path == STANDARD_STREAM else None), display_name(path)
-
-    scorer = UccaScorer(*corpus(args.gold), args.t_as_d)
-    return list(ucca_pairs(scorer, scorer.paired(*corpus(args.predicted)), metrics)), scorer.signature
+    scorer = UccaScorer(*ucca_corpus(args.gold), args.t_as_d)
+    return list(ucca_pairs(scorer, scorer.paired(*ucca_corpus(args.predicted)), metrics)), scorer.signature

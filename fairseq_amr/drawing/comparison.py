@@ -71,6 +71,7 @@ def _compare_amr(
     scorer.check(predictions)
     # The marks always come from the exact mapping, since the other scorers give only counts.
     searched = None if scorer.is_exact else scorer.count("smatch", predictions)
+    faults = {graph.where: str(graph) for graph in predicted_file if isinstance(graph, BadGraph)}
     figures = []
     for number, (gold, predicted) in enumerate(zip(gold_file, predictions, strict=True)):
         if isinstance(gold, BadGraph):
@@ -83,8 +84,7 @@ def _compare_amr(
         ]
         counts = searched[number] if searched else counts
         notes = [_score("Smatch", counts), *status(predicted)]
-        if isinstance(bad := predicted_file[number], BadGraph):
-            notes.append(str(bad))
+        notes += [faults[predicted.where]] if predicted.where in faults else []
         figures.append((Figure(gold.id or predicted.id, diagrams, notes), counts))
     return figures, scorer.signature
 

@@ -27,8 +27,7 @@ from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.parser import Result
 from fairseq_amr.text.tokens import spans_of
 from fairseq_amr.text.words import normalized, pretokenize
-from fairseq_amr.ucca import FORMATS
-from fairseq_amr.ucca.formats.storage import format_of
+from fairseq_amr.ucca.formats.storage import format_named
 from fairseq_amr.windows import windows
 
 logger = logging.getLogger(__name__)
@@ -133,10 +132,11 @@ class AmrParser:
     language: str = "en"
 
     def read(self, path: str, input_format: str | None) -> Iterator[Sentence]:
-        if input_format in ("conllu", *FORMATS):
+        if input_format in ("conllu", "xml", "tree"):
             raise InputError("this is an AMR model; that --input-format is for UCCA")
-        if not input_format and format_of(path):
-            raise InputError("an AMR model reads text or PENMAN; if this is either, add --input-format", path)
+        if (input_format := input_format or format_named(path)) in ("xml", "tree"):
+            fault = "an AMR model reads text, PENMAN, MRP or UMR; if this is one, add --input-format"
+            raise InputError(fault, path)
         return read_sentences(path, input_format)
 
     def inputs(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:

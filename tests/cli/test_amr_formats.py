@@ -10,7 +10,7 @@ from fairseq_amr.amr.penman_io import read_graphs
 from fairseq_amr.corpora.sentences import read_sentences
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.errors import InputError
-from tests.support import CASES, cli
+from tests.support import CASES, SMALL_AMR, cli
 
 MRP, UMR, CAMR = (CASES / name for name in ("amr-in-mrp.mrp", "umr-blocks.umr", "camr-role-brackets.amr"))
 CAT = "# ::id s1\n# ::snt The cat sleeps.\n(s / sleep-01\n    :ARG0 (c / cat))\n\n"
@@ -34,6 +34,30 @@ def test_convert_goes_both_ways(command):
 def test_restore_writes_mrp_under_that_name(command):
     assert command("restore sequences.txt -o x.mrp")[0] == 0
     assert json.loads(Path("x.mrp").read_text())["nodes"] == [{"id": 0, "label": "rain-01"}]
+
+
+def test_parse_keeps_the_ids_of_mrp(command):
+    assert command(f"parse {MRP} --model '{SMALL_AMR}' -o x.mrp")[0] == 0
+    record = json.loads(Path("x.mrp").read_text())
+    assert (record["id"], record["input"], record["framework"]) == ("s1", "The cat sleeps.", "amr")
+
+
+def test_shards_give_the_mrp_of_a_single_run(command, monkeypatch):
+    monkeypatch.setattr("fairseq_amr.cli.parse_shard._PART_SIZE", 2)
+    Path("text.txt").write_text("It rains.\nThe boy sleeps.\nWe left.\n")
+    for flags in "-o whole.mrp", "--shard 1/1 -o joined.mrp":
+        assert command(f"parse text.txt --model '{SMALL_AMR}' {flags}")[0] == 0
+    assert Path("joined.mrp").read_text() == Path("whole.mrp").read_text()
+
+
+def test_pairs_of_mrp_are_written_as_json_lines(command):
+    assert command(f"score {MRP} {MRP} --by-sentence -o pairs.jsonl")[0] == 0
+    assert json.loads(Path("pairs.jsonl").read_text())["id"] == "s1"
+
+
+def test_a_file_of_events_is_named_in_the_refusal(command, refused):
+    assert command(f"parse text.txt --model '{SMALL_AMR}' -o events.jsonl")[0] == 0
+    assert "holds events" in refused("convert events.jsonl --to mrp")
 
 
 def test_formats_are_scored_against_each_other(command):

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from fairseq_amr.runtime.model_names import STARTERS
-from tests.support import executable, refusal, run
+from tests.support import SMALL_AMR, executable, refusal, run
 
 
 @pytest.fixture
 def folders(command):
     """A model, a folder of XML, and the outline of a data folder."""
-    shutil.copytree(STARTERS / "amr-en", "model")
+    shutil.copytree(SMALL_AMR, "model")
     assert command("convert ucca.mrp --to xml -o corpus/dev")[0] == 0
     Path("data/amr").mkdir(parents=True)
     shutil.copy("gold.amr", "data/amr/test.amr")

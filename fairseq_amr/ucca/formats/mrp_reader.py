@@ -66,6 +66,8 @@ def graph_of(record: Record, where: str) -> Graph:
     try:
         return _graph(record, where)
     except WRONG_SHAPE as error:
+        if "events" in record:
+            raise InputError("this holds events, not MRP; parse again with -o FILE.mrp", where) from error
         raise InputError(f"this is not an MRP graph: {shape_fault(error)}", where) from error
 
 
