@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from fairseq_amr.amr.notation import SCHEMES
 from tests.support import ROOT, cli, run, trees
 
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"), *(ROOT / "fairseq_amr").rglob("*.md")]
@@ -25,7 +26,7 @@ def test_links_lead_to_pages_and_headings(page):
         ]
 
 
-@pytest.mark.parametrize("scheme", ["paper", "pointer"])
+@pytest.mark.parametrize("scheme", SCHEMES)
 def test_the_sequences_shown_are_the_ones_written(scheme):
     sequence = cli("linearize", "-", "--scheme", scheme, stdin=first_block("formats.md")).stdout.strip()
     assert f"| `{scheme}` | `{sequence}` |" in (ROOT / "docs/formats.md").read_text("utf-8")

@@ -10,7 +10,8 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-SCHEMES = ("paper", "pointer")
+OWN_SCHEMES = ("paper", "pointer")
+SCHEMES = (*OWN_SCHEMES, "amrlib", "amrbart")
 
 _STRING = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"')
 _AFTER_STRING = re.compile(r"\s*(?:[):]|$)")

@@ -19,7 +19,7 @@ def read_sequence(sequence: str, repairs: set[str]) -> Draft | None:
         repairs.add("several-roots")
         roots = [Draft("multi-sentence", edges=[(f":snt{n}", root) for n, root in enumerate(roots, 1)])]
     if roots:
-        _cap_depth(roots[0], repairs)
+        cap_depth(roots[0], repairs)
     return roots[0] if roots else None
 
 
@@ -144,7 +144,7 @@ def _absorb_unnamed(node: Draft, repairs: set[str]) -> None:
         pending += target.edges[::-1]
 
 
-def _cap_depth(root: Draft, repairs: set[str]) -> None:
+def cap_depth(root: Draft, repairs: set[str]) -> None:
     """Flatten the nodes below the depth limit into siblings at the limit."""
     level = [root]
     for _ in range(MAX_DEPTH - 2):

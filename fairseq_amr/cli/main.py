@@ -18,6 +18,7 @@ from fairseq_amr.files import open_output
 _COMMANDS = (
     "fetch",
     "import-bart",
+    "import-parser",
     "prepare",
     "linearize",
     "restore",

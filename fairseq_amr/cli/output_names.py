@@ -12,6 +12,7 @@ from fairseq_amr.suffixes import Format, check_suffix, suffix_of
 _FIXED_FORMATS = {
     "fetch": suffixes.FOLDER,
     "import-bart": suffixes.FOLDER,
+    "import-parser": suffixes.FOLDER,
     "prepare": suffixes.FOLDER,
     "export": suffixes.FOLDER,
     "label": suffixes.FOLDER,

@@ -127,6 +127,7 @@ _INPUTS: dict[str, dict[str, Callable[[Any], Iterator[_Place]]]] = {
     # fetch only adds to its folder, which may therefore be the mirror or hold it.
     "fetch": {},
     "import-bart": {"name": _file, "corpus": _source},
+    "import-parser": {"source": _file, "tokenizer": _file},
     "prepare": {
         "task": _source,
         "dev": _source,

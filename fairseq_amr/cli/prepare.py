@@ -203,6 +203,8 @@ def _settings(args: argparse.Namespace) -> "Settings":
         )
     if args.reverse and (args.bert or (vocabulary and vocabulary.bert)):
         raise InputError("--reverse needs the same subwords on both sides, so not BERT's")
+    if args.bert and vocabulary and vocabulary.imported:
+        raise InputError("an imported parser keeps its own subwords, so leave out --bert", args.vocab_from)
     if earlier and args.scheme not in (None, earlier.scheme):
         raise InputError(f"its subwords were learnt for the {earlier.scheme} scheme", args.vocab_from)
     tags = {name: tag.lower() for name, tag in args.tag}

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairseq_amr.amr.penman_io import Entry, write_graphs
-from fairseq_amr.amr.restore import restore, with_metadata
+from fairseq_amr.amr.restore import restore, scheme_of, with_metadata
 from fairseq_amr.amr.wiki import wikify
 from fairseq_amr.cli.options import add_output, add_scheme
 from fairseq_amr.cli.output_names import check_graphs_name
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="one sequence per line, or - for standard input")
-    add_scheme(parser, "that of --data, else pointer if the sequences hold pointers, else paper")
+    add_scheme(parser, "that of --data, else the one that the sequences show")
     parser.add_argument("--data", type=Path, metavar="DIR", help="add wiki links from this data folder")
     parser.add_argument(
         "--wiki-dash", action="store_true", help="give every other name `:wiki -`, as Xu et al. (2020) did"
@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
         _restore_ucca(sequences, args)
         return
     if not args.data:
-        scheme = args.scheme or ("pointer" if any("( <p1> " in line for line in sequences) else "paper")
+        scheme = args.scheme or scheme_of(sequences)
         write_graphs((restore(sequence, scheme) for sequence in sequences), args.output)
         return
     folder = DataFolder(args.data)

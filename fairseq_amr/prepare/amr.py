@@ -149,8 +149,8 @@ def _task(spool: Spool, settings: Settings) -> Task:
 
 def _check_tags(tasks: list[Task], vocabulary: Vocabulary) -> None:
     for task in tasks:
-        if task.tag not in vocabulary.tags:
-            known = ", ".join(vocabulary.tags)
+        if task.tag not in vocabulary.known_tags:
+            known = ", ".join(vocabulary.known_tags)
             fault = f"the vocabulary has no tag {task.tag}; use --tag {task.name}=TAG with one of {known}"
             is_barts = vocabulary.opens_sources
             raise InputError(f"{fault}, or give import-bart --tag {task.tag}" if is_barts else fault)
@@ -187,7 +187,9 @@ class _TaskWriter:
                 self._write_gold(split, examples)
         if self._task.makes_graphs:
             write_json(self._folder / spool.name / WIKI_FILE, {**settings.wiki, **link_table(self._links)})
-            write_frames(settings.frames | known_frames(self._frames), self._folder / spool.name)
+            # An imported parser knows frames that we cannot list, and without a list the checks pass any.
+            frames = () if self._vocabulary.imported else settings.frames | known_frames(self._frames)
+            write_frames(frames, self._folder / spool.name)
         if spool.makes_graphs:
             write_digests(self._digests, self._folder / spool.name)
         report = summary(spool.name, self.sizes, spool.dropped)

@@ -9,10 +9,12 @@ from functools import cache, lru_cache
 from typing import NamedTuple, Protocol
 
 from fairseq_amr.amr.grammar import Prefix
+from fairseq_amr.amr.notation import OWN_SCHEMES
 from fairseq_amr.amr.restore import restore
 from fairseq_amr.errors import InputError
 from fairseq_amr.runtime.engine import Engine, Output
 from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.text.byte_subwords import ByteSubwords
 from fairseq_amr.text.subwords import EOS, Subwords
 from fairseq_amr.text.vocabulary import LENGTH_MARGIN
 
@@ -22,10 +24,18 @@ class Hypothesis(NamedTuple):
     plan: tuple[int, ...]
 
 
+def _check_has_grammar(scheme: str) -> None:
+    if scheme not in OWN_SCHEMES:
+        fault = f"well-formed decoding is for the schemes {' and '.join(OWN_SCHEMES)}, not {scheme}"
+        raise InputError(f"{fault}; without it, faulty graphs are repaired")
+
+
 class GraphConstraints:
     """The constraints for one vocabulary. ``room`` is the number of ids left, including the last."""
 
-    def __init__(self, subwords: Subwords, scheme: str) -> None:
+    def __init__(self, subwords: Subwords | ByteSubwords, scheme: str) -> None:
+        _check_has_grammar(scheme)
+        assert isinstance(subwords, Subwords)
         self._has_pointers = scheme == "pointer"
         self._texts = subwords.piece_bytes()
         self._ids = {text: id for id, text in self._texts.items()}
@@ -70,6 +80,7 @@ class WellFormedEngine:
     def __init__(
         self, model: AmrModel, fast: Engine, load_constrained: Callable[[], ConstrainedEngine]
     ) -> None:
+        _check_has_grammar(model.scheme)
         self._model, self._fast, self._constrained = model, fast, cache(load_constrained)
         self.beam, self.max_source_length = fast.beam, fast.max_source_length
 

@@ -1,4 +1,4 @@
-"""The folders that ``export`` and ``import-bart`` write. docs/formats.md describes them."""
+"""The folders that ``export`` and the import commands write. docs/formats.md describes them."""
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager

@@ -11,7 +11,7 @@ from fairseq_amr.runtime.model_folder import BART_FORMAT, MODEL_FORMAT
 STARTERS = Path(__file__).resolve().parents[1] / "starters"
 
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
-_BART_HINT = "If it is a BART, `fairseq-amr import-bart` converts it."
+_BART_HINT = "`fairseq-amr import-parser` converts amrlib's and AMRBART's parsers, and `import-bart` a BART."
 _MODEL_FILES = ["*.json", "*.model", "*.npy", "dict.txt", "weights.safetensors"]
 
 
@@ -26,11 +26,15 @@ def model_folder(name: str | Path) -> Path:
         raise InputError(f"is a model of `transformers`. {_BART_HINT}", name)
     if path.exists():
         return path
-    # Under a folder that exists, a name is a mistyped path, and is not sent anywhere.
-    if isinstance(name, str) and _REPOSITORY.fullmatch(name) and not path.parent.exists():
+    if isinstance(name, str) and is_repository(name):
         return _download(name)
     others = "".join(f"{starter}, " for starter in sorted(starters))
     raise InputError(f"there is no such folder; name {others}a folder or a Hugging Face OWNER/NAME", name)
+
+
+def is_repository(name: str) -> bool:
+    # Under a folder that exists, a name is a mistyped path, and is not sent anywhere.
+    return bool(_REPOSITORY.fullmatch(name)) and not Path(name).parent.exists()
 
 
 def _download(repository: str) -> Path:

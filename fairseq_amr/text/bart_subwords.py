@@ -14,7 +14,7 @@ from fairseq_amr.text.subwords import BOS, EOS, NEVER_IN_A_PIECE, PAD, UNK, WORD
 
 logger = logging.getLogger(__name__)
 
-_SPECIALS = "<s>", "<pad>", "</s>", "<unk>"
+SPECIALS = "<s>", "<pad>", "</s>", "<unk>"
 _BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 
 
@@ -24,12 +24,12 @@ class BartSubwords:
     def __init__(self, tokenizer: Any, where: object) -> None:
         bpe = json.loads(tokenizer.backend_tokenizer.to_str())["model"] if tokenizer.is_fast else {}
         byte_of = _byte_alphabet()
-        if bpe.get("type") != "BPE" or not {*_SPECIALS, *byte_of} <= bpe["vocab"].keys():
+        if bpe.get("type") != "BPE" or not {*SPECIALS, *byte_of} <= bpe["vocab"].keys():
             raise InputError("does not have BART's kind of tokeniser, a byte-level BPE", where)
         ids: dict[str, int] = bpe["vocab"]
         if added := tokenizer.get_added_vocab().keys() - ids.keys() - {"<mask>"}:
             logger.warning("%s: left out %d added tokens, such as %s", where, len(added), min(added))
-        self._bart_ids = {name: ids[name] for name in _SPECIALS}
+        self._bart_ids = {name: ids[name] for name in SPECIALS}
         self._bart_ids |= {_BYTES[byte]: ids[letter] for letter, byte in byte_of.items()}
         # Each ordinary piece, in order of rank, with the pieces that it is merged from.
         self._parts: dict[str, list[str]] = {}
@@ -104,7 +104,7 @@ def _model(ranked: list[str], symbols: list[str]) -> Subwords:
         },
         normalizer_spec={"name": "identity", "add_dummy_prefix": False, "remove_extra_whitespaces": False},
     )
-    kinds = {"CONTROL": _SPECIALS[:UNK], "UNKNOWN": _SPECIALS[UNK:], "USER_DEFINED": symbols, "BYTE": _BYTES}
+    kinds = {"CONTROL": SPECIALS[:UNK], "UNKNOWN": SPECIALS[UNK:], "USER_DEFINED": symbols, "BYTE": _BYTES}
     for kind, pieces in kinds.items():
         for piece in pieces:
             model.pieces.add(piece=piece, type=kind)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name, read_lines
+from fairseq_amr.text.byte_subwords import ByteSubwords
 from fairseq_amr.text.subwords import UNK, WORD_START, Subwords
 from fairseq_amr.text.vocabulary import Vocabulary
 from fairseq_amr.text.words import sentence_key
@@ -59,7 +60,7 @@ def read_generated(path: str | Path) -> Generated:
 def matches_sentence(source: str, sentence: str, vocabulary: Vocabulary) -> bool:
     """Return whether the text of an S- line is this sentence, as a model with this vocabulary reads it."""
     texts = [source]
-    if source.startswith(WORD_START):  # fairseq-interactive prints subwords.
+    if WORD_START in source:  # fairseq-interactive prints subwords.
         ids = (_ids(vocabulary.subwords).get(piece, UNK) for piece in source.split(" "))
         texts.append(vocabulary.subwords.decode(ids))
     encoded = vocabulary.encode_source(sentence)
@@ -71,7 +72,7 @@ def matches_sentence(source: str, sentence: str, vocabulary: Vocabulary) -> bool
 
 
 @lru_cache(maxsize=1)
-def _ids(subwords: Subwords) -> dict[str, int]:
+def _ids(subwords: Subwords | ByteSubwords) -> dict[str, int]:
     return {piece: id for id, piece in enumerate(subwords.pieces)}
 
 

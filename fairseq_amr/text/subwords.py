@@ -76,4 +76,8 @@ class Subwords:
     def decode(self, ids: Iterable[int]) -> str:
         """Decode ids to one line of text, skipping padding, tags and other special ids."""
         text = self._processor.decode([index for index in ids if UNK < index < len(self.pieces)])
-        return _ENDS_A_LINE.sub(" ", text.removeprefix(" "))
+        return one_line(text)
+
+
+def one_line(decoded: str) -> str:
+    return _ENDS_A_LINE.sub(" ", decoded.removeprefix(" "))

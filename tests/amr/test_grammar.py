@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from fairseq_amr.amr.grammar import Prefix
 from fairseq_amr.amr.linearize import linearize
-from fairseq_amr.amr.notation import SCHEMES
+from fairseq_amr.amr.notation import OWN_SCHEMES
 from fairseq_amr.amr.penman_io import MAX_DEPTH, read_graphs
 from fairseq_amr.amr.restore import restore
 from fairseq_amr.corpora.sources import open_source
@@ -25,13 +25,13 @@ def needs_no_repair(sequence, scheme):
     return not restore(sequence, scheme).metadata
 
 
-@given(graphs(), st.sampled_from(SCHEMES))
+@given(graphs(), st.sampled_from(OWN_SCHEMES))
 def test_a_linearised_graph_is_accepted_if_it_needs_no_repair(tree, scheme):
     sequence = linearize(tree, scheme)
     assert is_accepted(sequence, scheme) == needs_no_repair(sequence, scheme)
 
 
-@given(graphs(), st.sampled_from(SCHEMES))
+@given(graphs(), st.sampled_from(OWN_SCHEMES))
 @settings(max_examples=60)
 def test_a_graph_cut_at_any_byte_can_be_finished(tree, scheme):
     sequence = linearize(tree, scheme)
@@ -41,7 +41,7 @@ def test_a_graph_cut_at_any_byte_can_be_finished(tree, scheme):
         assert needs_no_repair(whole.decode(), scheme), whole
 
 
-@given(st.sampled_from(["", "( dog ", "( <p1> dog :ARG0 "]), sequences, st.sampled_from(SCHEMES))
+@given(st.sampled_from(["", "( dog ", "( <p1> dog :ARG0 "]), sequences, st.sampled_from(OWN_SCHEMES))
 @settings(max_examples=500)
 def test_whatever_is_finished_needs_no_repair(start, rest, scheme):
     text = f" {start}{rest}".encode()
@@ -81,7 +81,7 @@ def test_the_hard_graphs_are_accepted():
 
 
 @needs_corpora
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", OWN_SCHEMES)
 def test_gold_graphs_are_accepted(scheme):
     for example in open_source("little-prince", MIRROR):
         sequence = linearize(example.target, scheme)

@@ -49,6 +49,7 @@ def folders(command):
         "prepare --task amr=sample --vocab-from data -o data",
         "export model/weights.safetensors -o model",
         "import-bart model -o model",
+        "import-parser model -o model",
     ],
 )
 def test_an_output_that_is_or_holds_an_input_is_refused(folders, refused, line):

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from fairseq_amr import Parser
-from fairseq_amr.amr.notation import SCHEMES
+from fairseq_amr.amr.notation import OWN_SCHEMES
 from fairseq_amr.amr.penman_io import read_graphs
 from fairseq_amr.amr.restore import restore
 from fairseq_amr.api.loading import engine_for
@@ -22,7 +22,7 @@ from tests.support import SAMPLE, SMALL_AMR, cli, refusal, trees
 SENTENCES = ["Hi.", "The boy sleeps.", "The girl reads a book to the cat that does not want to sleep."]
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", OWN_SCHEMES)
 def test_any_walk_through_the_mask_ends_in_time_and_needs_no_repair(data, scheme):
     subwords = DataFolder(data).vocabulary.subwords
     constraints, rng = GraphConstraints(subwords, scheme), random.Random(0)
@@ -46,7 +46,7 @@ def test_any_walk_through_the_mask_ends_in_time_and_needs_no_repair(data, scheme
     assert max(lengths) > 60
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", OWN_SCHEMES)
 @pytest.mark.parametrize(("engine", "beam"), [("fairseq", 1), ("ctranslate2", 4)])
 def test_random_weights_give_graphs_that_need_no_repair(data, tmp_path, scheme, engine, beam):
     model, network = random_model(data, tmp_path, scheme, share_all_embeddings=False)

@@ -4,7 +4,6 @@ import logging
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import torch
 
@@ -14,6 +13,7 @@ from fairseq_amr.amr.symbols import common_concepts, standard_symbols, whole_sym
 from fairseq_amr.amr.wiki import without_links
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.errors import InputError
+from fairseq_amr.importing.bart_network import EMBEDDINGS, bart_architecture, fairseq_weights
 from fairseq_amr.plugin.checkpoints import Provenance
 from fairseq_amr.plugin.seq2seq.network import build_network
 from fairseq_amr.plugin.seq2seq.starting_point import save_checkpoint
@@ -26,7 +26,6 @@ from fairseq_amr.ucca.graph import Graph
 
 logger = logging.getLogger(__name__)
 
-_ACTIVATIONS = {"relu": "relu", "gelu": "gelu", "gelu_new": "gelu_accurate", "gelu_fast": "gelu_accurate"}
 _MOST_CORPUS_SYMBOLS = 1000
 
 
@@ -34,7 +33,7 @@ def import_bart(
     name: str, examples: Iterable[Example], tags: Sequence[str], size: int | None, output: Path
 ) -> None:
     with BART_FORMAT.writing(output) as (folder, manifest):
-        architecture = _architecture(from_pretrained("AutoConfig", name, extra="bart"), name)
+        architecture = bart_architecture(from_pretrained("AutoConfig", name, extra="bart").to_dict(), name)
         bart_subwords = BartSubwords(from_pretrained("AutoTokenizer", name, extra="bart"), name)
         # The sentences are needed only for trimming the vocabulary.
         texts = [(text, is_graph) for text, is_graph in _texts(examples) if is_graph or size]
@@ -48,13 +47,13 @@ def import_bart(
         vocabulary = Vocabulary(subwords, tags, opens_sources=True)
 
         weights = _weights(name)
-        table = weights["encoder.embed_tokens.weight"]
+        table = weights[EMBEDDINGS]
         # BART starts its decoder from the end of the sentence, so each tag begins as a copy of that.
         pieces = [*subwords.pieces, *[subwords.pieces[EOS]] * len(tags)]
         rows = [bart_subwords.bart_ids(piece) for piece in pieces]
         if max(map(max, rows)) >= len(table):
             raise InputError("its tokeniser has more subwords than its model", name)
-        weights["encoder.embed_tokens.weight"] = _embeddings(table, rows)
+        weights[EMBEDDINGS] = _embeddings(table, rows)
 
         network = build_network(architecture, weights, vocabulary, name)
         provenance = Provenance(vocabulary.digest, SCHEMES[0], [])
@@ -90,43 +89,10 @@ def _texts(examples: Iterable[Example]) -> Iterator[tuple[str, bool]]:
                 yield linearize(without_links(example.target), "pointer"), True
 
 
-def _architecture(config: Any, where: str) -> dict[str, Any]:
-    if config.model_type != "bart":
-        raise InputError(f"is a model of the type {config.model_type}, not bart", where)
-    if config.activation_function not in _ACTIVATIONS:
-        raise InputError(f"fairseq lacks its activation function, {config.activation_function}", where)
-    settings = {
-        "activation_fn": _ACTIVATIONS[config.activation_function],
-        "layernorm_embedding": True,
-        "max_source_positions": config.max_position_embeddings,
-        "max_target_positions": config.max_position_embeddings,
-        "no_scale_embedding": not config.scale_embedding,
-        "share_all_embeddings": True,
-    }
-    for side in "encoder", "decoder":
-        settings |= {
-            f"{side}_embed_dim": config.d_model,
-            f"{side}_ffn_embed_dim": getattr(config, f"{side}_ffn_dim"),
-            f"{side}_layers": getattr(config, f"{side}_layers"),
-            f"{side}_attention_heads": getattr(config, f"{side}_attention_heads"),
-            f"{side}_normalize_before": False,
-            f"{side}_learned_pos": True,
-        }
-    return settings
-
-
 def _weights(name: str) -> dict[str, torch.Tensor]:
-    """Load BART's weights, which still have fairseq's names because BART was written in fairseq."""
     model, report = from_pretrained(
         "BartForConditionalGeneration", name, extra="bart", output_loading_info=True
     )
     if missing := sorted(set(report["missing_keys"]) - {"final_logits_bias"}):
         raise InputError(f"lacks the weights {missing[0]}", name)
-    weights = {key: tensor.float() for key, tensor in model.model.state_dict().items()}
-    tables = weights.pop("decoder.embed_tokens.weight"), model.lm_head.weight.float()
-    del weights["shared.weight"]
-    if model.final_logits_bias.any():
-        raise InputError("its output layer has a bias, which fairseq's Transformer lacks", name)
-    if not all(table.equal(weights["encoder.embed_tokens.weight"]) for table in tables):
-        raise InputError("its output layer is not its embedding table, as BART's own is", name)
-    return weights
+    return {key: torch.from_numpy(array) for key, array in fairseq_weights(model.state_dict(), name).items()}

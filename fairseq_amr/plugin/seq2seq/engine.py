@@ -32,6 +32,7 @@ class Decoder:
         beam: int,
         candidates: int = 1,
         constraints: GraphConstraints | None = None,
+        min_length: int = 1,
     ) -> None:
         self._model = model
         self.device: torch.device = next(model.parameters()).device
@@ -39,7 +40,7 @@ class Decoder:
         self._tag_id = tag_id
         self._beam = beam
         self._length_ratio = task.length_ratio
-        self._generator = SequenceGenerator([model], dictionary, beam_size=beam)
+        self._generator = SequenceGenerator([model], dictionary, beam_size=beam, min_len=min_length)
         self._candidates = candidates
         if constraints:
             constrain(self._generator, constraints)
@@ -89,4 +90,7 @@ def _decoder(folder: Path, model: AmrModel, task: Task, decoding: Decoding) -> D
     network.to(best_device(decoding.cpu))
     dictionary, tag_id = dictionary_of(model.vocabulary), model.vocabulary.tag_id(task.tag)
     constraints = GraphConstraints(model.vocabulary.subwords, model.scheme) if decoding.well_formed else None
-    return Decoder(network, dictionary, task, tag_id, decoding.beam, decoding.candidates, constraints)
+    shortest = model.vocabulary.min_output_length
+    return Decoder(
+        network, dictionary, task, tag_id, decoding.beam, decoding.candidates, constraints, shortest
+    )

@@ -42,11 +42,8 @@ def model_file(
     int8: bool,
     where: object,
 ) -> bytes:
-    try:
-        exact = _Layout(architecture, weights, vocabulary_size, where).variables()
-        variables = list(_rounded(exact) if int8 else exact)
-    except (KeyError, TypeError, ValueError, ArithmeticError) as error:
-        raise InputError(f"its architecture cannot be built: {error}", where) from error
+    exact = _variables(architecture, weights, vocabulary_size, where)
+    variables = list(_rounded(exact) if int8 else exact)
     parts: list[bytes | memoryview] = [struct.pack("I", _BINARY_VERSION), _string("TransformerSpec")]
     parts.append(struct.pack("II", _SPEC_REVISION, len(variables)))
     for name, array in variables:
@@ -54,6 +51,23 @@ def model_file(
         parts += _string(name), bytes([array.ndim]), shape, struct.pack("=BI", type, array.nbytes)
         parts.append(np.ascontiguousarray(array).data)
     return b"".join([*parts, struct.pack("I", 0)])
+
+
+def check_layout(
+    architecture: Mapping[str, Any], weights: Mapping[str, np.ndarray], vocabulary_size: int, where: object
+) -> None:
+    """Refuse weights that are not exactly those of the architecture."""
+    for _ in _variables(architecture, weights, vocabulary_size, where):
+        pass
+
+
+def _variables(
+    architecture: Mapping[str, Any], weights: Mapping[str, np.ndarray], vocabulary_size: int, where: object
+) -> _Variables:
+    try:
+        yield from _Layout(architecture, weights, vocabulary_size, where).variables()
+    except (KeyError, TypeError, ValueError, ArithmeticError) as error:
+        raise InputError(f"its architecture cannot be built: {error}", where) from error
 
 
 def _rounded(variables: _Variables) -> _Variables:

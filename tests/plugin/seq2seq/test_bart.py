@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fairseq_amr.amr.linearize import linearize
-from fairseq_amr.amr.notation import SCHEMES
+from fairseq_amr.amr.notation import OWN_SCHEMES
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.plugin.checkpoints import read_checkpoint
 from fairseq_amr.plugin.seq2seq.network import build_network
@@ -138,7 +138,9 @@ def test_it_trains_resumes_generates_exports_and_parses(tiny, tmp_path, scheme, 
     cli("export", last, "-o", tmp_path / "model")
     other = shutil.copytree(data, tmp_path / "other")
     (other / "data.json").write_text(
-        json.dumps(json.loads((data / "data.json").read_text()) | {"scheme": min(set(SCHEMES) - {scheme})})
+        json.dumps(
+            json.loads((data / "data.json").read_text()) | {"scheme": min(set(OWN_SCHEMES) - {scheme})}
+        )
     )
     assert f"--scheme {scheme}" in refusal(
         cli("export", last, "--data", other, "-o", tmp_path / "x", check=False)
@@ -211,7 +213,7 @@ def test_bart_base(tmp_path):
     examples = list(open_source("little-prince", MIRROR))
     for sentence in (source_text(example.sentence) for example in examples):
         assert len(subwords.encode(sentence)) == len(tokenizer.tokenize(f" {sentence}")), sentence
-    for scheme in SCHEMES:
+    for scheme in OWN_SCHEMES:
         sequences = [linearize(example.target, scheme) for example in examples]
         ours, theirs = (
             sum(map(len, map(split, sequences))) for split in (subwords.encode, tokenizer.tokenize)

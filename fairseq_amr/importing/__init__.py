@@ -1,0 +1,1 @@
+"""Importing the parsers of other toolkits as model folders, without running code from them."""
