@@ -18,7 +18,7 @@ Work = Callable[[], Any]
 REPEATS = 3
 USER_DIR = "--user-dir", Path(__file__).resolve().parents[1] / "user_dir"
 
-_GIGABYTES_PER_UNIT = (1 if sys.platform == "darwin" else 1024) / 1e9
+GIGABYTES_PER_UNIT = (1 if sys.platform == "darwin" else 1024) / 1e9
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def _measure_here(
         result = work()
         seconds.append(clock() - began)
     return Measured(
-        min(seconds), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _GIGABYTES_PER_UNIT, result
+        min(seconds), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * GIGABYTES_PER_UNIT, result
     )
 
 
@@ -73,7 +73,7 @@ def measure_command(program: str, *arguments: object, stdin: str = "", processor
         printed.seek(0)
         if process.returncode:
             sys.exit(f"{printed.read()[-2000:]}\n{program} failed")
-        return Measured(seconds, usage.ru_maxrss * _GIGABYTES_PER_UNIT, printed.read())
+        return Measured(seconds, usage.ru_maxrss * GIGABYTES_PER_UNIT, printed.read())
 
 
 def quickest(runs: Iterable[Measured]) -> Measured:
