@@ -15,8 +15,9 @@ import penman
 from amr_work import parsing, smatch
 from measuring import GIGABYTES_PER_UNIT, Measured, measure, measure_command, report, use_one_core
 
+from fairseq_amr.amr.linearize import linearize
 from fairseq_amr.amr.penman_io import read_graphs, write_graphs
-from fairseq_amr.amr.restore import failed
+from fairseq_amr.amr.restore import failed, restore
 from fairseq_amr.scoring.smatch.matching import EXACT, match
 from fairseq_amr.scoring.smatch.triples import triples_of
 
@@ -31,11 +32,13 @@ def parsed_by_amrlib(args: argparse.Namespace, beam: int, output: Path) -> Measu
     if run.returncode:
         sys.exit(f"{run.stderr[-2000:]}\namrlib failed")
     result = json.loads(run.stdout.splitlines()[-1])
-    # amrlib writes () for a sequence that has no concept.
-    write_graphs(
-        (failed() if text in (None, "()") else penman.parse(text) for text in result["graphs"]), output
-    )
+    write_graphs(map(valid_graph, result["graphs"]), output)
     return Measured(result["seconds"], result["memory"] * GIGABYTES_PER_UNIT, output)
+
+
+def valid_graph(text: str | None) -> penman.Tree:
+    """amrlib can return (), or a role without a name, and the scorer would refuse the file."""
+    return failed() if text in (None, "()") else restore(linearize(penman.parse(text), "pointer"), "pointer")
 
 
 def accuracy(gold: Path, originals: Path, predicted: Path) -> str:
