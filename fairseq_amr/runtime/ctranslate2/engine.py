@@ -51,6 +51,7 @@ class CTranslate2Engine:
         self._candidates = decoding.candidates
         self.max_source_length: int = architecture["max_source_positions"]
         self._max_target_length: int = architecture["max_target_positions"] - 1
+        self._min_target_length = vocabulary.min_output_length
         self._length_ratio = task.length_ratio
         self.beam = decoding.beam
 
@@ -83,6 +84,7 @@ class CTranslate2Engine:
             num_hypotheses=self._candidates,
             max_input_length=0,
             max_decoding_length=limit,
+            min_decoding_length=self._min_target_length,
             return_scores=True,
         )
         return [(result, limit) for result in results]
