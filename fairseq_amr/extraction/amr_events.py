@@ -123,7 +123,8 @@ def _status(vertex: Vertex, scopes: Sequence[Link]) -> tuple[bool, str | None]:
             moods.append("imperative")
         if scope.has("mode", "interrogative") or scope.has("polarity", "amr-unknown"):
             moods.append("questioned")
-        if scope.role == "condition" or _is_argument(scope, "have-condition-91", "ARG2"):
+        is_condition = any(link.role == "condition" for link in scope.incoming)
+        if is_condition or _is_argument(scope, "have-condition-91", "ARG2"):
             moods.append("hypothetical")
     return negated, next(iter(moods), None)
 

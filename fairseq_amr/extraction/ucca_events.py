@@ -76,7 +76,9 @@ class _Units:
         short = (own for edge in around if len(own := self.yields[edge.child]) <= _LONGEST_OPERATOR)
         verb = self._without_punctuation(self.yields[head])
         tokens = sorted({*chain(*short), *verb[:-1]})
-        negated, mood = _status([word.lower() for word in self._of(tokens)])
+        # Past the first word, "May" is the month.
+        operators = self._of([at for at in tokens if not at or self._words[at] != "May"])
+        negated, mood = _status([word.lower() for word in operators])
         roles = [(next((role for role in edge.categories if role in _ROLES), ""), edge) for edge in edges]
         is_noun = _is(main, "A") and len([edge for edge in edges if _is(edge, "A")]) == 1
         yield Event(

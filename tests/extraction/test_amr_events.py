@@ -121,6 +121,7 @@ def test_a_coordination_has_members():
         ("(g / go-02 :polarity (a / amr-unknown))", False, "questioned"),
         ("(g / go-02 :mode imperative)", False, "imperative"),
         ("(c / cry-01 :condition (g / go-02))", False, "hypothetical"),
+        ("(g / go-02 :condition-of (c / cry-01))", False, "hypothetical"),
     ],
 )
 def test_negation_and_modality(graph, negated, modality):

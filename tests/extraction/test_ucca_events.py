@@ -60,6 +60,7 @@ def test_an_adjective_before_its_noun_is_a_modifier():
         ("(P cannot go)", True, "impossible"),
         ("(P (F did) (D not) (C go))", True, None),
         ("(D may) (D not) (P go)", True, "possible"),
+        ("(P left) (D (R in) (C May))", False, None),
         ("(D must) (D not) (P go)", True, "necessary"),
         ("(D need) (D not) (P go)", False, "unnecessary"),
         ("(D not only) (P go)", False, None),
