@@ -21,8 +21,7 @@ MAX_MEMBERS, MAX_GIGABYTES = 10_000, 20
 
 # What follows the last member of a tar archive is padding, of a few kilobytes.
 _MOST_PADDING = 1 << 24
-# zipfile raises the last for an encrypted member or an unknown compression.
-_DAMAGE = tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError
+_DAMAGE = tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError
 
 
 class _Member(NamedTuple):
@@ -49,7 +48,8 @@ def unpack(archive: Path, patterns: list[str], scratch: Path) -> dict[PurePosixP
                 folder.mkdir(parents=True, exist_ok=True)
                 with content, (folder / path.name).open("wb") as copy:
                     shutil.copyfileobj(content, copy, 1 << 20)
-    except _DAMAGE as error:
+    # A bad name raises ValueError, and an encrypted member or an unknown compression RuntimeError.
+    except (*_DAMAGE, ValueError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(":")
         raise InputError(f"cannot be unpacked as a tar or zip archive: {cause}", archive) from error
     return folders

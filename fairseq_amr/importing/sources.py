@@ -70,7 +70,8 @@ def open_source(name: str, scratch: Path) -> Source:
     if path.suffix.lower() in (".pt", ".pth", ".ckpt", ".bin", ".safetensors") and path.exists():
         fault = "is a bare checkpoint, as SPRING and IBM's parser publish, which cannot be imported"
         raise InputError(f"{fault}; if it has a {CONFIG} beside it, name their folder", name)
-    if path.exists():
+    # A config may name its tokeniser as a device or a pipe, which would be read for ever.
+    if path.is_file():
         folders = unpack(path, [*SETTINGS_FILES, *WEIGHT_FILES], scratch)
         models = [inner for inner, folder in folders.items() if (folder / CONFIG).exists()] or list(folders)
         top = sorted(inner for inner in models if len(inner.parts) == min(len(m.parts) for m in models))

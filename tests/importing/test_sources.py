@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import tarfile
 from fnmatch import fnmatch
@@ -74,6 +75,18 @@ def test_an_archive_writes_nothing_outside_and_its_links_are_skipped(amrlib, imp
         tar.addfile(link)
     assert digest_of_import(tmp_path / "odd.tar", tmp_path) == model_digest(imported.amrlib)
     assert not [*tmp_path.parent.glob("escaped"), *tmp_path.rglob("escaped")]
+
+
+def test_a_member_whose_name_no_file_can_have_is_refused(tmp_path):
+    with tarfile.open(tmp_path / "odd.tar", "w") as archive:
+        archive.addfile(tarfile.TarInfo("model\0é.safetensors"))
+    assert_refused(tmp_path / "odd.tar", tmp_path, "cannot be unpacked")
+
+
+def test_a_pipe_that_the_config_names_is_not_read(amrlib, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    configure(amrlib, task_specific_params={"parse_amr": {"model_name_or_path": str(tmp_path / "pipe")}})
+    assert_refused(amrlib, tmp_path, "no such folder or archive")
 
 
 def test_bad_archives_are_refused(amrlib, tmp_path, monkeypatch):
