@@ -73,8 +73,9 @@ def format_and_lines(
 
 def _without_graphs(lines: Iterator[tuple[str, str]], remedy: str) -> Iterator[tuple[str, str]]:
     for where, text in lines:
-        if _OWN_SENTENCE_LINE.match(text):
-            fault = "this is PENMAN below plain text; start each line above the first graph with #"
+        if (is_penman := _OWN_SENTENCE_LINE.match(text)) or SENTENCE_START.match(text):
+            name = "PENMAN" if is_penman else "UMR"
+            fault = f"this is {name} below plain text; start each line above the first graph with #"
             raise InputError(f"{fault}, or {remedy}", where)
         yield where, text
 

@@ -56,6 +56,7 @@ def test_half_a_penman_file_is_refused_unless_it_is_called_text(tmp_path, text, 
     ("text", "message"),
     [
         ("My graphs\n\n# ::snt It rains.\n(r / rain-01)", "input:3: this is PENMAN below plain text"),
+        ("user name: a\n\n# :: snt1\tIt rains", "input:3: this is UMR below plain text"),
         ("# text = Hi\n1\tHi" + "\t_" * 8, "input:2: this looks like XML, MRP"),
         ('{"id": "1"}', "input:1: this looks like XML, MRP"),
     ],
