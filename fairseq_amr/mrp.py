@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from fairseq_amr.errors import InputError
+
 Record = dict[str, Any]
 
 # mtool skips a graph without a date. A fixed one keeps the output the same from day to day.
@@ -14,6 +16,7 @@ HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 WRONG_SHAPE = KeyError, TypeError, ValueError, AttributeError, OverflowError
 
 _OPENING_ID = re.compile(r'\s*\{\s*"id"\s*:\s*"([^"\\]*)"')
+_EVENTS = re.compile(r'"events"\s*:\s*\[')
 _FRAMEWORK = re.compile(r'"framework"\s*:\s*"(\w+)"')
 
 
@@ -48,6 +51,12 @@ def framework_of(lines: Iterable[str]) -> str | None:
     """Return the first framework that the lines state, even if its line is cut off."""
     matches = map(_FRAMEWORK.search, filter(is_record, lines))
     return next((match[1].lower() for match in matches if match), None)
+
+
+def check_not_events(line: str, where: str) -> None:
+    """Refuse what ``parse -o FILE.jsonl`` writes, which has a name and a look that MRP may have too."""
+    if _EVENTS.search(line) and not _FRAMEWORK.search(line):
+        raise InputError("this holds events, not MRP; parse again with -o FILE.mrp", where)
 
 
 def shape_fault(error: Exception) -> str:

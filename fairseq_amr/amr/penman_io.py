@@ -126,6 +126,7 @@ def scan_mrp(lines: Iterable[tuple[str, str]], any_framework: bool = False) -> I
             continue
         if not line.lstrip().startswith("{"):
             raise InputError("this is not MRP, which has one whole JSON object on each line", where)
+        mrp.check_not_events(line, where)
         framework = mrp.framework_of([line]) or "amr"
         if framework != "amr" and not any_framework:
             raise InputError(

@@ -57,7 +57,10 @@ def test_pairs_of_mrp_are_written_as_json_lines(command):
 
 def test_a_file_of_events_is_named_in_the_refusal(command, refused):
     assert command(f"parse text.txt --model '{SMALL_AMR}' -o events.jsonl")[0] == 0
-    assert "holds events" in refused("convert events.jsonl --to mrp")
+    shutil.copy("events.jsonl", "events")
+    lines = "convert events.jsonl --to mrp", "score gold.amr events.jsonl", "score ucca.mrp events.jsonl"
+    for line in *lines, "align events", "draw events":
+        assert ":1: this holds events" in refused(line)
 
 
 def test_formats_are_scored_against_each_other(command):
@@ -73,6 +76,14 @@ def test_mrp_is_paired_by_id(command):
     assert command("convert two.amr --to mrp -o two.mrp")[0] == 0
     Path("owt.mrp").write_text("\n".join(Path("two.mrp").read_text().splitlines()[::-1]))
     assert smatch(command, "two.amr", "owt.mrp") == (6, 6, 6)
+
+
+def test_default_ids_do_not_part_graphs_of_the_same_sentence(command):
+    graphs = "# ::snt It rains.\n(r / rain-01)\n\n", "# ::snt It snows.\n(s / snow-01)\n\n"
+    Path("two.amr").write_text(f"# ::id 2\n{graphs[0]}# ::id 1\n{graphs[1]}")
+    Path("bare.amr").write_text("".join(graphs))
+    assert command("convert bare.amr --to mrp -o bare.mrp")[0] == 0
+    assert smatch(command, "two.amr", "bare.mrp") == (4, 4, 4)
 
 
 @pytest.mark.parametrize("name", [MRP.name, "renamed.txt", UMR.name])

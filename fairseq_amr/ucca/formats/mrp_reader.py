@@ -13,6 +13,7 @@ from fairseq_amr.mrp import (
     HALF_A_CHARACTER,
     WRONG_SHAPE,
     Record,
+    check_not_events,
     is_record,
     opening_id,
     record_of,
@@ -36,6 +37,7 @@ def mrp_entries(lines: Iterable[tuple[str, str]]) -> Iterator[Entry]:
 
 
 def _entry(line: str, where: str) -> Entry:
+    check_not_events(line, where)
     try:
         record = record_of(line)
     except ValueError as error:
@@ -66,8 +68,6 @@ def graph_of(record: Record, where: str) -> Graph:
     try:
         return _graph(record, where)
     except WRONG_SHAPE as error:
-        if "events" in record:
-            raise InputError("this holds events, not MRP; parse again with -o FILE.mrp", where) from error
         raise InputError(f"this is not an MRP graph: {shape_fault(error)}", where) from error
 
 

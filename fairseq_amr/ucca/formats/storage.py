@@ -20,7 +20,7 @@ from fairseq_amr.files import (
     read_lines,
     staged,
 )
-from fairseq_amr.mrp import framework_of
+from fairseq_amr.mrp import check_not_events, framework_of
 from fairseq_amr.suffixes import suffix_of, uncompressed
 from fairseq_amr.ucca.formats.bad_graphs import Entry, good_graphs
 from fairseq_amr.ucca.formats.brackets import format_tree, tree_entries
@@ -42,8 +42,10 @@ def format_of(path: str | Path) -> str | None:
     format = format_named(path)
     # A pipe cannot be read twice.
     if format == "mrp" and Path(path).is_file():
-        opening = itertools.islice(read_lines(path, _MAX_LINE_CHARACTERS), _OPENING_LINES)
-        return None if framework_of(line for _, line in opening) == "amr" else format
+        for where, line in itertools.islice(read_lines(path, _MAX_LINE_CHARACTERS), _OPENING_LINES):
+            check_not_events(line, where)
+            if framework := framework_of([line]):
+                return None if framework == "amr" else format
     return format
 
 
