@@ -76,9 +76,7 @@ class _Units:
         short = (own for edge in around if len(own := self.yields[edge.child]) <= _LONGEST_OPERATOR)
         verb = self._without_punctuation(self.yields[head])
         tokens = sorted({*chain(*short), *verb[:-1]})
-        # Past the first word, "May" is the month.
-        operators = self._of([at for at in tokens if not at or self._words[at] != "May"])
-        negated, mood = _status([word.lower() for word in operators])
+        negated, mood = _status([self._operator(at) for at in tokens])
         roles = [(next((role for role in edge.categories if role in _ROLES), ""), edge) for edge in edges]
         is_noun = _is(main, "A") and len([edge for edge in edges if _is(edge, "A")]) == 1
         yield Event(
@@ -130,6 +128,13 @@ class _Units:
             remote=edge.remote,
             members=tuple(self._argument(role, conjunct) for conjunct in conjuncts),
         )
+
+    def _operator(self, at: int) -> str:
+        """Respell a word for ``_status``: "have to" is a need, and "No," and the month May are nothing."""
+        word, following = self._words[at].lower(), self._words[at + 1 : at + 2]
+        if (word == "no" and following == [","]) or (at and self._words[at] == "May"):
+            return ""
+        return "need" if word in ("have", "has", "had") and following == ["to"] else word
 
     def _counts(self, role: str, edge: Edge) -> bool:
         """A bare negation is no argument, as ``negated`` reports it."""
