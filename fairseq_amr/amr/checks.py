@@ -157,18 +157,22 @@ def has_wrong_name(root: Item, sentence: Sentence) -> bool:
             if not "".join(words).strip():
                 return True
             mentions = sentence.of_name(" ".join(words))
-            if not mentions and not all(sentence.of_name(w) or _is_set_off(w, sentence) for w in words):
+            if not mentions and not all(has_name_word(word, sentence) for word in words):
                 return True
             if mentions and all(_holds_verb(mention, sentence, has_predicate) for mention in mentions):
                 return True
     return False
 
 
+def has_name_word(word: str, sentence: Sentence) -> bool:
+    return bool(sentence.of_name(word)) or _is_set_off(word, sentence)
+
+
 def _is_set_off(word: str, sentence: Sentence) -> bool:
     """Say whether a change of case sets the word off, as in "caMEK". "Brut" is not set off in "Brutus"."""
-    before = "[a-z]" if word[:1].islower() else "[A-Z]"
+    before = r"(?<![a-z])(?<!\b[A-Z])" if word[:1].islower() else "(?<![A-Z])"
     after = "[a-z]" if word[-1:].islower() else "[A-Z]"
-    return bool(re.search(f"(?<!{before}){re.escape(word)}(?!{after})", sentence.text))
+    return bool(re.search(f"{before}{re.escape(word)}(?!{after})", sentence.text))
 
 
 def _holds_verb(mention: Mention, sentence: Sentence, has_predicate: bool) -> bool:

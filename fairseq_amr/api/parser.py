@@ -23,7 +23,7 @@ class Parser:
         beam: The beam size for AMR, from 1 to 100.
         engine: ``ctranslate2`` or ``fairseq`` (AMR only). The default is the first that can run the model.
         align: Mark the token that each node came from (AMR only).
-        copying: Correct an AMR graph's names, numbers and dates from the sentence.
+        copying: Respell the names and numbers that an AMR model miscopied from the sentence.
         language: The language of the sentences, for a multilingual model (UCCA only).
         cpu: Use the CPU even if there is a GPU.
         well_formed: Constrain decoding so that no graph needs repair (AMR only).

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from fairseq_amr.amr.alignment.mentions import Sentence
 from fairseq_amr.amr.alignment.word_forms import FUNCTION_WORDS
-from fairseq_amr.amr.copying.written_dates import written_dates
 from fairseq_amr.amr.numerals.values import numerals
 from fairseq_amr.extraction.amr_values import number_or_text
 from fairseq_amr.extraction.records import Value
+from fairseq_amr.extraction.written_dates import written_dates
 
 _YEARS = range(1000, 2200)
 

@@ -97,18 +97,9 @@ class EnsembleMember:
         metadata = graph.metadata
         if metadata.get("status") == "failed":
             return None
-        copied = (
-            copy_from_sentence(graph, pretokenize(sentence.text).split(), model.wiki)
-            if self.copies
-            else graph
-        )
-        failures = failed_checks(copied, sentence.text, model.frames) if self.checks else ()
-        # Copying must not spoil a graph that passed the checks without it.
-        if failures and copied != graph and not failed_checks(graph, sentence.text, model.frames):
-            failures = ()
-        else:
-            graph = copied
-        if failures:
+        if self.copies:
+            graph = copy_from_sentence(graph, sentence.text)
+        if self.checks and (failures := failed_checks(graph, sentence.text, model.frames)):
             metadata["warnings"] = " ".join(failures)
         return Parsed(penman.Tree(wikify(graph, model.wiki).node, metadata), math.exp(output.score))
 

@@ -64,7 +64,7 @@ def _before(sentence: Sentence, mention: Mention) -> str:
 
 
 def _orders(first: str, mark: str, second: str, third: str) -> list[Date]:
-    """Return the valid readings of a numeric date. Two-digit years are left to `copy_numbers`."""
+    """Return the valid readings of a numeric date. A two-digit year gives none."""
     a, b, c = int(first), int(second), int(third)
     if len(first) == 4:
         orders = [(a, b, c)]
