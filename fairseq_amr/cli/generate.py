@@ -1,6 +1,7 @@
 """Write a sentence for each AMR graph, one per line and in order.
 
-The model must have learnt a task of `prepare --reverse`. A graph that is too long gives an empty line.
+A model of your own must have learnt a task of `prepare --reverse`.
+A graph that is too long gives an empty line.
 """
 
 import argparse
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING
 from fairseq_amr.cli.options import add_output, add_search
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import STANDARD_STREAM, display_name, open_output
-from fairseq_amr.parsing_options import Decoding
+from fairseq_amr.parsing_options import DEFAULT_MODEL, Decoding
 
 if TYPE_CHECKING:
     from fairseq_amr.amr.penman_io import Entry
@@ -25,9 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--model",
-        required=True,
+        default=DEFAULT_MODEL,
         metavar="NAME",
-        help="a folder written by `export`, or a Hugging Face OWNER/NAME",
+        help="amr-en (the default), a folder written by `export`, or a Hugging Face OWNER/NAME",
     )
     parser.add_argument(
         "--score", action="store_true", help="also report BLEU and chrF++ against the graphs' own sentences"

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from fairseq_amr.amr.wiki import without_links
 from fairseq_amr.corpora import amr_pins
 from fairseq_amr.corpora.example import Example
 from fairseq_amr.corpora.graph_filter import Record, filtered
@@ -87,7 +88,9 @@ def amr_dictionary(folder: Path) -> Iterator[Example]:
         for number, sentence in enumerate(_values("snt", block), 1):
             doubtful = "readings marked as doubtful" if _DOUBTFUL_READING.search(sentence) else None
             records.append(Record(f"{entry_id}.{number}", sentence, _graph(block), quoted or doubtful))
-    return filtered("amr-dictionary", map(_as_penman, records))
+    # The links fit the examples alone: "Neil" is not Neil Bush in other text.
+    examples = filtered("amr-dictionary", map(_as_penman, records))
+    return (replace(example, target=without_links(example.target)) for example in examples)
 
 
 def tempqa(folder: Path) -> Iterator[Example]:

@@ -79,12 +79,12 @@ score() {
     SCORES=$STAGE/scores.json
 }
 
-# score_parses dev|test [STAGE_PREFIX]  Parses that split of three gold tasks with MODEL, and records the row.
+# score_parses dev|test  Parses that split of three gold tasks with MODEL, and records the row.
 score_parses() {
-    local task split=${1/dev/valid} prefix=${2-}
+    local task split=${1/dev/valid}
     for task in amr qald bio; do
-        stage "${prefix}parse-$task-$1" fairseq-amr parse --model "$MODEL" "$DATA/$task/$split.amr" -o '{out}/parsed.amr'
-        stage "${prefix}score-$task-$1" fairseq-amr score "$DATA/$task/$split.amr" "$STAGE/parsed.amr" --no-wiki \
+        stage "parse-$task-$1" fairseq-amr parse --model "$MODEL" "$DATA/$task/$split.amr" -o '{out}/parsed.amr'
+        stage "score-$task-$1" fairseq-amr score "$DATA/$task/$split.amr" "$STAGE/parsed.amr" --no-wiki \
             --metrics smatch --json -o '{out}/scores.json'
         SCORES=$STAGE/scores.json record "$1" "$task"
     done

@@ -17,9 +17,9 @@ set -x
 fairseq-amr prepare --task amr=sample --vocab-from amr-en -o data
 fairseq-amr parse data/amr/test.amr --no-copying --no-checks -o before.amr
 
-fairseq-train data "${plugin[@]}" --finetune-from-model amr-en --arch amr_transformer_small \
-    --criterion label_smoothed_cross_entropy --label-smoothing 0.1 --optimizer amr_fused_adam --lr 3e-4 \
-    --max-tokens 500 --max-update 120 --validate-interval 1000 --save-interval 1000 --save-dir tuned &>fairseq.log
+fairseq-train data "${plugin[@]}" --finetune-from-model amr-en --arch amr_pretrained \
+    --criterion cross_entropy --optimizer amr_fused_adam --lr 2e-5 --max-tokens 500 --max-update 24 \
+    --disable-validation --save-interval 1000 --no-epoch-checkpoints --no-save-optimizer-state --save-dir tuned &>fairseq.log
 fairseq-generate data "${plugin[@]}" --path tuned/checkpoint_last.pt --results-path . &>>fairseq.log
 fairseq-amr restore generate-test.txt --data data --split test -o after.amr
 

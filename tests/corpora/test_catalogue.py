@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from fairseq_amr.amr.wiki import have_links
 from fairseq_amr.corpora import catalogue
 from fairseq_amr.corpora.download import PinnedFile
 from fairseq_amr.corpora.sources import open_source
@@ -100,6 +101,7 @@ def test_a_filtered_corpus_has_one_graph_for_each_sentence_and_counts_the_rest(n
 @needs_corpora
 def test_the_dictionary_quotes_no_ldc_corpus_and_gives_each_paraphrase_its_graph():
     examples = {example.sentence: example for example in open_source("amr-dictionary", MIRROR)}
+    assert not have_links(example.target for example in examples.values())
     assert all(example.id.startswith(("isi_", "guidelines.")) for example in examples.values())
     assert not re.search(r"Vose|Xinhua|Elsevier|colloquially|\?\?\?", " ".join(examples))
     assert examples["his boat"].target.node == examples["his own boat"].target.node

@@ -7,7 +7,7 @@ from fairseq_amr.amr.checks import failed_checks
 from tests.nn.tiny_bart import save_tiny_bart
 from tests.support import ROOT, SAMPLE, assert_valid, cli, refusal, run, trees
 
-RECIPE = ROOT / "recipes/amr/general.sh"
+RECIPE = ROOT / "recipes/starters/amr-en.sh"
 TOOLS = ROOT / "recipes/tools"
 LONG = "The old man who lives next to the school gave the girl a book."
 LABELLED = {
@@ -60,17 +60,17 @@ def test_the_social_set_is_needed_and_is_never_a_target():
     assert "give --social FILE" in refusal(run(RECIPE, "--dry-run", check=False))
     commands = run(RECIPE, "--dry-run", "--social", SAMPLE / "train.amr", "--precision", "int8").stdout
     (preparation,) = (line for line in commands.splitlines() if line.startswith("fairseq-amr prepare"))
-    texts = [word for word in preparation.split() if word.startswith("text=")]
-    assert texts
-    assert not any("general-social" in source for source in texts)
+    texts = [word for word in preparation.split() if word.startswith(("text=", "retold="))]
+    assert any("vetted-edited" in source for source in texts)
+    assert not any("vetted-social" in source for source in texts)
     assert commands.count("--int8-products") == 2
 
 
 @pytest.mark.slow
 def test_the_recipe_leaves_a_model_that_parses_and_generates_at_smoke(tmp_path):
     run(RECIPE, "--scale", "smoke", "--bart", save_tiny_bart(tmp_path / "tiny"), "--work", tmp_path / "work")
-    rows = json.loads((tmp_path / "work/results/amr-general.json").read_text())["rows"]
+    rows = json.loads((tmp_path / "work/results/starter-amr-en.json").read_text())["rows"]
     assert [row["measured"]["amr"]["smatch"]["f1"] > 0.1 for row in rows] == [True] * 2
-    model = "--model", tmp_path / "work/models/amr-general"
+    model = "--model", tmp_path / "work/models/amr-en"
     graph = cli("parse", *model, stdin="The boy sleeps.").stdout
     assert cli("generate", *model, stdin=graph).stdout.strip()
