@@ -16,7 +16,7 @@ from measuring import REPEATS, USER_DIR, Measured, measure, measure_command, qui
 
 _BATCH_SIZES = 8, 32, 128, 512
 _NO_LEARNING = shlex.split(
-    "--task amr_mtl --fine-tuning vanilla --arch amr_transformer_small --optimizer adam --lr 0 "
+    "--task amr_mtl --fine-tuning vanilla --arch amr_pretrained --optimizer adam --lr 0 "
     "--max-tokens 500 --max-update 1 --num-workers 0 --disable-validation"
 )
 _SENTENCE = "The girl reads a book.\n"
@@ -76,7 +76,7 @@ def checkpoint_of(name: str, folder: Path) -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", help="a checkpoint, or a model of the size of amr-en")
+    parser.add_argument("model", help="a checkpoint or a model folder")
     parser.add_argument("--sources", nargs="+", default=["little-prince", "bio"], help="default: %(default)s")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

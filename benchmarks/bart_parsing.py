@@ -1,4 +1,4 @@
-"""`parse` with a model tuned from BART, against itself in fp32 and against stock BART, at beam 5.
+"""`parse` with its defaults and a model tuned from BART, against stock BART at beam 5. Each runs once.
 
 Stock BART runs under transformers in sorted batches of 16. Its time depends on the number of steps, not on
 its weights, so it is left untuned and made to write as many subwords as each batch's longest gold graph has,
@@ -10,10 +10,10 @@ import tempfile
 from pathlib import Path
 
 from amr_work import parsing, smatch
-from measuring import REPEATS, Measured, Work, measure, report
+from measuring import Work, measure, report
 
 from fairseq_amr.amr.linearize import linearize
-from fairseq_amr.amr.penman_io import read_graphs
+from fairseq_amr.amr.penman_io import read_graphs, write_graphs
 
 _BEAM, _BATCH_SIZE = 5, 16
 
@@ -39,31 +39,30 @@ def stock(name: str, gold: Path) -> Work:
     return work
 
 
+def every_nth_batch(gold: Path, step: int, output: Path) -> Path:
+    """Write whole batches from across the range of lengths, so that the baseline pads no more than usual."""
+    entries = sorted(read_graphs(gold), key=lambda entry: len(entry.sentence))
+    starts = range(step // 2 * _BATCH_SIZE, len(entries), step * _BATCH_SIZE)
+    write_graphs((entry.tree for at in starts for entry in entries[at : at + _BATCH_SIZE]), output)
+    return output
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gold", type=Path, help="PENMAN")
     parser.add_argument("model")
     parser.add_argument("--bart", default="facebook/bart-base", help="default: %(default)s")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only one batch in N")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-
-        def parsed_with(engine: str, repeats: int) -> Measured:
-            options = {"beam": _BEAM, "engine": engine, "cpu": True}
-            return measure(
-                parsing, args.model, options, args.gold, Path(folder, f"{engine}.amr"), repeats=repeats
-            )
-
-        ours = parsed_with("ctranslate2", REPEATS)
-        # The baselines take minutes, so they run once.
-        baselines = {
-            "The same in fp32, by fairseq": parsed_with("fairseq", 1),
-            "Stock BART, by transformers": measure(stock, args.bart, args.gold, repeats=1),
-        }
+        gold = every_nth_batch(args.gold, args.every, Path(folder, "gold.amr"))
+        ours = measure(parsing, args.model, {"cpu": True}, gold, Path(folder, "ours.amr"), repeats=1)
+        baselines = {"Stock BART, by transformers": measure(stock, args.bart, gold, repeats=1)}
         report(
             args.gold.name,
             ours,
             baselines,
-            lambda graphs: smatch(args.gold, graphs, "--no-wiki") if graphs else "-",
+            lambda graphs: smatch(gold, graphs, "--no-wiki") if graphs else "-",
         )
 
 

@@ -1,21 +1,37 @@
 """The models that install with the package."""
 
 import json
+import shutil
 import sys
 
 import penman
 import pytest
 
 from fairseq_amr import Parser, score
+from fairseq_amr.corpora.digests import read_digests, sentence_digest
+from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.runtime.model_names import STARTERS
 from fairseq_amr.ucca.formats.storage import read_graphs
-from tests.support import CASES, assert_valid, cli, run, trees
+from tests.facts import MEANINGS, missed
+from tests.plugin.commands import PLUGIN
+from tests.support import (
+    CASES,
+    MIRROR,
+    SMALL_AMR,
+    assert_valid,
+    cli,
+    executable,
+    needs_corpora,
+    refusal,
+    run,
+    trees,
+)
 
 SENTENCE = "The boy wants to go."
 LINES = (CASES / "sentences.txt").read_bytes().decode().split("\n")[:-1]
 
 
-@pytest.mark.parametrize(("name", "megabytes"), [("amr-en", 20), ("ucca-en", 10)])
+@pytest.mark.parametrize(("name", "megabytes"), [("amr-en", 73), ("ucca-en", 10)])
 def test_a_starter_is_small_and_has_a_card(name, megabytes):
     files = [path for path in (STARTERS / name).rglob("*") if path.is_file()]
     assert sum(path.stat().st_size for path in files) <= megabytes * 10**6
@@ -32,11 +48,47 @@ def test_a_starter_parses_without_fairseq(name):
     assert "fairseq" not in imported
 
 
-def test_the_default_model_gives_the_right_graph():
+@pytest.fixture(scope="module")
+def amr_en():
+    return Parser()
+
+
+def test_the_default_model_gives_the_right_graph_and_writes_its_sentence(amr_en):
     gold = penman.decode("(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))")
-    parse = Parser().parse(SENTENCE)
+    parse = amr_en.parse(SENTENCE)
     assert score([gold], [parse])["smatch"].f1 == 1
     assert cli("parse", stdin=SENTENCE).stdout.strip() == str(parse)
+    assert "boy want" in cli("generate", stdin=str(parse)).stdout.lower()
+
+
+def test_amr_en_states_the_facts_of_its_sentences(amr_en):
+    wrong = [p.sentence for p in amr_en.parse_many(MEANINGS) if missed(p.graph, MEANINGS[p.sentence])]
+    assert len(MEANINGS) - len(wrong) >= 31, wrong
+
+
+@needs_corpora
+@pytest.mark.parametrize("corpus", ["little-prince", "qald9", "bio"])
+def test_amr_en_records_no_dev_or_test_sentence_as_trained_on(corpus):
+    trained = read_digests(STARTERS / "amr-en")
+    splits = {one.split for one in open_source(corpus, MIRROR) if sentence_digest(one.sentence) in trained}
+    assert splits == {"train"}
+
+
+def test_a_copy_of_the_released_amr_en_still_parses(tmp_path):
+    later = "frames.json", "trained-sentences.json"
+    shutil.copytree(SMALL_AMR, tmp_path / "old", ignore=shutil.ignore_patterns(*later))
+    manifest = json.loads((SMALL_AMR / "model.json").read_text())
+    manifest["files"] = [name for name in manifest["files"] if name not in later]
+    (tmp_path / "old/model.json").write_text(json.dumps(manifest))
+    assert "/ want-01" in str(Parser(tmp_path / "old").parse(SENTENCE))
+
+
+@pytest.mark.slow
+def test_the_released_architecture_is_refused_with_the_upgrade_step(tmp_path):
+    cli("prepare", "--task", "amr=sample", "--vocab-from", "amr-en", "-o", tmp_path / "data")
+    flags = "--task amr_mtl --finetune-from-model amr-en --arch amr_transformer_small --max-tokens 500"
+    command = executable("fairseq-train"), "data", *PLUGIN, *flags.split(), "--optimizer", "adam"
+    assert "--arch amr_pretrained" in refusal(run(*command, cwd=tmp_path, check=False))
 
 
 def test_amr_en_gives_every_awkward_line_a_graph_in_order():

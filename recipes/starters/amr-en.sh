@@ -35,7 +35,7 @@ open)
     social=${OPTION[social]} edited=(checklist bamboo-para soteu ukp-arguments bamboo) dialogue=wiser
     readable=(little-prince wiser amr-dictionary) names=wikisplit unseen=(ntrex-en-de)
     trimming=(--vocab-size 32000) pairs=20000
-    TRAINING+=(--max-tokens 1400) rate=1.5e-4 silver_updates=2000 gold_updates=5200 warm_up=100
+    TRAINING+=(--max-tokens 1400) rate=1.5e-4 silver_updates=2000 gold_updates=4500 warm_up=100
     ;;
 paper) fail "this recipe has no paper scale; bart.sh has one" ;;
 esac
