@@ -39,7 +39,7 @@ def copy_from_sentence(tree: penman.Tree, text: str) -> penman.Tree:
 
 
 def _is_name_word(item: Item) -> bool:
-    return item.role.startswith(":op") and not (item.variable or item.referent)
+    return bool(re.fullmatch(":op[0-9]{1,4}", item.role)) and not (item.variable or item.referent)
 
 
 def _string(text: str) -> str:
@@ -47,6 +47,7 @@ def _string(text: str) -> str:
 
 
 def _respell_name(name: Item, root: Item, sentence: Sentence) -> None:
+    name.children.sort(key=lambda word: int(word.role.removeprefix(":op")))
     is_mentioned = bool(sentence.of_name(" ".join(word.lemma for word in name.children)))
     for number, word in enumerate(name.children, 1):
         if is_mentioned or has_name_word(word.lemma, sentence):
@@ -67,7 +68,8 @@ def _as_written(word: str, sentence: Sentence) -> str:
     is_opening = mentions[0].start == 0 and form == word.capitalize()
     if form.lower() == core[0].lower() and (form.islower() or sentence.is_upper_case or is_opening):
         return word
-    return word if re.search(r"[\s()]", form) else word[: core.start()] + form + word[core.end() :]
+    # Such marks may be half of a pair, or of the dots of "U.S.".
+    return word if re.search(r"[\s().]", form + core[0]) else word[: core.start()] + form + word[core.end() :]
 
 
 def _near_miss(word: str, root: Item, sentence: Sentence) -> str | None:
@@ -98,7 +100,13 @@ def _number(value: str, item: Item, root: Item, sentence: Sentence) -> str | Non
             is_short = any(set(mention.pieces) < set(pieces) for mention in mentions)
         else:
             digits = (re.sub(r"\D", "", text).strip("0") for text in (value, numeral.spelling))
-            is_short = value not in ("0", "1") and SequenceMatcher(None, *digits).ratio() >= _ALIKE
+            # A fraction may be the number in another unit, as 0.5 dollars is "50 cents".
+            is_converted = "." in value and "." not in numeral.spelling
+            is_short = (
+                value not in ("0", "1")
+                and not is_converted
+                and SequenceMatcher(None, *digits).ratio() >= _ALIKE
+            )
         if is_short and 0 < float(value) < float(numeral.spelling):
             return numeral.spelling
     return None

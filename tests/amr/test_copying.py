@@ -113,6 +113,9 @@ def test_a_real_mistake_is_left_for_the_checks(sentence, graph, check):
         ("the N-terminal part", named("N-terminus", "protein-segment")),
         ("It binds β-catenin.", named("beta-catenin", "protein")),
         ("the G 1 phase", named("G1", "event")),
+        ("Is it in the U.S.?", named("US", "country")),
+        ("Is it in the US?", named("U.S.", "country")),
+        ("It costs 50 cents.", "(m / monetary-quantity :quant 0.5 :unit (d / dollar))"),
         ("two communists", named("communism", "political-movement")),
         ("many Muslims", named("Muslim", "religious-group")),
         ("He lives in Britain.", named("United Kingdom", "country")),
@@ -264,3 +267,4 @@ def test_the_benchmark_counts_whole_names_and_numbers(tmp_path):
 def test_the_words_of_a_name_are_numbered_without_gaps():
     graph = '(c / city :name (n / name :op1 "San" :op{} "Remo"))'
     assert fixed(graph.format(3), "We left San Remo") == graph.format(2)
+    assert fixed('(c / city :name (n / name :op2 "Remo" :op1 "San"))', "We left San Remo") == graph.format(2)

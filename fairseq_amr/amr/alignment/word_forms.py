@@ -71,7 +71,6 @@ _PLACE_ADJECTIVES = _table("""
     Australia australian, Austria austrian, Korea korean, Ukraine ukrainian, Africa african, Asia asian,
     Iran iranian, Iraq iraqi, Syria syrian, Argentina argentine argentinian, Vietnam vietnamese
 """)
-PLACE_OF_ADJECTIVE = {word: place for place, words in _PLACE_ADJECTIVES.items() for word in words}
 _OTHER_NAMES = _table("""
     unitedstates us usa america american americans, unitedkingdom uk britain british, islam muslim muslims,
     greatbritain britain british, judaism jewish jew jews, cancer oncogenic oncogene oncogenes tumor tumors
