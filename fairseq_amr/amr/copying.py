@@ -99,13 +99,13 @@ def _number(value: str, item: Item, root: Item, sentence: Sentence) -> str | Non
         if mentions:
             is_short = any(set(mention.pieces) < set(pieces) for mention in mentions)
         else:
-            digits = (re.sub(r"\D", "", text).strip("0") for text in (value, numeral.spelling))
+            own, written = (re.sub(r"\D", "", text).strip("0") for text in (value, numeral.spelling))
             # A fraction may be the number in another unit, as 0.5 dollars is "50 cents".
             is_converted = "." in value and "." not in numeral.spelling
             is_short = (
                 value not in ("0", "1")
                 and not is_converted
-                and SequenceMatcher(None, *digits).ratio() >= _ALIKE
+                and SequenceMatcher(None, own, written).ratio() >= _ALIKE
             )
         if is_short and 0 < float(value) < float(numeral.spelling):
             return numeral.spelling
