@@ -42,11 +42,11 @@ prepare() {
     [[ ! -d $DATA/amr || -f $DATA/amr/test.amr ]] || fail "the gold graphs have no test split; add --gold-test SOURCE"
 }
 
-# pretrain NAME TASKS FLAG...  Sets CHECKPOINT.
+# pretrain NAME TASKS FLAG...  Sets CHECKPOINT, and PRETRAINED_TASKS to TASKS.
 pretrain() {
     stage "$1" fairseq-train "$DATA" "${PLUGIN[@]}" --task tagged_seq2seq --tasks "$2" \
         "${TRAINING[@]}" "${PRETRAINING[@]}" "${@:3}" --seed "$SEED" --save-dir '{out}'
-    CHECKPOINT=$STAGE/checkpoint_best.pt
+    CHECKPOINT=$STAGE/checkpoint_best.pt PRETRAINED_TASKS=$2
 }
 
 # train_on_gold NAME FLAG...  Sets CHECKPOINT to the one with the best dev Smatch, and TRAINED to NAME.
@@ -61,10 +61,26 @@ from_scratch() {
     train_on_gold "$1" --fine-tuning vanilla "${BASELINE[@]}" "${@:2}"
 }
 
-# fine_tune NAME mtl|vanilla FLAG...  Starts from CHECKPOINT.
+# fine_tune NAME mtl|vanilla FLAG...  Starts from CHECKPOINT, which pretrain left.
 fine_tune() {
+    local TRAINING=("${TRAINING[@]}") FINE_TUNING=("${FINE_TUNING[@]}")
+    [[ $2 == vanilla ]] || { stretch_for_mtl TRAINING && stretch_for_mtl FINE_TUNING; }
     train_on_gold "$1" --fine-tuning "$2" --finetune-from-model "$CHECKPOINT" --tasks "$FINE_TUNING_TURNS" \
         "${FINE_TUNING[@]}" "${@:3}"
+}
+
+# stretch_for_mtl ARRAY  Each kept task takes a turn, so MTL needs more updates to see as many gold batches.
+# The flags of COUNTED_IN_GOLD_UPDATES grow by that share. Rounding up leaves the number of validations the same.
+stretch_for_mtl() {
+    local -n words=$1
+    local -A kept=()
+    local task at gold
+    for task in ${PRETRAINED_TASKS//,/ }; do [[ $task == silver ]] || kept[$task]=1; done
+    IFS=, read -ra gold <<<"$FINE_TUNING_TURNS"
+    for at in "${!words[@]}"; do
+        [[ " ${COUNTED_IN_GOLD_UPDATES[*]} " == *" ${words[at]} "* ]] || continue
+        words[at + 1]=$((words[at + 1] + (words[at + 1] * ${#kept[@]} + ${#gold[@]} - 1) / ${#gold[@]}))
+    done
 }
 
 # score SPLIT FLAG...  Decodes SPLIT with CHECKPOINT, and sets PARSES and SCORES.
@@ -76,6 +92,14 @@ score() {
     PARSES=$STAGE/$1.amr
     stage "$TRAINED-score-$1" fairseq-amr score "$DATA/amr/$1.amr" "$PARSES" "${@:2}" --json \
         -o '{out}/scores.json'
+    SCORES=$STAGE/scores.json
+}
+
+# score_translations NAME  Translates mt's dev split with CHECKPOINT, and sets SCORES.
+score_translations() {
+    stage "$1-translate" fairseq-generate "$DATA" "${PLUGIN[@]}" --task tagged_seq2seq --target-task mt \
+        --path "$CHECKPOINT" --gen-subset valid "${GENERATION[@]}" --results-path '{out}'
+    stage "$1-bleu" python3 "$ROOT/recipes/tools/bleu.py" "$STAGE/generate-valid.txt" -o '{out}/scores.json'
     SCORES=$STAGE/scores.json
 }
 

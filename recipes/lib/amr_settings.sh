@@ -10,6 +10,7 @@ amr_settings() {
         --no-epoch-checkpoints --keep-interval-updates 1 --log-format simple)
     GENERATION=(--beam 5 --max-tokens 1000 --num-workers 0)
     IN_BFLOAT16=(--autocast-bf16)
+    COUNTED_IN_GOLD_UPDATES=(--max-update --total-num-update --warmup-updates --save-interval-updates)
     read_gpus
     "${SCALE}_settings"
     add_precision
@@ -52,5 +53,7 @@ paper_settings() {
         --lr 6.99e-4 --lr-scheduler inverse_sqrt --warmup-updates 16000 --max-update 300000
         --validate-interval 100000 --save-interval 100000 --save-interval-updates 5000)
     PRETRAINING=(--max-pairs 3900000) FINE_TUNING=() BASELINE=()
+    # MTL keeps the paper's schedule, and validates after as many gold batches as vanilla.
+    COUNTED_IN_GOLD_UPDATES=(--save-interval-updates)
     FINE_TUNING_TURNS=amr
 }

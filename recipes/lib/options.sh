@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The options that every recipe takes. A recipe sets ALL_ROWS and OWN_OPTIONS, then calls parse_options.
+# If its rows depend on an option, it sets them in a function named set_all_rows.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # Python and fairseq must come from the environment that holds fairseq-amr: the active one, else the checkout's.
@@ -54,6 +55,7 @@ check_options() {
     [[ $SCALE =~ ^(smoke|open|paper)$ ]] || fail "--scale is smoke, open or paper, not $SCALE"
     [[ $SEED =~ ^[0-9]{1,6}$ ]] || fail "--seed is a whole number of up to six digits, not $SEED"
     [[ -z ${OPTION[keep]} || -d ${OPTION[keep]} ]] || fail "--keep takes a folder of tables; ${OPTION[keep]} is none"
+    [[ $(type -t set_all_rows) != function ]] || set_all_rows
     IFS=', ' read -ra ROWS <<<"${OPTION[rows],,}"
     ((${#ROWS[@]})) || ROWS=("${ALL_ROWS[@]}")
     for row in "${ROWS[@]}"; do

@@ -6,6 +6,7 @@
 # While false, stages only work out their folders. That is how rows from earlier runs are found.
 RUN_STAGES=true
 declare -A VISITED=() SUFFIX_OF=()
+VERSION=$(grep '^__version__' "$ROOT/fairseq_amr/version.py")
 
 # stage NAME COMMAND...
 # In the command, {out} stands for the stage's folder, which is left in STAGE.
@@ -35,7 +36,7 @@ find_suffix() {
     portable=("${portable[@]/"$WORK"\/stages\//work:}")
     printf -v text '\n%s' "${portable[@]/"$ROOT"\//}"
     # A table has hundreds of stages, so this starts one process where `checksum` starts several.
-    sum=$(cksum <<<"${INPUTS-}$text")
+    sum=$(cksum <<<"$VERSION${INPUTS-}$text")
     printf -v sum %08x "${sum%% *}"
     SUFFIX_OF[$1]=$sum
 }

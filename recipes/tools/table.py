@@ -1,7 +1,7 @@
 """Write a recipe's results beside the published ones, as JSON and as Markdown."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,20 +9,36 @@ from fairseq_amr.files import open_output
 from fairseq_amr.manifest import read_json
 
 NOT_RUN = "not run"
+NOT_APPLICABLE = "n/a"
 
 _SIDES = ("precision", "recall")
+
+
+def read_layout(path: Path, names: Iterable[str]) -> dict[str, Any]:
+    """A layout that ``repeats`` another has a row for each name ROW-N: the Nth seed of the other's ROW."""
+    layout: dict[str, Any] = read_json(path)
+    if "repeats" in layout:
+        repeated = read_json(path.with_name(layout["repeats"]))["rows"]
+        layout["rows"] = {}
+        for name in names:
+            row, number = name.split("-")
+            layout["rows"][name] = {"label": f"{repeated[row]['label']}, run {number}"}
+    return layout
 
 
 def collect(
     layout: dict[str, Any], trained: Mapping[str, Path], scores: Mapping[tuple[str, str], Path]
 ) -> list[dict[str, Any]]:
-    """A row counts as run once all of its scores are there."""
+    """A row counts as run once all of its scores are there. A column with no file named does not apply."""
     rows = []
     for name, row in layout["rows"].items():
-        paths = {column: scores[name, column] for column in layout["columns"] if name in trained}
+        paths = {column: scores[name, column] for column in layout["columns"] if (name, column) in scores}
         result = {"name": name, **row, "measured": NOT_RUN}
         if paths and all(path.is_file() for path in [*paths.values(), trained[name] / "done"]):
-            result["measured"] = {column: read_json(path) for column, path in paths.items()}
+            result["measured"] = {
+                column: read_json(paths[column]) if column in paths else NOT_APPLICABLE
+                for column in layout["columns"]
+            }
             result["commit"] = (trained[name] / "done").read_text(encoding="utf-8").split()[1]
         rows.append(result)
     return rows
@@ -39,9 +55,12 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
     for row in results["rows"]:
         cells = dict.fromkeys(layout["columns"], NOT_RUN)
         for key, title in layout["columns"].items():
-            if row["measured"] != NOT_RUN and (own := row["measured"].get(key)):
+            own = row["measured"] != NOT_RUN and row["measured"].get(key)
+            if own == NOT_APPLICABLE:
+                cells[key] = own
+            elif own:
                 # A column that is named after a metric shows that one.
-                score = own.get(key) or own[row.get("metric", layout["metric"])]
+                score = own.get(key) or own.get("bleu") or own[row.get("metric", layout["metric"])]
                 cells[key] = _cell(score, key)
                 if key not in _SIDES:
                     signatures.append((title, code_span(score["signature"])))
@@ -77,6 +96,8 @@ def write_results(folder: Path, name: str, results: dict[str, Any], page: str) -
 def _cell(score: dict[str, Any], column: str) -> str:
     if column in _SIDES:
         return f"{100 * score[column]:.1f}"
+    if "score" in score:
+        return f"{score['score']:.1f}"
     low, high = score["interval"]
     return f"{100 * score['f1']:.1f} ({100 * low:.1f} to {100 * high:.1f})"
 

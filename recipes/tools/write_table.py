@@ -5,10 +5,9 @@ import sys
 from pathlib import Path
 
 from kept import keep_rows
-from table import collect, markdown, write_results
+from table import collect, markdown, read_layout, write_results
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.manifest import read_json
 
 
 def main() -> None:
@@ -25,8 +24,8 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, required=True)
     args = parser.parse_args()
 
-    layout = read_json(args.layout)
     trained = {row: Path(stage) for row, stage in args.trained}
+    layout = read_layout(args.layout, trained)
     scores = {(row, column): Path(path) for row, column, path in args.scores}
     results = {
         "scale": args.scale,

@@ -15,6 +15,7 @@ from tests.nn.tiny_bert import save_tiny_bert
 from tests.support import ROOT, SAMPLE, refusal, run
 
 RECIPES = *(f"table{number}" for number in range(2, 8)), "figure5", "seeds"
+PAPER = "paper", "--gold", "ldc:amr", "--wmt", "wmt"
 
 
 def script(name):
@@ -74,11 +75,31 @@ def test_a_row_that_may_be_kept_from_table_2_has_the_same_models(name):
         assert trainings(name, "--rows", own) == trainings("table2", "--rows", theirs)
 
 
-@pytest.mark.parametrize("scale", [["open"], ["paper", "--gold", "ldc:amr", "--wmt", "wmt"]])
-def test_every_row_has_the_schedule_of_the_baseline(scale):
-    rows = [line for line in trainings("table2", "--scale", *scale) if "--task amr_mtl" in line]
+@pytest.mark.parametrize("scale", [["open"], PAPER])
+def test_every_vanilla_row_has_the_schedule_of_the_baseline(scale):
+    rows = [line for line in trainings("table2", "--scale", *scale) if "--fine-tuning vanilla" in line]
     schedules = {tuple(re.findall(r"--(?:lr|max-tokens|\S*updates?) \S+", line)) for line in rows}
-    assert (len(rows), len(schedules)) == (1 + 14, 1)
+    assert (len(rows), len(schedules)) == (1 + 8, 1)
+
+
+@pytest.mark.parametrize(
+    ("scale", "row", "vanilla", "mtl"),
+    [
+        (["smoke"], 3, [100, 50, 200], [200, 100, 400]),
+        (["open"], 3, [1000, 1000, 100, 500], [1334, 1334, 134, 667]),
+        (["open"], 14, [1000, 1000, 100, 500], [1667, 1667, 167, 834]),
+        (PAPER, 14, [300000, 16000, 5000], [300000, 16000, 15000]),
+    ],
+)
+def test_mtl_gets_more_updates_for_each_task_that_it_keeps(scale, row, vanilla, mtl):
+    def schedule(method):
+        tasks = {3: "mt", 14: "mt-syntax-silver"}[row]
+        pattern = f"--save-dir work/stages/{method}-{tasks}-[0-9a-f]+$"
+        (line,) = (line for line in trainings("table2", "--scale", *scale) if re.search(pattern, line))
+        flags = "max-update", "total-num-update", "warmup-updates", "save-interval-updates"
+        return [int(value) for flag in flags for value in re.findall(rf"--{flag} (\d+)", line)]
+
+    assert (schedule("vanilla"), schedule("mtl")) == (vanilla, mtl)
 
 
 def test_the_seeds_change_only_the_training_on_gold():
@@ -87,6 +108,16 @@ def test_the_seeds_change_only_the_training_on_gold():
         (method, seed) for method in ("mtl", "vanilla") for seed in "89"
     ]
     assert "from 2 to 14" in refusal(run(script("seeds"), "--model", 1, check=False))
+
+
+def test_a_list_of_rows_is_repeated_without_the_baseline():
+    given = "--model", "2,3,4", "--syntax", "gum", "--silver", "bamboo"
+    lines = commands("seeds", *given)
+    runs = re.findall(r"--seed (\d) --save-dir work/stages/([a-z-]+)-", "\n".join(lines))
+    tuned = [(seed, name) for name in ("vanilla-mt", "mtl-mt", "vanilla-syntax") for seed in "123"]
+    assert runs == [("1", "pretraining-mt"), *tuned[:6], ("1", "pretraining-syntax"), *tuned[6:]]
+    assert sum("--target-task mt" in line for line in lines) == 1 + 6
+    assert "the rows are 2-1 2-2 2-3 3-1" in refusal(run(script("seeds"), *given, "--rows", 2, check=False))
 
 
 def test_a_changed_option_redoes_only_what_depends_on_it():
@@ -144,14 +175,14 @@ def test_paper_scale_carries_the_papers_settings(name):
     )
     expected = {
         "fairseq-train": settings,
-        "--task tagged_seq2seq": ["--max-pairs 3900000"],
+        "--task tagged_seq2seq --tasks": ["--max-pairs 3900000"],
         "fairseq-generate": ["--beam 5"],
         "--task mt=wmt14-": ["--vocab-size 20000", "--filter mt"],
         "/silver-trees-[0-9a-f]+/labels$": ["--model stanza", "--exclude ldc:amr"],
     }
     for pattern, wanted in expected.items():
         found = [line for line in lines if re.search(pattern, line)]
-        assert found or (name, pattern) == ("table4", "--task tagged_seq2seq")
+        assert found or (name, pattern) == ("table4", "--task tagged_seq2seq --tasks")
         assert all(setting in line for line in found for setting in wanted)
     assert sum("--arch amr_bert_base" in line for line in lines) == (5 if name == "table4" else 0)
 

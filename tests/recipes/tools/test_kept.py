@@ -3,7 +3,7 @@ import sys
 
 import pytest
 from kept import keep_rows
-from table import collect, markdown
+from table import collect, markdown, read_layout
 
 from tests.support import ROOT, refusal, run
 
@@ -102,8 +102,9 @@ def test_the_json_in_the_docs_gives_the_table_beside_it(path):
     def figures(page):
         return [line for line in page.split("\n") if line.startswith(("|", "- "))]
 
-    layout, folder = LAYOUTS[path], ROOT / "docs/results"
-    stored = json.loads((folder / f"{layout['name']}.json").read_text())
+    folder = ROOT / "docs/results"
+    stored = json.loads((folder / f"{LAYOUTS[path]['name']}.json").read_text())
+    layout = read_layout(path, [row["name"] for row in stored["rows"]])
     results = stored | {"rows": collect(layout, {}, {})}
     keep_rows(folder, layout, path.parent, results)
     shown = layout | {"columns": stored["columns"]}

@@ -1,0 +1,28 @@
+"""Score the translations in a file of `fairseq-generate`, which prints BLEU but saves no signature."""
+
+import argparse
+import json
+from pathlib import Path
+
+from sacrebleu.metrics import BLEU
+
+from fairseq_amr.files import open_output
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("generated", type=Path)
+    parser.add_argument("-o", "--output", type=Path, required=True)
+    args = parser.parse_args()
+
+    lines = args.generated.read_text(encoding="utf-8").split("\n")
+    references = [line.split("\t", 1)[1] for line in lines if line.startswith("T-")]
+    translations = [line.split("\t", 2)[2] for line in lines if line.startswith("D-")]
+    bleu = BLEU(force=True)
+    score = bleu.corpus_score(translations, [references]).score
+    with open_output(args.output) as output:
+        json.dump({"bleu": {"score": score, "signature": str(bleu.get_signature())}}, output)
+
+
+if __name__ == "__main__":
+    main()
