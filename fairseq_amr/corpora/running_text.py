@@ -7,11 +7,24 @@ from itertools import pairwise
 
 import sentencex
 
+from fairseq_amr.corpora.languages import language_code
 from fairseq_amr.corpora.sentences import Sentence
 
 _LINE_END = re.compile("[\r\n]")
 _ENCLOSING = re.compile(r"""[][(){}<>"'`“”„‘’‚«»‹›]""")  # noqa: RUF001
 _CLOSERS = re.compile(rf"{_ENCLOSING.pattern}*")
+# sentencex ends a sentence after German ordinals, French initials and titles, and the "?" of "Qui ? dit-il".
+_ORDINAL = (
+    r"\b(?i:[ai]m|ins|vom|beim|zu[mr]|unterm|de[mnrs]|die|das|(?:sein|ihr)e[mnrs]?)\s+\d{1,3}\."
+    r"|\b\d\d?\.(?=\s+(?:Januar|Februar|März|April|Mai|Ju[nl]i|August|Oktober|(?:Sept|Nov|Dez)ember)\b)"
+)
+_TITLE = r"(?<![\w°])(?:[A-ZÉ]|MM|Mme|Mlle|Mgr|[DP]r|Ste?|c(?=\.-à-d))\."
+_BEFORE_MORE = r"""[.!?…»«“"](?=\s*[,;]|\s+[a-zà-ÿ])"""
+_FALSE_ENDS = {"de": re.compile(f"{_ORDINAL}|{_BEFORE_MORE}"), "fr": re.compile(f"{_TITLE}|{_BEFORE_MORE}")}
+# In "»Ja.« »Nein.«" it takes the two middle marks for a French pair.
+_GERMAN_QUOTATION = re.compile(r"»(?![\s,;])([^»«]+)(?<!\s)«")
+# It leaves the closing mark of a long quotation to the next sentence.
+_CLOSING_GUILLEMET = re.compile(r"(?:(?:\s?»|«)(?![^\s.,;]|\.\.))?")
 _LONG_SENTENCE = 300
 # A paragraph is split this many characters at a time, so that text without blank lines takes little memory.
 _WINDOW = 100_000
@@ -26,7 +39,7 @@ def split_sentences(
 
     A sentence of more than ``longest_enclosure`` characters is split inside its quotes and brackets too.
     """
-    pending = _Pending(language, longest_enclosure)
+    pending = _Pending(language_code(language), longest_enclosure)
     for where, line in lines:
         for start in range(0, len(line), _WINDOW):
             pending.add(where, line[start : start + _WINDOW])
@@ -86,10 +99,22 @@ class _Pending:
             self._lines.popleft()
 
     def _ends(self, text: str) -> Iterator[tuple[int, bool]]:
-        """Yield the end of each sentence, and whether it lies inside brackets or quotes.
+        """Yield the end of each sentence, and whether it lies inside brackets or quotes."""
+        if self._language not in _FALSE_ENDS:
+            yield from self._possible_ends(text)
+            return
+        if self._language == "de":
+            text = _GERMAN_QUOTATION.sub(r"„\1“", text)
+        false_ends = {match.end() for match in _FALSE_ENDS[self._language].finditer(text)}
+        start = 0
+        for end, is_enclosed in self._possible_ends(text):
+            stop = start + len(text[start:end].rstrip())
+            start = next(_CLOSING_GUILLEMET.finditer(text, stop)).end()
+            if start not in false_ends:
+                yield start, is_enclosed
 
-        sentencex never splits inside those, so a stray one would hold a whole page together.
-        """
+    def _possible_ends(self, text: str) -> Iterator[tuple[int, bool]]:
+        """sentencex never splits inside brackets or quotes, so a stray one would hold a page together."""
         for found in sentencex.get_sentence_boundaries(self._language, text):
             start, end = found["start_index"], found["end_index"]
             if end - start > self._longest_enclosure:

@@ -15,17 +15,30 @@ _TREEBANK_BRACKET = "-[LR][RSC]B-"
 _HYPHEN = f"(?!{_TREEBANK_BRACKET})-"
 _IN_WORD = rf"[\w{_MARKS}]|(?<=\w)[.&'’](?=\w)|(?<=\d)[,:/](?=\d)"
 _CLITIC = r"(?:n['’]t|['’](?:s|m|d|re|ve|ll))\b"
-# English and French set hyphens off. English also sets off its clitics, and French its elisions.
-_WORDS = {
-    "en": rf"{_CLITIC}|(?:(?!{_CLITIC})(?:{_IN_WORD}))+",
-    "fr": rf"[^\W\d]{{1,6}}['’](?!hui)(?=\w|$)|(?:{_IN_WORD})+",
-    "": rf"(?:{_IN_WORD}|(?<=\w){_HYPHEN}(?=\w))+",
-}
-_ADDRESS = r"""(?:https?://|www\.)\S*[^\s.,;:!?"'”’)\]]|[\w.+-]{1,64}@\w[\w.-]*\w"""
 _INITIALS = r"(?:[^\W\d]\.){2,20}(?!\w)"
+_ELISION = r"(?:[cçdjlmnst]|(?:jus|lors|puis|quoi|quel|pres)?qu)['’]"
+_FRENCH_NUMBER = (
+    "(?:une?|deux|trois|quatre|cinq|six|sept|huit|neuf|dix|onze|douze|treize|quatorze|quinze|seize"
+    "|vingts?|trente|quarante|cinquante|soixante|cents?|mille)"
+)
+_FRENCH_WHOLE = rf"(?:{_FRENCH_NUMBER}(?:-(?:et-)?{_FRENCH_NUMBER}){{1,9}}|peut-être)\b|\d+°\d+['’]"
+_GERMAN_CLITIC = r"['’]s\b"
+_IN_COMPOUND = rf"{_IN_WORD}|(?<=\w){_HYPHEN}(?=\w)"
+# The hyphen of "Ein- und Ausgang", the apostrophe of "hab' ich", or an inner quotation mark.
+_GERMAN_ENDING = r"-(?=,?$)|(?<=[^\W\d])['’]$|\u2039"
+# English and French set hyphens off. English and German set off their clitics, and French its elisions.
+_WORDS = {
+    "en": rf"{_INITIALS}|{_CLITIC}|(?:(?!{_CLITIC})(?:{_IN_WORD}))+",
+    "fr": rf"{_ELISION}|{_FRENCH_WHOLE}|(?:{_IN_WORD})+",
+    "de": rf"{_GERMAN_CLITIC}|\u203a?(?:(?!{_GERMAN_CLITIC}|/)(?:{_IN_COMPOUND}))+(?:{_GERMAN_ENDING})?",
+    "": rf"{_INITIALS}|(?:{_IN_COMPOUND})+",
+}
+# These corpora set off the last full stop of an abbreviation or an initial, as in "z.B ." and "M . Aronnax".
+_SPLIT_ABBREVIATIONS = ("de", "fr")
+_ADDRESS = r"""(?:https?://|www\.)\S*[^\s.,;:!?"'”’)\]]|[\w.+-]{1,64}@\w[\w.-]*\w"""
 _PUNCTUATION = rf"{_TREEBANK_BRACKET}|``|''(?!'(?!'))|\.+|(?:{_HYPHEN})+|[!?]+"
 _TOKEN = {
-    language: re.compile(rf"{_ADDRESS}|{_INITIALS}|{word}|{_PUNCTUATION}|\S[{_MARKS}]*", re.IGNORECASE)
+    language: re.compile(rf"{_ADDRESS}|{word}|{_PUNCTUATION}|\S[{_MARKS}]*", re.IGNORECASE)
     for language, word in _WORDS.items()
 }
 
@@ -33,14 +46,18 @@ _TOKEN = {
 def token_spans(sentence: str, language: str, known: Container[str]) -> Iterator[Span]:
     """Yield each token's offsets. Initials and ``known`` words such as ``Mr.`` stay whole.
 
+    German and French follow rules alone, as their corpora leave words such as ``d'eau`` whole by mistake.
     An invisible character, such as a soft hyphen, moves no edge: it stays in the token that it touches.
     """
     pattern, end = _TOKEN.get(language, _TOKEN[""]), len(sentence.rstrip())
     for chunk in re.finditer(r"\S+", sentence):
         places = [place for place in range(*chunk.span()) if sentence[place] not in INVISIBLE]
         visible = "".join(sentence[place] for place in places)
-        cuts = (places[cut] for cut in _cuts(visible, pattern, known, is_last=chunk.end() == end))
-        yield from pairwise([chunk.start(), *cuts, chunk.end()])
+        if language in _SPLIT_ABBREVIATIONS:
+            cuts: Iterable[int] = [token.start() for token in pattern.finditer(visible)][1:]
+        else:
+            cuts = _cuts(visible, pattern, known, is_last=chunk.end() == end)
+        yield from pairwise([chunk.start(), *(places[cut] for cut in cuts), chunk.end()])
 
 
 def spans_of(tokens: Iterable[str], sentence: str) -> Iterator[Span]:

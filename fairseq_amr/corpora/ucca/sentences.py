@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from fairseq_amr.corpora.languages import language_code
 from fairseq_amr.corpora.sentences import Sentence, read_sentences
 from fairseq_amr.corpora.ucca.features import with_features
 from fairseq_amr.text.tagging import read_conllu
@@ -46,14 +47,13 @@ def with_tokens(graph: Graph, language: str = "", known: Container[str] = ()) ->
     """Tokenise an MRP graph that has text but no nodes, by default in its own language."""
     if graph.is_tokenized:
         return graph
-    # MRP's codes, such as deu, start with our names for languages.
-    language = language or (graph.language or "en")[:2]
+    language = language or graph.language or "en"
     sentence = _tokenized(graph.text or "", graph.id, graph.where, language, known)
     return replace(graph, tokens=sentence.tokens, is_tokenized=True)
 
 
 def _tokenized(text: str, id: str, where: str, language: str, known: Container[str]) -> Graph:
-    spans = list(token_spans(text, language, known))
+    spans = list(token_spans(text, language_code(language), known))
     graph = unparsed([text[a:b] for a, b in spans], id, where)
     tokens = [replace(token, span=span) for token, span in zip(graph.tokens, spans, strict=True)]
     return replace(graph, tokens=tokens, text=text)
