@@ -11,6 +11,7 @@ from fairseq_amr.runtime.amr_parser import AmrParser, EnsembleMember
 from fairseq_amr.runtime.constraints import ConstrainedEngine, WellFormedEngine
 from fairseq_amr.runtime.ctranslate2.model import unsupported_feature
 from fairseq_amr.runtime.engine import Engine
+from fairseq_amr.runtime.language_check import amr_language_check
 from fairseq_amr.runtime.model_folder import AmrModel, is_ucca_model, loader, model_digest
 from fairseq_amr.runtime.model_names import model_folder
 from fairseq_amr.runtime.parser import GraphParser
@@ -28,7 +29,7 @@ def load_parser(folder: Path, options: ParserOptions, spell: Callable[[str], str
     options.refuse("a UCCA model", "AMR", spell)
     from fairseq_amr.runtime.ucca_parser import UccaParser  # This imports torch.
 
-    return UccaParser(folder, options.language or "", options.cpu, options.features)
+    return UccaParser(folder, options.language or "", options.cpu, options.features, spell)
 
 
 def _amr_parser(folders: Sequence[Path], options: ParserOptions) -> AmrParser:
@@ -47,7 +48,8 @@ def _amr_parser(folders: Sequence[Path], options: ParserOptions) -> AmrParser:
     if decoding.well_formed or decoding.candidates > 1 or len(folders) > 1:
         settings += decoding.well_formed, decoding.candidates, *map(model_digest, folders[1:])
     settings += ["checks"] * checks
-    return AmrParser(members, " ".join(map(str, settings)), aligns, splits=checks)
+    language_check = amr_language_check(folders, models)
+    return AmrParser(members, " ".join(map(str, settings)), language_check, aligns, splits=checks)
 
 
 def engine_for(folder: Path, model: AmrModel, decoding: Decoding, task: Task | None = None) -> Engine:

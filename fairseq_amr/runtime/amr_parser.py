@@ -23,6 +23,7 @@ from fairseq_amr.corpora.sentences import Sentence, read_sentences
 from fairseq_amr.errors import InputError
 from fairseq_amr.labelling.labeller import Labeller
 from fairseq_amr.runtime.engine import Engine, Output
+from fairseq_amr.runtime.language_check import LanguageCheck
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.parser import Result
 from fairseq_amr.text.tokens import spans_of
@@ -118,6 +119,7 @@ class AmrParser:
 
     members: Sequence[EnsembleMember]
     settings: str
+    language_check: LanguageCheck
     aligns: bool = False
     splits: bool = False
     language: str = "en"
@@ -165,6 +167,7 @@ class AmrParser:
     def _parse_lines(self, sentences: Iterable[Sentence]) -> Iterator[Parsed]:
         """Yield one graph for each line, in order. A line without a candidate is marked as failed."""
         for window in windows(sentences):
+            self.language_check.look_at([line.text for line in window])
             parts = [_parts(line) if self.splits else [line] for line in window]
             parses = self._parse_parts([part for own in parts for part in own])
             for line, own in zip(window, parts, strict=True):

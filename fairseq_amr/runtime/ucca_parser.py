@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.files import sha256
 from fairseq_amr.labelling.labeller import Labeller, tree_labeller
 from fairseq_amr.nn.device import best_device
+from fairseq_amr.runtime.language_check import ucca_language_check
 from fairseq_amr.runtime.parser import Result
 from fairseq_amr.runtime.ucca_model import UccaModel
 from fairseq_amr.text.trees import Constituent
@@ -23,6 +24,7 @@ from fairseq_amr.ucca.formats.xml_writer import NOT_IN_XML
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.parses import failed, unparsed
 from fairseq_amr.ucca.vocabulary import language_named
+from fairseq_amr.windows import windows
 
 logger = logging.getLogger(__name__)
 
@@ -30,10 +32,18 @@ logger = logging.getLogger(__name__)
 class UccaParser:
     """The ``GraphParser`` for UCCA. Its inputs are graphs that have only tokens."""
 
-    def __init__(self, folder: Path, language: str, cpu: bool, features: str | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        language: str,
+        cpu: bool,
+        features: str | None = None,
+        spell: Callable[[str], str] = str,
+    ) -> None:
         self.model = UccaModel.load(folder, best_device(cpu))
         self._vocabulary = self.model.inputs.vocabulary
         self.language = language_named(language, self._vocabulary.languages)
+        self._language_check = ucca_language_check(self._vocabulary, self.language, spell)
         self._features = features
         self._with_features = FeatureSource(features, self.language) if features else iter
 
@@ -50,7 +60,7 @@ class UccaParser:
 
     def parse(self, inputs: Iterable[Graph]) -> Iterator[Graph]:
         inputs, again = itertools.tee(inputs)
-        graphs = self.model.parse(self._with_features(inputs), self.language)
+        graphs = self.model.parse(self._with_features(self._checked(inputs)), self.language)
         # mtool pairs graphs by their language as well as their id.
         return (replace(graph, language=given.language) for graph, given in zip(graphs, again, strict=True))
 
@@ -75,12 +85,16 @@ class UccaParser:
         """Return a labeller that writes the model's parses as constituency trees."""
 
         def trees(sentences: list[list[str]]) -> Iterator[Constituent | None]:
-            graphs = self.model.parse(
-                (unparsed(words, "", "the input") for words in sentences), self.language
-            )
+            inputs = self._checked(unparsed(words, "", "the input") for words in sentences)
+            graphs = self.model.parse(inputs, self.language)
             return (None if graph.failed else constituent_of(graph) for graph in graphs)
 
         return tree_labeller(f"{model_digest} {self.language}", trees)
+
+    def _checked(self, inputs: Iterable[Graph]) -> Iterator[Graph]:
+        for window in windows(inputs):
+            self._language_check.look_at([graph.text or " ".join(graph.words) for graph in window])
+            yield from window
 
 
 def _fit_for_xml(graph: Graph) -> Graph:
