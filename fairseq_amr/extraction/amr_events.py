@@ -37,10 +37,13 @@ def extract_amr(tree: penman.Tree, sentence: str, offset: int, tokens: Sequence[
     vertices = anchored(tree, words)
     phrases = Phrases(vertices, text, words)
     nodes = {vertex: vertex.variable for vertex in vertices if vertex.variable}
+    shared = {node: list(filter(_is_shared, node.outgoing)) for node in nodes}
     links = [(id, link) for vertex, id in nodes.items() for link in vertex.outgoing]
     return Extraction(
         tuple(text.node(id, node.label, _mentions(node), amr_value(node)) for node, id in nodes.items()),
-        in_order(_event(node, id, text, phrases) for node, id in nodes.items() if _is_predicate(node)),
+        in_order(
+            _event(node, id, text, phrases, shared) for node, id in nodes.items() if _is_predicate(node)
+        ),
         tuple((id, link.role, to, bool(link.site)) for id, link in links if (to := link.target.variable)),
         tuple((id, link.role, amr_value(link.target)) for id, link in links if not link.target.variable),
     )
@@ -55,7 +58,7 @@ def _is_predicate(vertex: Vertex) -> bool:
     return vertex.label not in CONJUNCTIONS and (has_core_role or bool(SENSE.search(vertex.label)))
 
 
-def _event(vertex: Vertex, id: str, text: Text, phrases: Phrases) -> Event:
+def _event(vertex: Vertex, id: str, text: Text, phrases: Phrases, shared: dict[Vertex, list[Link]]) -> Event:
     def argument(link: Link, role: str, depth: int = 0) -> Argument:
         target = link.target
         conjuncts = target.outgoing if target.label in CONJUNCTIONS and not depth else []
@@ -73,7 +76,7 @@ def _event(vertex: Vertex, id: str, text: Text, phrases: Phrases) -> Event:
     links = [link for link in vertex.outgoing if link.role not in (*GRAMMATICAL_ROLES, "name")]
     for scope in scopes:
         taken = {link.role for link in links}
-        links += [link for link in scope.source.outgoing if link.role not in taken and _is_shared(link)]
+        links += [link for link in shared[scope.source] if link.role not in taken]
     place = text.place(phrases.of_predicate(vertex))
     arguments = in_order(argument(link, link.role) for link in links)
     negated, mood = _status(vertex, scopes)

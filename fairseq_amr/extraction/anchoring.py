@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,14 +11,13 @@ import penman
 from penman.models import amr
 
 from fairseq_amr.amr.alignment.marks import aligned
-from fairseq_amr.amr.alignment.mentions import Sentence, unquoted
+from fairseq_amr.amr.alignment.mentions import unquoted
 from fairseq_amr.amr.isi_notation import marked_tokens, unaligned
 from fairseq_amr.text.tokens import Span
 
 # The words of "US-led" and "said—but" belong to different nodes.
 _JOINT = re.compile(r"(?<=[^\W\d_])[-/\u2010\u2011]+(?=\w)|(?<=\d)[-\u2010\u2011](?=[^\W\d_])|[\u2013\u2014]")
 GRAMMATICAL_ROLES = ("polarity", "mode", "polite", "wiki", "li")
-_CLEAR_MATCH = 0.7
 
 
 @dataclass(eq=False)
@@ -47,7 +47,11 @@ class Vertex:
         return next((child for child in self.children if child.role == role), None)
 
     def has(self, role: str, label: str) -> bool:
-        return any((link.role, link.target.label) == (role, label) for link in self.outgoing)
+        return (role, label) in self._facts
+
+    @cached_property
+    def _facts(self) -> set[tuple[str, str]]:
+        return {(link.role, link.target.label) for link in self.outgoing}
 
     def is_below(self, other: "Vertex") -> bool:
         """Return whether this vertex is ``other``, or is written inside it."""
@@ -105,17 +109,6 @@ def anchored(tree: penman.Tree, words: Sequence[str]) -> list[Vertex]:
         else:
             _connect(Link(source, role, target))
     return vertices
-
-
-def borrowed_tokens(vertex: Vertex, sentence: Sentence, near: int) -> list[int]:
-    """Find the words of a vertex that the aligner gave to another, as when a graph repeats a node."""
-    name = vertex.child("name")
-    if name:
-        mentions = sentence.of_name(" ".join(part.label for part in name.children))
-    else:
-        mentions = sentence.of_concept(vertex.label) if vertex.variable else sentence.of_number(vertex.label)
-    found = (sentence.tokens(mention) for mention in mentions if mention.quality >= _CLEAR_MATCH)
-    return min(found, key=lambda tokens: abs(tokens[0] - near), default=[])
 
 
 def _connect(link: Link) -> None:

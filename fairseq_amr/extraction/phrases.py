@@ -1,12 +1,13 @@
 """Find the English phrase that an AMR node heads."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from fairseq_amr.amr.alignment.mentions import SENSE, Sentence
+from fairseq_amr.amr.alignment.mentions import SENSE, Mention, Sentence
 from fairseq_amr.amr.alignment.word_forms import FUNCTION_WORDS, IRREGULAR_VERB_FORMS
-from fairseq_amr.extraction.anchoring import Link, Vertex, borrowed_tokens
+from fairseq_amr.extraction.anchoring import Link, Vertex
 from fairseq_amr.extraction.text import Text
 
 _ARTICLES = frozenset(("a", "an", "the", "these", "those", "some", "any", "all", "each", "every"))
@@ -18,10 +19,14 @@ _AUXILIARIES = frozenset(
 ) | {"will", "would", "shall", "'s", "'m", "'re", "'ve", "'ll", "'d"}
 _MODIFYING_ROLES = ("mod", "degree", "quant", "ord", "poss")
 _MOST_MISSING_WORDS = 3
+_CLEAR_MATCH = 0.7
+_NEARBY_MENTIONS = 8
 
 # A phrase grows from its head as far as the sum of these weights is greatest.
 _OWN, _FOREIGN, _UNALIGNED, _SENTENCE_END = 1.0, -0.7, -0.12, -2.0
 _HOPELESS = -4.0
+
+_Finder = Callable[[Sentence, str], list[Mention]]
 
 
 class Phrases:
@@ -35,6 +40,7 @@ class Phrases:
             for at in vertex.tokens:
                 self._owners[at].append(vertex)
         self._sites = {at: link.site for vertex in vertices for link in vertex.incoming for at in link.tokens}
+        self._mentions: dict[tuple[_Finder, str], list[Mention]] = {}
 
     def of_predicate(self, vertex: Vertex) -> range | None:
         if not (runs := self._text.runs(vertex.own_tokens() or self._borrowed(vertex))):
@@ -65,7 +71,7 @@ class Phrases:
         if not event.tokens:
             return None
         verb, head = event.tokens[0], link.target
-        places = (self._sentence.tokens(mention)[0] for mention in self._sentence.of_concept(head.label))
+        places = map(self._first_token, self._nearby(Sentence.of_concept, head.label, verb))
 
         def remoteness(at: int) -> tuple[bool, int, int]:
             return at > verb and (link.role == "ARG0" or self._keys[at] in _DETERMINERS), abs(at - verb), at
@@ -165,10 +171,28 @@ class Phrases:
         return at > 0 and self._words[at][:1].isupper() and self._keys[at] not in FUNCTION_WORDS
 
     def _borrowed(self, vertex: Vertex) -> list[int]:
+        """Find the words of a vertex that the aligner gave to another, as when a graph repeats a node."""
         above = vertex
         while above.parent and not above.tokens:
             above = above.parent
-        return borrowed_tokens(vertex, self._sentence, above.tokens[0] if above.tokens else 0)
+        near = above.tokens[0] if above.tokens else 0
+        if name := vertex.child("name"):
+            mentions = self._nearby(Sentence.of_name, " ".join(part.label for part in name.children), near)
+        else:
+            find = Sentence.of_concept if vertex.variable else Sentence.of_number
+            mentions = self._nearby(find, vertex.label, near)
+        found = (self._sentence.tokens(mention) for mention in mentions if mention.quality >= _CLEAR_MATCH)
+        return min(found, key=lambda tokens: abs(tokens[0] - near), default=[])
+
+    def _nearby(self, find: _Finder, label: str, token: int) -> list[Mention]:
+        """Return only the label's mentions on either side of a token, to keep the time linear."""
+        if (find, label) not in self._mentions:
+            self._mentions[find, label] = sorted(find(self._sentence, label), key=self._first_token)
+        at = bisect(mentions := self._mentions[find, label], token, key=self._first_token)
+        return mentions[max(at - _NEARBY_MENTIONS, 0) : at + _NEARBY_MENTIONS]
+
+    def _first_token(self, mention: Mention) -> int:
+        return self._sentence.tokens(mention)[0]
 
     @cached_property
     def _sentence(self) -> Sentence:

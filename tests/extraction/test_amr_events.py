@@ -1,3 +1,4 @@
+import cProfile
 import json
 import runpy
 import sys
@@ -216,3 +217,27 @@ def test_the_benchmark_counts_a_phrase_that_the_aligner_cannot_find(tmp_path, mo
     runpy.run_path(str(ROOT / "benchmarks/spans.py"), run_name="__main__")
     shares = [line.split()[-1] for line in capsys.readouterr().out.splitlines() if "words that get" in line]
     assert shares == ["50.0%", "100.0%"]
+
+
+@pytest.mark.parametrize(
+    ("words", "clause"),
+    [
+        ("I left", "(l{0} / leave-01~e.1 :ARG0 i)"),
+        ("cats left", "(l{0} / leave-01 :ARG0 (c{0} / cat))"),
+        ("left", "(l{0} / leave-01)"),
+    ],
+    ids=["pronouns", "repeated-nodes", "conjuncts"],
+)
+def test_the_work_grows_linearly_with_the_line(words, clause, monkeypatch):
+    # The aligner's work is bounded for each node, and would hide a small quadratic term.
+    monkeypatch.setattr("fairseq_amr.extraction.anchoring.aligned", lambda tree, _: tree)
+
+    def calls(count):
+        clauses = (f":op{n} {clause.format(n)}" for n in range(count))
+        parse = parsed(" ".join([words] * count), f"(a / and :ARG1 (i / i) {' '.join(clauses)})")
+        with cProfile.Profile() as profile:
+            assert len(parse.events) == count
+        return sum(entry.callcount for entry in profile.getstats())
+
+    calls(1)
+    assert calls(120) < 4.5 * calls(30)
