@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import penman
+
 from fairseq_amr.amr import penman_io
 from fairseq_amr.api import json_lines
 from fairseq_amr.corpora.parts_folder import Job, intact_text
@@ -51,11 +53,17 @@ def parse_shard(
         # The parts stay PENMAN, so that graphs without ids are numbered across the whole output.
         lines = (line for text in texts for line in text.split("\n"))
         numbered = ((f"{folder}:{number}", line) for number, line in enumerate(lines, 1))
-        parser.write((entry.marked for entry in penman_io.parse_graphs(numbered)), output)
+        pairs = zip(penman_io.parse_graphs(numbered), read(), strict=True)
+        parser.write((_as_given(entry.marked, sentence) for entry, sentence in pairs), output)
     else:
         with open_output(output) as stream:
             stream.writelines(texts)
     logger.info("wrote %s; once every shard has ended, %s can be deleted", output, folder)
+
+
+def _as_given(graph: penman.Tree, sentence: Sentence) -> penman.Tree:
+    """Put back the input's id and text, since PENMAN has spaces for line separators such as U+2028."""
+    return penman.Tree(graph.node, graph.metadata | {"id": sentence.id or "", "snt": sentence.text})
 
 
 def _intact(part: Path) -> str:
