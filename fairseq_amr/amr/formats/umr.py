@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from penman.types import Node
 
@@ -46,6 +46,16 @@ class UmrSentence:
 
 
 def umr_sentences(lines: Iterable[tuple[str, str]]) -> Iterator[UmrSentence]:
+    """Yield each sentence. Joined files repeat their numbers, so the second's snt1 becomes doc2.snt1."""
+    document, numbers = 1, set[str]()
+    for sentence in _sentences(lines):
+        if sentence.id in numbers:
+            document, numbers = document + 1, set()
+        numbers.add(sentence.id)
+        yield replace(sentence, id=f"doc{document}.{sentence.id}") if document > 1 else sentence
+
+
+def _sentences(lines: Iterable[tuple[str, str]]) -> Iterator[UmrSentence]:
     sentence, section, has_links = None, "", False
     for where, line in lines:
         if start := SENTENCE_START.match(line):

@@ -50,3 +50,13 @@ def test_a_bad_graph_spoils_only_its_own_sentence(graph, fault):
 def test_a_graph_without_a_sentence_line_is_refused():
     with pytest.raises(InputError, match="a:23: this graph has no"):
         scanned(UMR + UMR.replace("# :: snt1", ""))
+
+
+def test_joined_files_repeat_no_id():
+    longer = UMR + UMR.replace("snt1", "snt2")
+    assert [entry.id for entry in scanned(UMR + longer + UMR)] == [
+        "snt1",
+        "doc2.snt1",
+        "doc2.snt2",
+        "doc3.snt1",
+    ]
