@@ -44,7 +44,7 @@ def test_parse_keeps_the_ids_of_mrp(command):
 
 def test_shards_give_the_mrp_of_a_single_run(command, monkeypatch):
     monkeypatch.setattr("fairseq_amr.cli.parse_shard._PART_SIZE", 2)
-    Path("text.txt").write_text("It rains.\nThe boy sleeps.\nWe left.\n")
+    Path("text.txt").write_text("It\u2028rains.\nThe boy\x85sleeps.\nWe left.\n", "utf-8")
     for flags in "-o whole.mrp", "--shard 1/1 -o joined.mrp":
         assert command(f"parse text.txt --model '{SMALL_AMR}' {flags}")[0] == 0
     assert Path("joined.mrp").read_text() == Path("whole.mrp").read_text()
@@ -84,6 +84,21 @@ def test_default_ids_do_not_part_graphs_of_the_same_sentence(command):
     Path("bare.amr").write_text("".join(graphs))
     assert command("convert bare.amr --to mrp -o bare.mrp")[0] == 0
     assert smatch(command, "two.amr", "bare.mrp") == (4, 4, 4)
+
+
+def test_default_ids_without_sentences_are_not_taken_for_those_of_shuffled_gold(command, refused):
+    Path("two.amr").write_text("# ::id 2\n(r / rain-01)\n\n# ::id 1\n(s / snow-01)\n")
+    Path("bare.amr").write_text("(r / rain-01)\n\n(s / snow-01)\n")
+    assert command("convert bare.amr --to mrp -o bare.mrp")[0] == 0
+    for files in "two.amr bare.mrp", "bare.mrp two.amr":
+        assert "no `# ::snt` shows them to be for the same sentence" in refused(f"score {files}")
+
+
+def test_numbers_pair_mrp_where_the_sentences_confirm_them(command):
+    Path("two.amr").write_text(Path("gold.amr").read_text() + CAT.replace("s1", "2"))
+    assert command("convert two.amr --to mrp -o two.mrp")[0] == 0
+    Path("owt.mrp").write_text("\n".join(Path("two.mrp").read_text().splitlines()[::-1]))
+    assert smatch(command, "owt.mrp", "two.mrp") == smatch(command, "two.mrp", "owt.mrp") == (6, 6, 6)
 
 
 @pytest.mark.parametrize("name", [MRP.name, "renamed.txt", UMR.name])

@@ -49,14 +49,20 @@ def failed_if_bad(graph: Entry | BadGraph) -> Entry:
 
 def _in_gold_order(gold: list[Entry], predicted: list[Entry]) -> list[Entry]:
     """Pair by id if a file is MRP and both have the same ids, since MRP's tools keep no order."""
-    # Our own MRP numbers the graphs that have no id, and gold may use the same numbers in another order.
     if all(map(_same_sentence, gold, predicted)) and len({entry.sentence for entry in gold}) == len(gold):
         return predicted
     by_id = {entry.id: entry for entry in predicted if entry.id}
     same_ids = len(by_id) == len(predicted) == len(gold) and by_id.keys() == {entry.id for entry in gold}
-    if same_ids and any(entry.in_mrp for entry in chain(gold, predicted)):
-        return [by_id[entry.id or ""] for entry in gold]
-    return predicted
+    if not (same_ids and any(entry.in_mrp for entry in chain(gold, predicted))):
+        return predicted
+    reordered = [by_id[entry.id or ""] for entry in gold]
+    # Our own MRP numbers the graphs that have no id, and the other file may mean others by those numbers.
+    is_doubtful = _is_numbered(predicted) or (gold[0].in_mrp and _is_numbered(gold))
+    return predicted if is_doubtful and not all(map(_same_sentence, gold, reordered)) else reordered
+
+
+def _is_numbered(entries: Sequence[Entry]) -> bool:
+    return all(entry.id == str(number) for number, entry in enumerate(entries, 1))
 
 
 def _check_paired(files: Sequence[Sequence[Entry]], paths: Sequence[str | Path]) -> None:
