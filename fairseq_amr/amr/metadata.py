@@ -42,7 +42,9 @@ def metadata_lines(metadata: Mapping[str, str]) -> Iterator[str]:
         text = " ".join(value.splitlines())
         if key in _TEXT_FIELDS:
             text = _COLON_PAIR.sub(f":{_JOINER}", text)
-        yield f"# ::{key} {text}".rstrip()
+        line = f"# ::{key} {text}"
+        # JAMR finds these fields by the space after the key, even if they are empty.
+        yield line if key in ("tok", "alignments") and not text else line.rstrip()
 
 
 def fields(comment: str) -> Iterator[tuple[str, str]]:

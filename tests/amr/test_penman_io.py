@@ -155,3 +155,8 @@ def test_graphs_with_warnings_are_counted_aloud(tmp_path, caplog):
         "of 3 graphs, 1 were repaired and 0 failed; see ::status",
         "of 3 graphs, 1 may not say what their sentence says; see ::warnings",
     ]
+
+
+def test_empty_fields_keep_the_space_by_which_jamr_finds_them():
+    tree = penman.Tree(("a", [("/", "b")]), {"snt": "", "tok": "", "alignments": ""})
+    assert format_graph(tree) == "# ::snt\n# ::tok \n# ::alignments \n(a / b)\n\n"
