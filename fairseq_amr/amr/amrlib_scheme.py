@@ -12,7 +12,7 @@ import penman
 from penman.models import noop
 
 from fairseq_amr.amr.draft import Draft, Pointer, Target
-from fairseq_amr.amr.notation import Kind, lex, quoted
+from fairseq_amr.amr.notation import Kind, lex, requoted
 from fairseq_amr.amr.repair import cap_depth
 
 _NUMBERING = re.compile(r"(?<=.)_[0-9]+$")
@@ -134,7 +134,7 @@ class _Reader:
             return Pointer(label)
         if label[0].isdigit() and not is_opened:
             self._repairs.add("bad-label")
-            return quoted(label)
+            return requoted(label)
         return self._node(label, is_opened)
 
     def _node(self, name: str, is_opened: bool) -> Draft:

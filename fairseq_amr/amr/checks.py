@@ -6,8 +6,9 @@ from collections.abc import Container
 import penman
 
 from fairseq_amr.amr.alignment.grounding import Item, items_of
-from fairseq_amr.amr.alignment.mentions import SENSE, Mention, Sentence, unquoted
+from fairseq_amr.amr.alignment.mentions import SENSE, Mention, Sentence
 from fairseq_amr.amr.alignment.word_forms import FUNCTION_WORDS, IRREGULAR_VERB_FORMS, lemma_similarity
+from fairseq_amr.amr.notation import unquoted
 from fairseq_amr.amr.numerals.values import value_of
 from fairseq_amr.amr.numerals.words import CARDINALS
 from fairseq_amr.text.words import normalized

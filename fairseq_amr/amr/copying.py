@@ -9,10 +9,10 @@ from difflib import SequenceMatcher, get_close_matches
 import penman
 
 from fairseq_amr.amr.alignment.grounding import Item, items_of
-from fairseq_amr.amr.alignment.mentions import Sentence, unquoted
+from fairseq_amr.amr.alignment.mentions import Sentence
 from fairseq_amr.amr.alignment.word_forms import FUNCTION_WORDS, MARK, folded
 from fairseq_amr.amr.checks import has_name_word
-from fairseq_amr.amr.notation import quoted
+from fairseq_amr.amr.notation import quoted, unquoted
 from fairseq_amr.amr.numerals.values import value_of
 
 _CORE = re.compile(rf"[^\W_](?:\S*[^\W_])?{MARK}*")
@@ -32,7 +32,7 @@ def copy_from_sentence(tree: penman.Tree, text: str) -> penman.Tree:
             continue
         if item.role == ":value" and item.text.startswith('"') and not value_of(unquoted(item.text)):
             if not sentence.of_text(item.lemma) and (word := _near_miss(item.lemma, root, sentence)):
-                item.text = _string(word)
+                item.text = quoted(word)
         elif _AMOUNT.fullmatch(item.role) and (value := value_of(item.text.removesuffix("%"))):
             item.text = _number(value, item, root, sentence) or item.text
     return penman.Tree(root.node(), dict(tree.metadata))
@@ -40,10 +40,6 @@ def copy_from_sentence(tree: penman.Tree, text: str) -> penman.Tree:
 
 def _is_name_word(item: Item) -> bool:
     return bool(re.fullmatch(":op[0-9]{1,4}", item.role)) and not (item.variable or item.referent)
-
-
-def _string(text: str) -> str:
-    return quoted(text.replace("\\", "\\\\"))
 
 
 def _respell_name(name: Item, root: Item, sentence: Sentence) -> None:
@@ -54,7 +50,7 @@ def _respell_name(name: Item, root: Item, sentence: Sentence) -> None:
             written = _as_written(word.lemma, sentence)
         else:
             written = _near_miss(word.lemma, root, sentence) or word.lemma
-        word.role, word.text = f":op{number}", word.text if written == word.lemma else _string(written)
+        word.role, word.text = f":op{number}", word.text if written == word.lemma else quoted(written)
 
 
 def _as_written(word: str, sentence: Sentence) -> str:

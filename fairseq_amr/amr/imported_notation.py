@@ -2,7 +2,7 @@
 
 import re
 
-from fairseq_amr.amr.notation import quoted, spell_label, spell_pointer
+from fairseq_amr.amr.notation import requoted, spell_label, spell_pointer
 
 _START = re.compile(r"(?:\s|</?s>|<pad>|<AMR>)*")
 _MARKUP = re.compile(
@@ -31,6 +31,8 @@ def in_own_notation(sequence: str, repairs: set[str]) -> str:
         if kind in ("unclosed", "stray"):
             repairs.add("unclosed-string" if kind == "unclosed" else "bad-label")
         # AMRBART writes the underscores of a string as spaces.
-        return f" {spell_label(quoted('_'.join(text.split())))} " if kind in ("literal", "unclosed") else " "
+        return (
+            f" {spell_label(requoted('_'.join(text.split())))} " if kind in ("literal", "unclosed") else " "
+        )
 
     return _MARKUP.sub(respelt, _START.sub("", sequence, count=1))

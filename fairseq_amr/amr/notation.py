@@ -14,6 +14,7 @@ OWN_SCHEMES = ("paper", "pointer")
 SCHEMES = (*OWN_SCHEMES, "amrlib", "amrbart")
 
 _STRING = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"')
+_ESCAPE = re.compile(r'\\(["\\])')
 _AFTER_STRING = re.compile(r"\s*(?:[):]|$)")
 _STRUCTURE = re.compile(r"\s[():]")
 _UNCLOSED_STRING = re.compile(r'"((?:\\.|(?!\s[():])[^"])*)')
@@ -47,7 +48,16 @@ def is_closed_string(text: str) -> bool:
 
 
 def quoted(text: str) -> str:
-    """Quote ``text`` as a PENMAN string, keeping the escapes that it already has."""
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
+
+
+def unquoted(label: str) -> str:
+    """Return the text of a string, or a symbol unchanged. Only a quote and a backslash have escapes."""
+    return _ESCAPE.sub(r"\1", label[1:-1]) if label.startswith('"') else label
+
+
+def requoted(text: str) -> str:
+    """Quote text that may have escapes already, and keep those."""
     return '"' + re.sub(r'(\\.)|["\\]', lambda match: match[1] or "\\" + match[0], text) + '"'
 
 
@@ -79,11 +89,11 @@ def _string(sequence: str, start: int, repairs: set[str]) -> tuple[str, int]:
     match = _STRING.match(sequence, start)
     # A string that spans graph structure and ends mid-phrase has run into the opening quote of the next.
     if match and (_AFTER_STRING.match(sequence, match.end()) or not _STRUCTURE.search(match[1])):
-        return quoted(match[1].removeprefix(" ").removesuffix(" ")), match.end()
+        return requoted(match[1].removeprefix(" ").removesuffix(" ")), match.end()
     repairs.add("unclosed-string")
     match = _UNCLOSED_STRING.match(sequence, start)
     assert match
-    return quoted(match[1].strip()), match.end()
+    return requoted(match[1].strip()), match.end()
 
 
 def _role(name: str, repairs: set[str]) -> str:
@@ -98,5 +108,5 @@ def _symbol(text: str, repairs: set[str]) -> str:
         text = text[1:]
     if _NOT_IN_SYMBOLS.search(text):
         repairs.add("bad-label")
-        return quoted(text)
+        return requoted(text)
     return text

@@ -18,7 +18,7 @@ from fairseq_amr.amr.formats.mrp_reader import fields_of, tree_of
 from fairseq_amr.amr.formats.mrp_writer import MrpWriter
 from fairseq_amr.amr.formats.recognition import check_not_chinese_amr, recognised
 from fairseq_amr.amr.formats.umr import UmrSentence, umr_sentences
-from fairseq_amr.amr.isi_notation import unaligned as unaligned
+from fairseq_amr.amr.isi_notation import unaligned
 from fairseq_amr.amr.metadata import metadata_lines, read_metadata
 from fairseq_amr.amr.penman_blocks import Block, blocks
 from fairseq_amr.errors import InputError

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from fairseq_amr.amr.draft import Draft, Pointer, Target
-from fairseq_amr.amr.notation import Kind, lex, quoted
+from fairseq_amr.amr.notation import Kind, lex, requoted
 from fairseq_amr.amr.penman_io import MAX_DEPTH
 
 _VAGUEST_ROLE = ":mod"
@@ -113,7 +113,7 @@ class _Reader:
             return words[0]
         self._repairs.add("bad-label")
         if any(word.startswith('"') for word in words):
-            return quoted(" ".join(word[1:-1] if word.startswith('"') else word for word in words))
+            return requoted(" ".join(word[1:-1] if word.startswith('"') else word for word in words))
         return "-".join(words)
 
 

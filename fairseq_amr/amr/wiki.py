@@ -7,8 +7,8 @@ from pathlib import Path
 import penman
 from penman.types import Branch, Node
 
-from fairseq_amr.amr.notation import quoted
-from fairseq_amr.amr.penman_io import unaligned
+from fairseq_amr.amr.isi_notation import unaligned
+from fairseq_amr.amr.notation import requoted
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import read_json
 
@@ -59,7 +59,7 @@ def wikify(tree: penman.Tree, table: Mapping[str, str], dash: bool = False) -> p
         if ":name" in roles and isinstance(name := branches[index := roles.index(":name")][1], tuple):
             link = table.get(_spelling(name[1]), _NO_PAGE)
             if link != _NO_PAGE or (dash and table):
-                branches.insert(index, (":wiki", link if link == _NO_PAGE else quoted(link)))
+                branches.insert(index, (":wiki", link if link == _NO_PAGE else requoted(link)))
         return node[0], branches
 
     return penman.Tree(linked(_unlinked(tree.node)), tree.metadata)

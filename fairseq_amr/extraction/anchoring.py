@@ -11,8 +11,8 @@ import penman
 from penman.models import amr
 
 from fairseq_amr.amr.alignment.marks import aligned
-from fairseq_amr.amr.alignment.mentions import unquoted
 from fairseq_amr.amr.isi_notation import marked_tokens, unaligned
+from fairseq_amr.amr.notation import unquoted
 from fairseq_amr.text.tokens import Span
 
 # The words of "US-led" and "said—but" belong to different nodes.

@@ -6,11 +6,12 @@ from itertools import count, pairwise
 
 from penman.types import Node
 
-from fairseq_amr.amr.alignment.mentions import SENSE, Mention, Sentence, unquoted
+from fairseq_amr.amr.alignment.mentions import SENSE, Mention, Sentence
 from fairseq_amr.amr.alignment.placement import Label, assign_mentions
 from fairseq_amr.amr.alignment.word_forms import NEGATIONS
+from fairseq_amr.amr.isi_notation import unaligned
+from fairseq_amr.amr.notation import unquoted
 from fairseq_amr.amr.numerals.values import value_of
-from fairseq_amr.amr.penman_io import unaligned
 
 _LEADING_ROLES = (":ARG0", ":op1", ":mod", ":quant", ":degree", ":polarity", ":poss")
 

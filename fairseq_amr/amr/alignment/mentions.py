@@ -42,10 +42,6 @@ class Piece(NamedTuple):
     end: int
 
 
-def unquoted(label: str) -> str:
-    return re.sub(r"\\(.)", r"\1", label[1:-1]) if label.startswith('"') else label
-
-
 class Sentence:
     """A sentence cut into pieces (runs of letters or digits), so that "B-Raf" matches "BRAF"."""
 

@@ -12,6 +12,7 @@ from penman.models.amr import model as amr_model
 
 from fairseq_amr.amr.draft import Draft, Reference, with_variables
 from fairseq_amr.amr.isi_notation import tokens_in, with_mark
+from fairseq_amr.amr.notation import quoted
 from fairseq_amr.mrp import HALF_A_CHARACTER, Record
 from fairseq_amr.text.tokens import spans_of
 from fairseq_amr.text.words import pretokenize
@@ -128,7 +129,7 @@ def _draft(node: Record, marker: _Marker) -> Draft:
     if node.get("label") is None:
         raise ValueError(f"node {node['id']} has no label")
     concept = _text(node["label"])
-    draft = Draft(marker(concept if _SYMBOL.fullmatch(concept) else _string(concept), node.get("anchors")))
+    draft = Draft(marker(concept if _SYMBOL.fullmatch(concept) else quoted(concept), node.get("anchors")))
     names, values = node.get("properties") or [], node.get("values") or []
     anchorings = node.get("anchorings") or [None] * len(names)
     if not all(isinstance(own, list) and len(own) == len(names) for own in (names, values, anchorings)):
@@ -136,7 +137,7 @@ def _draft(node: Record, marker: _Marker) -> Draft:
     for role, value, anchors in zip(map(_role, names), map(_text, values), anchorings, strict=True):
         is_bare = _NUMBER_OR_SIGN.fullmatch(value) or _KEYWORD.fullmatch(f"{role} {value}")
         is_name = (concept == "name" and role.startswith(":op")) or (role == ":wiki" and value != "-")
-        draft.edges.append((role, marker(value if is_bare and not is_name else _string(value), anchors)))
+        draft.edges.append((role, marker(value if is_bare and not is_name else quoted(value), anchors)))
     return draft
 
 
@@ -146,10 +147,6 @@ def _role(label: object) -> str:
         raise ValueError(f"{name[:40]!r} is not a role")
     # mtool lower-cases the names of properties.
     return ":" + re.sub("^arg(?=[0-9])", "ARG", name)
-
-
-def _string(text: str) -> str:
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
 
 
 def _text(value: object) -> str:

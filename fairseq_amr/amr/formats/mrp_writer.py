@@ -1,13 +1,13 @@
 """Write AMR as MRP. Constants become properties, and ISI's marks become anchors in the sentence."""
 
 import logging
-import re
 
 import penman
 from penman.models.amr import model as amr_model
 
 from fairseq_amr.amr.formats.mrp_reader import FIELD_OF_KEY, token_spans
 from fairseq_amr.amr.isi_notation import ALIGNMENT_FIELDS, marked_tokens, unaligned
+from fairseq_amr.amr.notation import unquoted
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import MAX_LINE_CHARACTERS
 from fairseq_amr.mrp import TIME, Record, line_of
@@ -47,7 +47,7 @@ class MrpWriter:
         ids = {variable: id for id, (variable, _) in enumerate(tree.nodes())}
         nodes, edges = [], []
         for variable, ((_, concept), *branches) in tree.nodes():
-            node = {"id": ids[variable], "label": _value(concept)} | self._anchored(concept)
+            node = {"id": ids[variable], "label": unquoted(unaligned(concept))} | self._anchored(concept)
             constants = []
             for role, target in branches:
                 if (name := target[0] if isinstance(target, tuple) else unaligned(target)) in ids:
@@ -59,7 +59,7 @@ class MrpWriter:
                     self._left_out += marked_tokens(role) not in ([], marked_tokens(target))
             if constants:
                 node["properties"] = [unaligned(role)[1:] for role, _ in constants]
-                node["values"] = [_value(value) for _, value in constants]
+                node["values"] = [unquoted(unaligned(value)) for _, value in constants]
             if any(anchorings := [self._anchors(value) for _, value in constants]):
                 node["anchorings"] = anchorings
             nodes.append(node)
@@ -80,8 +80,3 @@ def _labels(role: str) -> Record:
     if role == ":mod":
         return {"label": "mod", "normal": "domain"}
     return {"label": role[1:]} | ({"normal": role[1:-3]} if amr_model.is_role_inverted(role) else {})
-
-
-def _value(label: str) -> str:
-    label = unaligned(label)
-    return re.sub(r'\\(["\\])', r"\1", label[1:-1]) if label.startswith('"') else label

@@ -1,19 +1,18 @@
 """A graph as the set of triples that Smatch counts."""
 
-import re
 import unicodedata
 from dataclasses import dataclass
 
 import penman
 from penman.models.amr import model as amr_model
 
+from fairseq_amr.amr.notation import unquoted
+
 Edge = tuple[int, str, int]
 
 # A variable and the index of one of its branches, the concept being the first. TOP is the root's own triple.
 Branch = tuple[str, int]
 TOP: Branch = ("", -1)
-
-_ESCAPE = re.compile(r'\\(["\\])')
 
 
 @dataclass(frozen=True)
@@ -39,18 +38,12 @@ def triples_of(tree: penman.Tree) -> Triples:
         for role, target in branches:
             name = target[0] if isinstance(target, tuple) else target
             if role == "/":
-                concepts[node] = _label(name)
+                concepts[node] = _folded(unquoted(name))
             elif name in numbers:
                 edges.add(_deinverted(node, _folded(role), numbers[name]))
             else:
-                attributes.add((node, _folded(role), _label(name)))
+                attributes.add((node, _folded(role), _folded(unquoted(name))))
     return Triples(concepts, frozenset(attributes), frozenset(edges), top=0)
-
-
-def _label(text: str) -> str:
-    if text.startswith('"'):
-        text = _ESCAPE.sub(r"\1", text[1:-1])
-    return _folded(text)
 
 
 def _folded(text: str) -> str:
