@@ -32,6 +32,11 @@ def display_name(path: str | Path) -> str:
     return "<stdin>" if str(path) == STANDARD_STREAM else str(path)
 
 
+def expanded(path: str | Path) -> Path:
+    """Expand a leading tilde. ``Path.expanduser`` would raise for an unknown user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_lines(path: str | Path, limit: int = MAX_LINE_CHARACTERS) -> Iterator[tuple[str, str]]:
     """Yield ``("file:line", text)`` for each line of UTF-8 text, which may be .gz or .xz.
 

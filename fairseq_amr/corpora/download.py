@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import listing, sha256, staged
+from fairseq_amr.files import expanded, listing, sha256, staged
 
 logger = logging.getLogger(__name__)
 
@@ -133,13 +133,13 @@ Pin = PinnedFile | PinnedFolder
 
 def cache_folder() -> Path:
     if chosen := os.environ.get("FAIRSEQ_AMR_CACHE"):
-        return Path(chosen).expanduser()
-    return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "fairseq-amr"
+        return expanded(chosen)
+    return expanded(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "fairseq-amr"
 
 
 def mirror_folder(given: Path | None) -> Path | None:
     chosen = given or os.environ.get("FAIRSEQ_AMR_MIRROR")
-    return Path(chosen).expanduser() if chosen else None
+    return expanded(chosen) if chosen else None
 
 
 def fetch_pins(pins: Iterable[Pin], folder: Path, mirror: Path | None) -> int:

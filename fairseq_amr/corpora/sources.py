@@ -1,6 +1,5 @@
 """Resolve a SOURCE on the command line to its examples."""
 
-import os
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -12,7 +11,7 @@ from fairseq_amr.corpora.example import Example, Hook
 from fairseq_amr.corpora.ucca.readers import read_ucca
 from fairseq_amr.corpora.user_hooks import load_hook
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import STANDARD_STREAM, read_lines
+from fairseq_amr.files import STANDARD_STREAM, expanded, read_lines
 from fairseq_amr.suffixes import suffix_of
 from fairseq_amr.ucca.formats.storage import format_of
 
@@ -103,7 +102,7 @@ def _path(text: str, source: str) -> Path:
     if not text.strip():
         raise InputError("a path is missing", source)
     # The shell leaves a tilde after a colon or comma alone.
-    return Path(os.path.expanduser(text.strip()))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    return expanded(text.strip())
 
 
 def _reader_for_suffix(path: Path) -> Hook:

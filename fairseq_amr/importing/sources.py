@@ -1,14 +1,14 @@
 """The files of a published model, in a folder, an archive or a Hugging Face repository."""
 
 import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.files import expanded
 from fairseq_amr.importing.archives import unpack
-from fairseq_amr.runtime.model_names import is_repository
+from fairseq_amr.runtime.model_names import download, is_repository
 
 CONFIG, AMRLIB_META = "config.json", "amrlib_meta.json"
 SETTINGS_FILES = [
@@ -52,7 +52,7 @@ class Source:
 
     def weight_files(self) -> list[Path]:
         for pattern in WEIGHT_FILES:
-            folder = _download(self.name, [pattern]) if self.is_remote else self.folder
+            folder = download(self.name, [pattern]) if self.is_remote else self.folder
             whole = folder / pattern.replace("*", "")
             if files := [whole] if whole.is_file() else sorted(folder.glob(pattern.replace("*", "-*-of-*"))):
                 return files
@@ -61,7 +61,7 @@ class Source:
 
 def open_source(name: str, scratch: Path) -> Source:
     """Find the model that ``name`` stands for. An archive is unpacked in ``scratch``."""
-    path = Path(os.path.expanduser(name))  # noqa: PTH111  Path's own raises for an unknown user.
+    path = expanded(name)
     if path.is_dir():
         # Unpacking an archive often leaves the model one folder down.
         inner = {file.parent for marker in (CONFIG, AMRLIB_META) for file in path.glob(f"*/{marker}")}
@@ -81,17 +81,5 @@ def open_source(name: str, scratch: Path) -> Source:
             )
         return Source("/".join([name, *top[0].parts]), folders[top[0]]) if top else Source(name, scratch)
     if is_repository(name):
-        return Source(name, _download(name, SETTINGS_FILES), is_remote=True)
+        return Source(name, download(name, SETTINGS_FILES), is_remote=True)
     raise InputError("there is no such folder or archive, and it is not a Hugging Face OWNER/NAME", name)
-
-
-def _download(repository: str, patterns: list[str]) -> Path:
-    from huggingface_hub import snapshot_download
-
-    try:
-        return Path(snapshot_download(repository, allow_patterns=patterns))
-    except Exception as error:  # The client's errors have no common base, and differ between its releases.
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(
-            f"is not a folder, and Hugging Face did not supply it: {cause}", repository
-        ) from error

@@ -1,10 +1,10 @@
 """Resolve a model's name to its folder."""
 
-import os
 import re
 from pathlib import Path
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.files import expanded
 from fairseq_amr.prepare.data_folder import DATA_FORMAT
 from fairseq_amr.runtime.model_folder import BART_FORMAT, MODEL_FORMAT
 
@@ -18,7 +18,7 @@ _MODEL_FILES = ["*.json", "*.model", "*.npy", "dict.txt", "weights.safetensors"]
 def model_folder(name: str | Path) -> Path:
     """Resolve a starter, a folder or a repository, in that order. ``./amr-en`` is a folder."""
     starters = {path.parent.name: path.parent for path in STARTERS.glob(f"*/{MODEL_FORMAT.file_name}")}
-    path = Path(os.path.expanduser(name))  # noqa: PTH111  Path's own raises for an unknown user.
+    path = expanded(name)
     if isinstance(name, str) and name.strip().lower() in starters:
         return starters[name.strip().lower()]
     is_ours = any((path / kind.file_name).exists() for kind in (MODEL_FORMAT, DATA_FORMAT, BART_FORMAT))
@@ -27,7 +27,7 @@ def model_folder(name: str | Path) -> Path:
     if path.exists():
         return path
     if isinstance(name, str) and is_repository(name):
-        return _download(name)
+        return download(name, _MODEL_FILES, MODEL_FORMAT.file_name)
     others = "".join(f"{starter}, " for starter in sorted(starters))
     raise InputError(f"there is no such folder; name {others}a folder or a Hugging Face OWNER/NAME", name)
 
@@ -37,15 +37,20 @@ def is_repository(name: str) -> bool:
     return bool(_REPOSITORY.fullmatch(name)) and not Path(name).parent.exists()
 
 
-def _download(repository: str) -> Path:
+def download(repository: str, patterns: list[str], manifest: str | None = None) -> Path:
+    """Fetch the files that match. Asking for a ``manifest`` first spares fetching another kind of model."""
     from huggingface_hub import hf_hub_download, snapshot_download
 
     try:
-        # Asking for the manifest first spares downloading some other kind of model.
-        hf_hub_download(repository, MODEL_FORMAT.file_name)
-        return Path(snapshot_download(repository, allow_patterns=_MODEL_FILES))
+        if manifest:
+            hf_hub_download(repository, manifest)
+        return Path(snapshot_download(repository, allow_patterns=patterns))
     except Exception as error:  # The client's errors have no common base, and differ between its releases.
-        cause = str(error).partition("\n")[0]
-        fault = f"is not a folder, nor a Hugging Face repository with a {MODEL_FORMAT.file_name}: {cause}"
-        hint = f" {_BART_HINT}" if "bart" in repository.lower() else ""
-        raise InputError(fault + hint, repository) from error
+        cause = str(error).strip().partition("\n")[0]
+        fault = (
+            f"nor a Hugging Face repository with a {manifest}"
+            if manifest
+            else "and Hugging Face did not supply it"
+        )
+        hint = f" {_BART_HINT}" if manifest and "bart" in repository.lower() else ""
+        raise InputError(f"is not a folder, {fault}: {cause}{hint}", repository) from error

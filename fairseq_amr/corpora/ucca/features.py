@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.files import expanded
 from fairseq_amr.text.stanza_pipeline import STANZA
 from fairseq_amr.text.tagging import Features, StanzaTagger, read_conllu
 from fairseq_amr.ucca.graph import Graph
@@ -17,7 +17,7 @@ class FeatureSource:
     def __init__(self, source: str, language: str) -> None:
         self._source = source
         self._stanza = StanzaTagger(language) if source.lower() == STANZA else None
-        sentences = [] if self._stanza else read_conllu(Path(source).expanduser())
+        sentences = [] if self._stanza else read_conllu(expanded(source))
         self._known = {tuple(sentence.words): sentence.features for sentence in sentences}
 
     def __call__(self, graphs: Iterable[Graph]) -> Iterator[Graph]:
