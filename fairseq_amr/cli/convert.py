@@ -35,16 +35,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from fairseq_amr.ucca.formats.storage import format_named, format_of
 
-    ucca_format = format_of(args.input)
-    holds_amr = format_named(args.input) != ucca_format or args.input_format == "penman"
+    shown = format_of(args.input)
+    holds_amr = format_named(args.input) != shown or args.input_format == "penman"
+    format = args.input_format or shown
     if holds_amr and args.to not in ("penman", "mrp"):
         raise InputError("this is AMR, which converts to penman or mrp", display_name(args.input))
-    if args.to == "penman" and not holds_amr and (args.input_format or ucca_format) in ("xml", "tree"):
+    if args.to == "penman" and not holds_amr and format in ("xml", "tree"):
         raise InputError("this is UCCA, which converts to xml, mrp or tree", display_name(args.input))
-    if holds_amr or args.to == "penman" or (args.to == "mrp" and not (args.input_format or ucca_format)):
+    if holds_amr or args.to == "penman" or (args.to == "mrp" and not format):
         _convert_amr(args)
     else:
-        _convert_ucca(args)
+        _convert_ucca(args, format)
 
 
 def _convert_amr(args: argparse.Namespace) -> None:
@@ -56,21 +57,21 @@ def _convert_amr(args: argparse.Namespace) -> None:
     penman_io.write_graphs(graphs, args.output, as_mrp=args.to == "mrp")
 
 
-def _convert_ucca(args: argparse.Namespace) -> None:
+def _convert_ucca(args: argparse.Namespace, format: str | None) -> None:
     from fairseq_amr.corpora.ucca.sentences import with_tokens
-    from fairseq_amr.ucca.formats.storage import format_of, read_graphs, write_graphs
+    from fairseq_amr.ucca.formats.storage import read_graphs, write_graphs
     from fairseq_amr.ucca.graph_to_tree.losses import Losses
 
     if args.output and is_named(args.output):
         check_ucca_name(args.output, args.to)
-    if not (args.input_format or format_of(args.input)):
+    if not format:
         fault = (
             "is not a folder, and does not end in .xml, .mrp or .trees; check the name or add --input-format"
         )
         raise InputError(fault, args.input)
     lossless = args.discontinuity == "lossless"
     losses = Losses(args.to, lossless)
-    graphs = read_graphs(args.input, args.input_format)
+    graphs = read_graphs(args.input, format)
     if args.to != "mrp":
         # Only MRP can hold a text without tokens.
         graphs = map(with_tokens, graphs)

@@ -10,7 +10,7 @@ from fairseq_amr.amr.formats.umr import SENTENCE_START
 from fairseq_amr.amr.penman_io import BadGraph, Entry, error_listing, scan_graphs, scan_mrp
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import read_lines
-from fairseq_amr.mrp import framework_of
+from fairseq_amr.ucca.formats.storage import is_amr_mrp
 
 _GRAPH_START = re.compile(r"\s*\(\s*[^\s()/]+\s*/")
 _SENTENCE_FIELD = re.compile(r"\s*#.*::(snt|tok)\b", re.IGNORECASE)
@@ -60,7 +60,7 @@ def format_and_lines(
     if any(SENTENCE_START.match(text) for _, text in opening):
         return "penman", everything
     if opening and _STRUCTURE.match(opening[-1][1]):
-        if framework_of([opening[-1][1]]) == "amr":
+        if is_amr_mrp(opening[-1:]):
             return "mrp", everything
         fault = (
             "this looks like XML, MRP, trees or CoNLL-U; if the model reads it, say which with --input-format"

@@ -13,7 +13,6 @@ from fairseq_amr.drawing.diagram import Diagram
 from fairseq_amr.drawing.ucca import ucca_diagram
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import display_name, read_lines
-from fairseq_amr.mrp import framework_of
 from fairseq_amr.ucca.formats import bad_graphs, storage
 from fairseq_amr.ucca.formats.mrp_reader import mrp_entries
 from fairseq_amr.ucca.graph import Graph
@@ -89,7 +88,7 @@ def _either_formalism(path: str) -> Iterator[Entry | Graph | BadGraph]:
     lines = read_lines(path)
     for where, line in lines:
         if line.strip():
-            is_ucca = line.lstrip().startswith("{") and framework_of([line]) != "amr"
+            is_ucca = line.lstrip().startswith("{") and not storage.is_amr_mrp([(where, line)])
             parse = mrp_entries if is_ucca else penman_io.scan_graphs
             return parse(chain([(where, line)], lines))
     return iter(())

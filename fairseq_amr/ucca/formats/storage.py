@@ -41,12 +41,17 @@ def format_of(path: str | Path) -> str | None:
     """Return the UCCA format of an input, by its name. A file of AMR in MRP has none."""
     format = format_named(path)
     # A pipe cannot be read twice.
-    if format == "mrp" and Path(path).is_file():
-        for where, line in itertools.islice(read_lines(path, _MAX_LINE_CHARACTERS), _OPENING_LINES):
-            check_not_events(line, where)
-            if framework := framework_of([line]):
-                return None if framework == "amr" else format
-    return format
+    is_mrp_file = format == "mrp" and Path(path).is_file()
+    return None if is_mrp_file and is_amr_mrp(read_lines(path, _MAX_LINE_CHARACTERS)) else format
+
+
+def is_amr_mrp(lines: Iterable[tuple[str, str]]) -> bool:
+    """Tell AMR from UCCA by the first framework that the lines state. MRP that states none is UCCA."""
+    for where, line in itertools.islice(lines, _OPENING_LINES):
+        check_not_events(line, where)
+        if framework := framework_of([line]):
+            return framework == "amr"
+    return False
 
 
 def format_named(path: str | Path) -> str | None:
