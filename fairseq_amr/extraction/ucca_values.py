@@ -18,7 +18,7 @@ def date_in(words: Sequence[str], is_time: bool) -> Value:
     content = [at for at, piece in enumerate(sentence.pieces) if piece.key not in FUNCTION_WORDS]
     for date in written_dates(sentence):
         if set(content) <= set(date.mention.pieces) and (is_time or not date.is_doubtful):
-            return {role[1:]: number for role, number in date.readings[0].items()}
+            return date.parts
     year = number_or_text(sentence.pieces[content[0]].key) if is_time and len(content) == 1 else None
     return {"year": year} if year in _YEARS else None
 

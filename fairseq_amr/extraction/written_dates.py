@@ -8,7 +8,7 @@ from fairseq_amr.amr.alignment.mentions import Mention, Sentence
 from fairseq_amr.amr.numerals.values import MONTH_NUMBERS, MONTHS
 
 Date = dict[str, int]
-ROLES = (":year", ":month", ":day")
+_PARTS = ("year", "month", "day")
 
 _START, _END = r"(?<![\w./:-])", r"(?:(?![./:,-]?\w)|(?=,[12][0-9]{3}\b|T[0-9]))"
 _IN_DIGITS = re.compile(
@@ -30,32 +30,27 @@ _GOES_ON = re.compile(r"-|/| ['’]s\b")
 
 
 class WrittenDate(NamedTuple):
-    """A date with its ``readings``, likeliest first, and the lower-cased word ``before`` it.
-
-    A doubtful date is a month alone that may be a person, as in "since May" and "to January".
-    """
+    """A doubtful date is a month alone that may be a person, as in "since May" and "to January"."""
 
     mention: Mention
-    readings: list[Date]
-    before: str
+    parts: Date
     is_doubtful: bool = False
 
 
 def written_dates(sentence: Sentence) -> Iterator[WrittenDate]:
     for match in _IN_DIGITS.finditer(sentence.text):
         mention = sentence.between(*match.span())
-        before = _before(sentence, mention)
-        if before != "version" and (readings := _orders(*match.groups())):
-            yield WrittenDate(mention, readings, before)
+        if _before(sentence, mention) != "version" and (date := _numeric(*match.groups())):
+            yield WrittenDate(mention, date)
     for match in _WITH_NAME.finditer(sentence.text):
         mention = sentence.between(*match.span())
         before = _before(sentence, mention)
         date = _named(match, before)
         if len(date) > 1:
-            yield WrittenDate(mention, [date], before)
+            yield WrittenDate(mention, date)
         elif date:
             is_doubtful = before not in _OF_TIME or match["month"].lower() in _ALSO_PEOPLE
-            yield WrittenDate(mention._replace(end=mention.start + 1), [date], before, is_doubtful)
+            yield WrittenDate(mention._replace(end=mention.start + 1), date, is_doubtful)
 
 
 def _before(sentence: Sentence, mention: Mention) -> str:
@@ -63,18 +58,15 @@ def _before(sentence: Sentence, mention: Mention) -> str:
     return next((word for word in reversed(words) if word != "the"), "")
 
 
-def _orders(first: str, mark: str, second: str, third: str) -> list[Date]:
-    """Return the valid readings of a numeric date. A two-digit year gives none."""
+def _numeric(first: str, mark: str, second: str, third: str) -> Date | None:
+    """Read a date in digits in its likeliest valid order. A two-digit year gives none."""
     a, b, c = int(first), int(second), int(third)
     if len(first) == 4:
         orders = [(a, b, c)]
     else:
         orders = [(c, b, a), (c, a, b)] if mark == "." else [(c, a, b), (c, b, a)]
-    return [
-        dict(zip(ROLES, (year, month, day), strict=True))
-        for year, month, day in orders
-        if year > 999 and 1 <= month <= 12 and 1 <= day <= 31
-    ]
+    valid = (order for order in orders if order[0] > 999 and 1 <= order[1] <= 12 and 1 <= order[2] <= 31)
+    return next((dict(zip(_PARTS, order, strict=True)) for order in valid), None)
 
 
 def _named(match: re.Match[str], before: str) -> Date:
@@ -93,4 +85,4 @@ def _named(match: re.Match[str], before: str) -> Date:
         goes_on = _GOES_ON.match(match.string, match.end("month"))
         is_month = year or (is_whole and word.istitle() and is_led and not goes_on)
     parts = year, MONTH_NUMBERS[word.lower()], day
-    return {role: int(part) for role, part in zip(ROLES, parts, strict=True) if part and is_month}
+    return {name: int(part) for name, part in zip(_PARTS, parts, strict=True) if part and is_month}
