@@ -7,6 +7,7 @@ Importing this module applies the two patches that hold for the whole process.
 import argparse
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -25,6 +26,8 @@ from fairseq_amr.nn.int8_linear import Int8Linear
 
 _SIDES = {"encoder": EncDecBaseConfig, "decoder": DecoderConfig}
 _DEFAULT_LENGTH_LIMIT = 0, 200
+_FIRST_BATCH = {"version": 2, "epoch": 1, "iterations_in_epoch": 0, "shuffle": True}
+_load_checkpoint = checkpoint_utils.load_checkpoint
 
 
 class _AtomicCopies(PathManager):
@@ -57,6 +60,33 @@ def exit_on_bad_input() -> Iterator[None]:
 def load_checkpoint_on_every_worker(task_cfg: Any) -> None:
     """Have each worker read the checkpoint, as the safe loader refuses the pickle that one would send."""
     task_cfg._get_root().checkpoint.load_checkpoint_on_all_dp_ranks = True
+
+
+def validate_starting_model() -> None:
+    """Let the model that fine-tuning starts from compete for checkpoint_best.pt.
+
+    fairseq first validates after some updates, so its best checkpoint can be worse than the start.
+    """
+    checkpoint_utils.load_checkpoint = _load_and_validate
+
+
+def _load_and_validate(saving: Any, trainer: Any, **options: Any) -> tuple[Any, Any]:
+    from fairseq_cli.train import validate  # Importing it sets up logging, which is fairseq-train's affair.
+
+    extra_state, batches = _load_checkpoint(saving, trainer, **options)
+    cfg, suffix = trainer.cfg, trainer.checkpoint_suffix
+    is_start = (
+        saving.finetune_from_model and not Path(saving.save_dir, f"checkpoint_last{suffix}.pt").exists()
+    )
+    if is_start and not cfg.dataset.disable_validation and cfg.dataset.validate_after_updates <= 0:
+        score = validate(cfg, trainer, trainer.task, batches, cfg.dataset.valid_subset.split(","))[0]
+        checkpoint_utils.save_checkpoint.best = score
+        if not saving.no_save:
+            # fairseq's own function would also write checkpoints that a script may average or resume from.
+            trainer.consolidate_optimizer()
+            state = {"train_iterator": _FIRST_BATCH, "val_loss": score, "best": score}
+            trainer.save_checkpoint(str(Path(saving.save_dir, f"checkpoint_best{suffix}.pt")), state)
+    return extra_state, batches
 
 
 def set_finetune_from_model(task_cfg: Any, path: str) -> None:

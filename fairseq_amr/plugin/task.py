@@ -21,6 +21,7 @@ from fairseq_amr.plugin.compat import (
     disable_fp16_flattening,
     exit_on_bad_input,
     load_checkpoint_on_every_worker,
+    validate_starting_model,
 )
 from fairseq_amr.plugin.optim import MUON
 from fairseq_amr.scoring.counts import Counts
@@ -67,6 +68,7 @@ class FolderTask(FairseqTask):
         self.data_path = Path(cfg.data)
         load_checkpoint_on_every_worker(cfg)
         disable_fp16_flattening(cfg, MUON)
+        validate_starting_model()
 
     @property
     def source_dictionary(self) -> Dictionary:

@@ -84,6 +84,13 @@ def test_fairseq_reads_settings_with_the_safe_loader(tmp_path, monkeypatch):
     assert torch.load(tmp_path / "plain.pt", weights_only=True)["settings"].layers == 1
 
 
+def test_fairseq_loads_the_starting_model_through_its_module_and_does_not_validate_it():
+    main = inspect.getsource(train.main)
+    assert "checkpoint_utils.load_checkpoint(" in main
+    assert "validate(" not in main
+    assert 'getattr(save_checkpoint, "best"' in inspect.getsource(checkpoint_utils.save_checkpoint)
+
+
 def test_a_task_can_change_the_settings_that_the_trainer_reads():
     cfg = training_config("--optimizer", "amr_muon")
     assert not cfg.checkpoint.load_checkpoint_on_all_dp_ranks
