@@ -14,11 +14,15 @@ BATCH_TOKENS = 8000
 
 
 class Output(NamedTuple):
-    """``ids`` end with the end-of-sentence id, and ``score`` is their mean log probability."""
+    """``ids`` end with the end-of-sentence id, and ``score`` is their mean log probability.
+
+    An output that is ``cut_off`` reached its length limit, most often in a loop.
+    """
 
     ids: list[int]
     score: float
     runners_up: tuple["Output", ...] = ()
+    cut_off: bool = False
 
 
 class Engine(Protocol):

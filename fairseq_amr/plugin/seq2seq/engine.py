@@ -66,7 +66,10 @@ class Decoder:
             [Output(one["tokens"].tolist(), float(one["score"])) for one in own[: self._candidates]]
             for own in hypotheses
         )
-        return [best._replace(runners_up=tuple(others)) for best, *others in ranked]
+        limit = min(limit, self._generator.max_len - 1)
+        return [
+            best._replace(runners_up=tuple(others), cut_off=len(best.ids) > limit) for best, *others in ranked
+        ]
 
 
 class FairseqEngine:

@@ -27,7 +27,7 @@ def decode_without_repetition(sources: Sequence[list[int]], attempt: Attempt, lo
         for index, (output, cut_off) in results:
             ids = output.ids[:-1]
             length = length_without_loop(ids) if cut_off else len(ids)
-            outputs[index] = output._replace(ids=[*ids[:length], EOS])
+            outputs[index] = output._replace(ids=[*ids[:length], EOS], cut_off=cut_off)
             if cut_off and length == len(ids) < longest:
                 pending.append(index)
     return [outputs[index] for index in range(len(sources))]

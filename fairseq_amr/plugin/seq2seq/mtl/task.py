@@ -1,7 +1,7 @@
 """Fine-tune on gold graphs, alone (vanilla) or with the pre-trained model's outputs (MTL)."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +83,12 @@ class AmrMtlTask(TaggedSeq2SeqTask):
         if not teacher.text_tasks:
             logger.warning("%s has no task besides graphs, so MTL is the same as vanilla", path)
         cache = Path(self.cfg.mtl_cache or Path(self.cfg.save_dir, "mtl-cache"))
-        return [*gold, *(teacher.part(task, self._inputs(task, gold), cache) for task in teacher.text_tasks)]
+        kept = [teacher.part(task, self._inputs(task, gold), cache) for task in teacher.text_tasks]
+        # Otherwise the kept batches would teach by heart the very sentences that the gold ones vary.
+        return [
+            *gold,
+            *(replace(part, substitution=gold[0].substitution) for part in kept if len(part.sizes)),
+        ]
 
     def _inputs(self, task: Task, gold: list[Part]) -> list[torch.Tensor]:
         """Return the side of the gold pairs that ``task`` reads."""

@@ -20,11 +20,15 @@ from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part
 from fairseq_amr.runtime.ctranslate2.engine import CTranslate2Engine
 from fairseq_amr.runtime.ctranslate2.model import unsupported_feature
 from fairseq_amr.runtime.engine import Output
+from fairseq_amr.text.subwords import EOS
 from fairseq_amr.text.vocabulary import Task, Vocabulary
 
 logger = logging.getLogger(__name__)
 
 _SENTENCES_PER_REPORT = 2000
+_SAMPLES = 3
+# Raise this when what is cached changes its meaning.
+_CACHE_VERSION = 2
 
 
 class Teacher:
@@ -45,8 +49,8 @@ class Teacher:
         return list({task.tag: task for task in tasks if not task.makes_graphs}.values())
 
     def part(self, task: Task, sources: list[torch.Tensor], cache: Path) -> Part:
-        """Pair ``sources`` with the model's outputs for ``task``."""
-        key = hashlib.sha256(f"{sha256(self._path)} {task.tag} {self._beam}".encode())
+        """Pair ``sources`` with the model's outputs for ``task``, without the cut-off and empty ones."""
+        key = hashlib.sha256(f"{_CACHE_VERSION} {sha256(self._path)} {task.tag} {self._beam}".encode())
         key.update(torch.cat(sources).numpy().tobytes())
         folder = cache / f"{task.name}-{key.hexdigest()[:16]}"
         cache.mkdir(parents=True, exist_ok=True)
@@ -58,7 +62,19 @@ class Teacher:
                 self._decode(task, sources, folder)
         targets = read_rows(folder / "outputs")
         sizes = np.stack([[len(source) for source in sources], targets.sizes], axis=1)
-        return Part(task, self._vocabulary.tag_id(task.tag), sources, targets, sizes)
+        whole = Part(task, self._vocabulary.tag_id(task.tag), sources, targets, sizes)
+        kept = whole.only(np.flatnonzero(targets.sizes > 1))
+        self._report(kept, len(sources))
+        return kept
+
+    def _report(self, kept: Part, decoded: int) -> None:
+        name, count, vocabulary = kept.task.name, len(kept.sizes), self._vocabulary
+        message = "%s: keeping %d outputs, and leaving out %d that are cut off or empty"
+        logger.info(message, name, count, decoded - count)
+        assert kept.targets is not None
+        for row in np.unique(np.linspace(0, count - 1, min(count, _SAMPLES), dtype=int)):
+            source = (vocabulary.bert or vocabulary.subwords).decode(kept.sources[row].tolist())
+            logger.info("%s: %r -> %r", name, source, vocabulary.subwords.decode(kept.targets[row].tolist()))
 
     def _decoder(self, task: Task) -> Callable[[list[torch.Tensor]], list[Output]]:
         architecture, weights = architecture_of(self._checkpoint.model_settings), self._checkpoint.weights
@@ -81,4 +97,4 @@ class Teacher:
                         "decoding the gold sentences for %s: %d of %d", task.name, start, len(sources)
                     )
                     for output in decoder(sources[start : start + _SENTENCES_PER_REPORT]):
-                        add(output.ids)
+                        add([EOS] if output.cut_off else output.ids)

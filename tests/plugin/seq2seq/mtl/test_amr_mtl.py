@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -16,6 +17,38 @@ def test_mtl_alternates_gold_graphs_with_each_pretrained_task(mtl):
         "loss_de",
         "loss_syntax",
     ] * 250
+
+
+def test_the_kept_outputs_are_counted_and_shown(mtl):
+    counts = re.findall(r"(\w+): keeping (\d+) outputs, and leaving out (\d+)", mtl.result.stdout)
+    assert [(name, int(kept) + int(left)) for name, kept, left in counts] == [("de", 120), ("syntax", 120)]
+    assert len(re.findall(r"syntax: .+ -> .\( ", mtl.result.stdout)) == 3
+
+
+def test_a_model_that_only_loops_leaves_nothing_to_keep(data, pretrained, tmp_path):
+    state = torch.load(pretrained.last)
+    # With this, the decoder gives one subword the highest score at every step.
+    state["model"]["decoder.layer_norm.weight"].zero_()
+    embeddings = state["model"]["decoder.output_projection.weight"]
+    state["model"]["decoder.layer_norm.bias"][:] = (
+        100 * embeddings[4:-3][embeddings[4:-3].norm(dim=1).argmax()]
+    )
+    torch.save(state, tmp_path / "looping.pt")
+    flags = "--mtl-beam", 1, "--max-update", 2, "--log-interval", 2, "--disable-validation"
+    result = train(data, "amr_mtl", tmp_path, "--finetune-from-model", tmp_path / "looping.pt", *flags)
+    assert "de: keeping 0 outputs, and leaving out 120 that are cut off" in result.stdout
+    assert [key for key in logged(result, "train_inner")[0] if key.startswith("loss_")] == ["loss_amr"]
+
+
+def test_fine_tuning_that_only_harms_leaves_the_starting_model_as_the_best(data, mtl, tmp_path):
+    flags = "--finetune-from-model", mtl.last, "--fine-tuning", "vanilla", "--lr", 1, "--warmup-updates", 1
+    first = logged(train(data, "amr_mtl", tmp_path, *flags, "--max-update", 2), "valid")
+    resumed = logged(train(data, "amr_mtl", tmp_path, *flags, "--max-update", 4), "valid")
+    assert [validation["num_updates"] for validation in first + resumed] == [0, 2, 4]
+    assert resumed[0]["best_loss"] == first[0]["loss"] < resumed[0]["loss"]
+    start, best = (read_checkpoint(path).weights for path in (mtl.last, tmp_path / "checkpoint_best.pt"))
+    assert all(torch.equal(start[name], tensor) for name, tensor in best.items())
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["checkpoint_best.pt", "checkpoint_last.pt"]
 
 
 def test_mtl_keeps_more_of_the_pretraining_tasks_than_vanilla(data, pretrained, mtl, vanilla):
