@@ -63,6 +63,12 @@ def load_only(parts: Set[str], model: torch.nn.Module) -> None:
     keep_own_weights(model, lambda name: _part(name) not in parts)
 
 
+def freeze_embeddings(model: torch.nn.Module) -> None:
+    for name, parameter in model.named_parameters():
+        if _part(name) == "embedding":
+            parameter.requires_grad = False
+
+
 def _part(name: str) -> str:
     side, module, *_ = name.split(".")
     return "embedding" if module in ("embed_tokens", "output_projection") else side

@@ -61,3 +61,14 @@ def test_a_resumed_run_keeps_what_it_learnt(data, pretrained, tmp_path):
 )
 def test_a_wrong_choice_gets_a_message(data, tmp_path, parts, message):
     assert message in refusal(train(data, "amr_mtl", tmp_path, *STILL, "--initialize", parts, check=False))
+
+
+@pytest.mark.slow
+def test_frozen_embeddings_stay_while_the_rest_trains(data, pretrained, tmp_path):
+    flags = "--fine-tuning", "vanilla", "--max-update", 2, "--warmup-updates", 1, "--freeze-embeddings"
+    train(data, "amr_mtl", tmp_path, "--finetune-from-model", pretrained.last, *flags)
+    before, after = weights(pretrained.folder), weights(tmp_path)
+    same = {name for name, tensor in after.items() if torch.equal(tensor, before[name])}
+    assert same - {name for name in same if name.endswith("k_proj.bias")} == {
+        f"{prefix}weight" for prefix in PREFIXES["embedding"]
+    }

@@ -38,7 +38,7 @@ from fairseq_amr.plugin.seq2seq.network import architecture_of, check_settings
 from fairseq_amr.plugin.seq2seq.pretraining.batches import alternating_batches, ordered_batches
 from fairseq_amr.plugin.seq2seq.pretraining.dataset import Part, TaggedDataset, fractions_named, sample_rows
 from fairseq_amr.plugin.seq2seq.search import constrain
-from fairseq_amr.plugin.seq2seq.starting_point import checkpoint_of, load_only, parts_named
+from fairseq_amr.plugin.seq2seq.starting_point import checkpoint_of, freeze_embeddings, load_only, parts_named
 from fairseq_amr.plugin.seq2seq.substitution import Substitution
 from fairseq_amr.plugin.task import FolderConfig, FolderTask, Log, Sample, split_names, total
 from fairseq_amr.prepare.data_folder import DataFolder
@@ -65,6 +65,7 @@ class TaggedSeq2SeqConfig(FolderConfig):
         0.0,
         "chance of replacing a word that stands in both a training sentence and its graph by a random one",
     )
+    freeze_embeddings: bool = option(False, "do not train the subwords' embeddings and the output layer")
     int8_products: bool = option(False, "on a CPU, multiply in int8; the weights stay in fp32")
     well_formed: bool = option(False, "generate only graphs that need no repair")
 
@@ -153,6 +154,8 @@ class TaggedSeq2SeqTask(FolderTask):
         if self.vocabulary.bert and settings_of(cfg).get("bert_as") != "none":
             self._bert_digest = weights_digest(self.vocabulary.bert.name)
         mark_embeddings(model)
+        if self.cfg.freeze_embeddings and not from_checkpoint:
+            freeze_embeddings(model)
         use_quick_dropout(model)
         if self.cfg.int8_products and not from_checkpoint:
             use_int8_products(model)
