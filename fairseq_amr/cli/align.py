@@ -48,10 +48,13 @@ def _aligned(entry: Entry, format: str) -> penman.Tree:
     from fairseq_amr.text.words import pretokenize
 
     fields = {key: value for key, value in entry.tree.metadata.items() if key not in ALIGNMENT_FIELDS}
-    if fields.get("status") == "failed":
-        return penman.Tree(entry.tree.node, fields)
+    tree, has_failed = penman.Tree(entry.tree.node, fields), fields.get("status") == "failed"
+    if has_failed and format == "isi":
+        return tree
     fields["tok"] = fields.get("tok") or pretokenize(entry.sentence or "")
-    marked = aligned(penman.Tree(entry.tree.node, fields), fields["tok"].split())
+    tokens = fields["tok"].split()
     if format == "isi":
-        return marked
-    return penman.Tree(entry.tree.node, fields | {"alignments": jamr_alignments(marked)})
+        return aligned(penman.Tree(tree.node, fields), tokens)
+    # JAMR needs both fields on every graph, and splits the tokens at each single space.
+    alignments = "" if has_failed else jamr_alignments(aligned(tree, tokens))
+    return penman.Tree(tree.node, fields | {"tok": " ".join(tokens), "alignments": alignments})

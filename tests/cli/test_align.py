@@ -44,6 +44,21 @@ def test_a_failed_parse_stays_as_it_is(align):
     assert align(text) == text
 
 
+@pytest.mark.parametrize(
+    ("fields", "tokens", "alignments"),
+    [
+        ("# ::tok It  now\trains", "It now rains", "2-3|0"),
+        ("# ::snt Wet!", "Wet !", ""),
+        ("# ::snt rain\n# ::status failed", "rain", ""),
+        ("# ::snt", "", ""),
+    ],
+)
+def test_every_graph_has_the_lines_that_jamr_needs(align, fields, tokens, alignments):
+    """JAMR stops at a graph that lacks a line or the space after its key, and splits at single spaces."""
+    lines = align(f"{fields}\n(r / rain-01)", "--format jamr").split("\n")
+    assert {f"# ::tok {tokens}", f"# ::alignments {alignments}"} <= set(lines)
+
+
 def test_every_graph_without_a_sentence_is_named(refused):
     Path("bare.amr").write_text("(a / b)\n\n(c / d)\n")
     assert re.findall(r"bare.amr:(\d): the graph has no sentence", refused("align bare.amr -o x")) == [
