@@ -14,7 +14,7 @@ from fairseq_amr.corpora.ucca.features import FeatureSource
 from fairseq_amr.corpora.ucca.readers import for_task
 from fairseq_amr.corpora.ucca.sentences import with_tokens
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import sha256
+from fairseq_amr.files import expanded, sha256
 from fairseq_amr.prepare.data_folder import DATA_FORMAT, stored_name, summary
 from fairseq_amr.prepare.ucca_data_folder import write_split
 from fairseq_amr.text.vectors import read_vectors
@@ -120,7 +120,7 @@ def _key(graph: Graph) -> str:
 def _write_vectors(settings: UccaSettings, folder: Path) -> list[Path]:
     files, widths = [], set()
     for language, path in sorted(settings.vectors.items()):
-        vectors = read_vectors(Path(path).expanduser(), settings.max_vectors)
+        vectors = read_vectors(expanded(path), settings.max_vectors)
         widths.add(vectors.width)
         if len(widths) > 1:
             raise InputError(f"these vectors are {vectors.width} wide, unlike another language's", path)

@@ -11,7 +11,7 @@ from fairseq_amr.corpora.ucca.constituents import constituent_of
 from fairseq_amr.corpora.ucca.features import FeatureSource
 from fairseq_amr.corpora.ucca.sentences import read_unparsed, tokenized
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import sha256
+from fairseq_amr.files import expanded, sha256
 from fairseq_amr.labelling.labeller import Labeller, tree_labeller
 from fairseq_amr.nn.device import best_device
 from fairseq_amr.runtime.language_check import ucca_language_check
@@ -49,7 +49,7 @@ class UccaParser:
 
     @property
     def settings(self) -> object:
-        features = Path(self._features or "").expanduser()
+        features = expanded(self._features or "")
         return self.language, sha256(features) if features.is_file() else self._features
 
     def read(self, path: str, input_format: str | None) -> Iterator[Graph]:

@@ -32,6 +32,8 @@ PIP_PACKAGES = [
     "pygraphviz",
     "sentencex",
     "smatch==1.0.4",
+    "tokenizers",
+    "pycld2",
 ]
 
 
