@@ -25,6 +25,7 @@ _COMMANDS = (
     "convert",
     "align",
     "export",
+    "adapt",
     "parse",
     "generate",
     "label",

@@ -15,6 +15,7 @@ _FIXED_FORMATS = {
     "import-parser": suffixes.FOLDER,
     "prepare": suffixes.FOLDER,
     "export": suffixes.FOLDER,
+    "adapt": suffixes.FOLDER,
     "label": suffixes.FOLDER,
     "linearize": suffixes.TEXT,
     "generate": suffixes.TEXT,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.files import STANDARD_STREAM
+from fairseq_amr.files import STANDARD_STREAM, expanded
 from fairseq_amr.suffixes import suffix_of
 from fairseq_amr.text.stanza_pipeline import STANZA
 
@@ -65,12 +65,8 @@ def _inputs(args: argparse.Namespace) -> Iterator[_Place]:
                 yield from places_of(value[1] if isinstance(value, tuple) else value)
 
 
-def _expanded(name: str | Path) -> Path:
-    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
-
-
 def _file(name: str | Path) -> Iterator[_Place]:
-    yield _STDIN if name == STANDARD_STREAM else _expanded(name)
+    yield _STDIN if name == STANDARD_STREAM else expanded(name)
 
 
 def _graphs(name: str | Path) -> Iterator[_Place]:
@@ -89,7 +85,7 @@ def _stored_folder(name: str | Path) -> Iterator[_Place]:
     from fairseq_amr.prepare.data_folder import DATA_FORMAT
     from fairseq_amr.runtime.model_folder import BART_FORMAT, MODEL_FORMAT
 
-    yield (folder := _expanded(name))
+    yield (folder := expanded(name))
     for kind in DATA_FORMAT, MODEL_FORMAT, BART_FORMAT:
         with suppress(InputError):  # Whether a damaged manifest matters is for the command to say.
             yield from (folder / file for file in sorted(kind.own_files(folder)))
@@ -116,7 +112,7 @@ def _source(source: str) -> Iterator[_Place]:
     reader = prefix.strip().lower()
     names = [source, *(location.split(",") if reader == "parallel" else [location])]
     names += [prefix] * reader.endswith(".py")
-    for path in (_expanded(name.strip()) for name in names if name.strip()):
+    for path in (expanded(name.strip()) for name in names if name.strip()):
         yield from _graphs(path) if reader == "ucca" else [path]
         if reader in ("penman", "umr", "trees"):
             yield from filter(Path.is_file, path.glob("[!.]*"))
@@ -142,6 +138,7 @@ _INPUTS: dict[str, dict[str, Callable[[Any], Iterator[_Place]]]] = {
     "convert": {"input": _graphs},
     "align": {"file": _file},
     "export": {"checkpoints": _file, "data": _stored_folder},
+    "adapt": {"graphs": _source, "dev": _source, "test": _source, "model": _model},
     "parse": {"file": _graphs, "model": _model, "ensemble": _model, "features": _or_stanza(_file)},
     "generate": {"file": _file, "model": _model},
     "label": {

@@ -125,6 +125,16 @@ CORPORA = (
         mirror_path="amr/scout_amr",
     ),
     Corpus(
+        name="scout-dialogue",
+        content="Gold Dialogue-AMR, the same sentences with speech acts",
+        split="train 569",
+        licence="CC0 1.0",
+        credit="US Army Research Laboratory; Bonial et al. 2020",
+        read=layouts.by_file(read_penman, train="Dialogue-AMR-all.txt"),
+        pins=pins.SCOUT_DIALOGUE,
+        mirror_path="amr/scout_amr",
+    ),
+    Corpus(
         name="bamboo",
         content="Silver AMR of STS and SICK sentences",
         split="train 21,533",

@@ -93,6 +93,15 @@ SCOUT = (
     ),
 )
 
+SCOUT_DIALOGUE = (
+    PinnedFile(
+        "Dialogue-AMR-all.txt",
+        f"{_SCOUT}/data/AMR/Dialogue-AMR/Dialogue-AMR-all.txt",
+        "377cce657f2e14ae286af133864e9db730f03dbeb72f09c2117e7b316d21151d",
+    ),
+    SCOUT[-1],
+)
+
 BAMBOO = tuple(
     PinnedFile(name, f"{_BAMBOO}/{name.replace('.', '/main/', 1)}", sha256)
     for name, sha256 in {

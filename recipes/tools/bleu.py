@@ -9,6 +9,13 @@ from sacrebleu.metrics import BLEU
 from fairseq_amr.files import open_output
 
 
+def write_bleu(outputs: list[str], references: list[str], path: Path) -> None:
+    bleu = BLEU(force=True)
+    score = bleu.corpus_score(outputs, [references]).score
+    with open_output(path) as output:
+        json.dump({"bleu": {"score": score, "signature": str(bleu.get_signature())}}, output)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("generated", type=Path)
@@ -18,10 +25,7 @@ def main() -> None:
     lines = args.generated.read_text(encoding="utf-8").split("\n")
     references = [line.split("\t", 1)[1] for line in lines if line.startswith("T-")]
     translations = [line.split("\t", 2)[2] for line in lines if line.startswith("D-")]
-    bleu = BLEU(force=True)
-    score = bleu.corpus_score(translations, [references]).score
-    with open_output(args.output) as output:
-        json.dump({"bleu": {"score": score, "signature": str(bleu.get_signature())}}, output)
+    write_bleu(translations, references, args.output)
 
 
 if __name__ == "__main__":

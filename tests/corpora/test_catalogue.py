@@ -17,6 +17,7 @@ SIZES = {
     "qald9": {"train": 358, "dev": 50, "test": 150},
     "wiser": {"train": 1000},
     "scout": {"train": 569},
+    "scout-dialogue": {"train": 569},
     "bamboo": {"train": 21_533},
     "bamboo-para": {"train": 10_806},
     "soteu": {"train": 4115},

@@ -1,0 +1,138 @@
+"""One adaptation: prepare, fine-tune, export, and keep whichever model parses dev better."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import penman
+
+from fairseq_amr.adapting.commands import run
+from fairseq_amr.adapting.graphs import Gold, hold_out, read_gold
+from fairseq_amr.adapting.report import report
+from fairseq_amr.adapting.schedule import Schedule
+from fairseq_amr.adapting.work_folder import WorkFolder
+from fairseq_amr.amr.linearize import linearize
+from fairseq_amr.amr.penman_io import write_graphs
+from fairseq_amr.amr.restore import with_metadata
+from fairseq_amr.amr.wiki import without_links
+from fairseq_amr.errors import InputError
+from fairseq_amr.files import sha256
+from fairseq_amr.manifest import read_json
+from fairseq_amr.nn.device import has_fast_bf16
+from fairseq_amr.prepare.data_folder import gold_file
+from fairseq_amr.runtime.model_folder import MODEL_FORMAT, AmrModel, model_digest
+from fairseq_amr.runtime.model_names import model_folder
+
+_TASK = "amr"
+_TRAINING = (
+    "--task amr_mtl --arch amr_pretrained --criterion cross_entropy --optimizer amr_fused_adam --clip-norm 1 "
+    "--freeze-embeddings --dropout 0 --required-batch-size-multiple 1 --distributed-world-size 1 "
+    "--validate-interval 1000 --save-interval 1000 --keep-interval-updates 1 --no-epoch-checkpoints "
+    "--num-workers 0 --log-format simple --log-interval 20"
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    """The arguments of ``fairseq-amr adapt``. ``work`` is kept only if the user named it."""
+
+    graphs: str
+    output: Path
+    model: str
+    dev: str | None
+    test: str | None
+    fine_tuning: str
+    seed: int
+    cpu: bool
+    mirror: Path | None
+    work: Path | None
+
+
+def adapt(job: Job, user_dir: Path) -> None:
+    MODEL_FORMAT.check_replaceable(job.output)
+    work = _work_folder(job)
+    original = model_folder(job.model)
+    model = AmrModel.load(original)
+    if model.graph_task and model.vocabulary.bert:
+        raise InputError(
+            "reads BERT's states, so it needs its own --arch; tune it with fairseq-train", original
+        )
+    graphs = read_gold(job.graphs, job.mirror)
+    training = [graph for graph in graphs if graph.split == "train"]
+    held_out: list[Gold] = []
+    if not job.dev and not any(graph.split == "dev" for graph in graphs):
+        training, held_out = hold_out(training, model.sentences, job.graphs)
+    flags = _training_flags(job, model, training)
+
+    with work.locked():
+        _prepare(job, held_out, work)
+        rows = [sha256(file) for file in sorted(work.data.glob("*/*.bin")) if "test" not in file.name]
+        work.keep_only_checkpoints_of(f"{model_digest(original)} {rows} {flags}")
+        places = "--user-dir", user_dir, "--finetune-from-model", job.model, "--save-dir", work.checkpoints
+        run("fairseq-train", work.data, *places, *flags, log=work.checkpoints / "train.log")
+        best = work.checkpoints / "checkpoint_best.pt"
+        run("fairseq-amr", "export", best, "--data", work.data, "--int8", "-o", work.tuned)
+
+        comparisons = {"dev": _compare(job, work, "valid")}
+        is_better = comparisons["dev"]["difference"] > 0
+        _copy_model(work.tuned if is_better else original, job.output)
+        if is_better and gold_file(work.data, _TASK, "test").exists():
+            comparisons["test"] = _compare(job, work, "test")
+    if not job.work:
+        work.remove()
+    print(report(comparisons, job.model, job.output))
+
+
+def _work_folder(job: Job) -> WorkFolder:
+    work = job.work or Path(f"{job.output}.work")
+    own, output = work.resolve(), job.output.resolve()
+    if own.is_relative_to(output) or output.is_relative_to(own):
+        raise InputError("--work and -o must be apart, with neither inside the other", work)
+    return WorkFolder(work)
+
+
+def _training_flags(job: Job, model: AmrModel, training: list[Gold]) -> list[object]:
+    vocabulary, longest = model.vocabulary, model.architecture["max_target_positions"]
+    lengths = []
+    for graph in training:
+        sequence = vocabulary.encode_graph_source(linearize(without_links(graph.tree), model.scheme))
+        lengths.append(min(max(len(sequence), len(vocabulary.encode_source(graph.sentence))), longest))
+    schedule = Schedule.choose(lengths, model.architecture["encoder_embed_dim"])
+    kept = {task.tag for task in model.tasks if not task.makes_graphs and job.fine_tuning == "mtl"}
+    return [
+        *_TRAINING.split(),
+        *(("--fine-tuning", "mtl", "--mtl-beam", 1) if kept else ("--fine-tuning", "vanilla")),
+        *schedule.flags(len(kept)),
+        *("--seed", job.seed),
+        *["--autocast-bf16"] * has_fast_bf16(job.cpu),
+        *["--cpu"] * job.cpu,
+    ]
+
+
+def _prepare(job: Job, held_out: list[Gold], work: WorkFolder) -> None:
+    sources = {"--task": job.graphs, "--dev": job.dev, "--test": job.test}
+    if held_out:
+        # prepare leaves the sentences of a dev split out of training.
+        sources["--dev"] = f"penman:{work.held_out}"
+        trees = (with_metadata(penman.Tree(g.tree.node), g.id, g.sentence) for g in held_out)
+        write_graphs(trees, work.held_out)
+    flags = [word for flag, source in sources.items() if source for word in (flag, f"{_TASK}={source}")]
+    flags += ["--mirror", str(job.mirror)] * bool(job.mirror)
+    run("fairseq-amr", "prepare", *flags, "--vocab-from", job.model, "-o", work.data)
+
+
+def _compare(job: Job, work: WorkFolder, split: str) -> dict[str, Any]:
+    gold = gold_file(work.data, _TASK, split)
+    before, after, result = (work.parses / f"{split}{end}" for end in ("-before.amr", "-after.amr", ".json"))
+    for model, path in (job.model, before), (work.tuned, after):
+        run("fairseq-amr", "parse", gold, "--model", model, *["--cpu"] * job.cpu, "-o", path)
+    run("fairseq-amr", "compare", gold, before, after, "-o", result)
+    return read_json(result)["smatch"]
+
+
+def _copy_model(folder: Path, output: Path) -> None:
+    with MODEL_FORMAT.writing(output) as (draft, manifest):
+        manifest.update(read_json(folder / MODEL_FORMAT.file_name))
+        for name in manifest["files"]:
+            shutil.copyfile(folder / name, draft / name)
