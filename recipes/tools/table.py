@@ -56,7 +56,8 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
         cells = dict.fromkeys(layout["columns"], NOT_RUN)
         for key, title in layout["columns"].items():
             own = row["measured"] != NOT_RUN and row["measured"].get(key)
-            if own == NOT_APPLICABLE:
+            # A cell may hold words in place of a figure.
+            if isinstance(own, str):
                 cells[key] = own
             elif own:
                 # A column that is named after a metric shows that one.
