@@ -2,11 +2,11 @@
 # Parsers that start from BART: one run on the gold graphs, the mean of two, and one with more corpora.
 # It leaves each in WORK/models/bart-ROW.
 #
-#   --bart NAME         default: facebook/bart-base; at paper scale, facebook/bart-large; at smoke, give a tiny one
+#   --bart NAME         default: facebook/bart-base; at paper scale, facebook/bart-large; at smoke, a tiny one
 #   --gold SOURCE       gold graphs (default: little-prince; at paper scale, give an LDC release as ldc:FOLDER)
 #   --gold-dev, --gold-test SOURCE   their dev and test splits, if --gold has none
 #   --gpus N            at paper scale, the GPUs that share each batch (default: 1)
-#   --precision NAME    fp32 (the default), or bf16, which is faster on hardware that has it
+#   --precision NAME    fp32 or bf16 (default: fp32; at paper scale, bf16 if the GPUs have it)
 set -euo pipefail
 
 ALL_ROWS=(gold averaged more)
@@ -23,12 +23,10 @@ smoke) defaults=("" sample) everyday=(sample) questions=sample biomedical=sample
 open) defaults=(facebook/bart-base little-prince) everyday=(wiser scout) ;;
 paper) defaults=(facebook/bart-large "") everyday=(little-prince) ;;
 esac
-bart=${OPTION[bart]:-${defaults[0]}} gold=${OPTION[gold]:-${defaults[1]}}
-[[ -n $bart ]] || fail "--scale smoke needs --bart NAME, such as a folder with a tiny model"
+gold=${OPTION[gold]:-${defaults[1]}}
 [[ -n $gold ]] || fail "--scale paper needs --gold ldc:FOLDER: AMR 2.0 or 3.0, from catalog.ldc.upenn.edu"
-use_gold "$gold"
 
-# The gold graphs are learnt by then, so most turns go to the corpora that have the most to add.
+# A small gold corpus is learnt by then, so most turns go to the corpora that have the most to add.
 MORE_TURNS=amr,amr,silver,silver,silver,silver,silver,everyday,qald,bio,bio
 
 bart_settings() {
@@ -51,8 +49,11 @@ bart_settings() {
     paper)
         # A batch must hold the longest graph, so several GPUs share out the steps between updates.
         TRAINING+=(--max-tokens 1024 --update-freq $(((GPUS + 3) / GPUS)) --distributed-world-size "$GPUS"
-            --lr 5e-5 --warmup-updates 500 --dropout 0.25 --attention-dropout 0.1 --activation-dropout 0.1)
+            --lr 5e-5 --warmup-updates 500 --dropout 0.25 --attention-dropout 0.1 --activation-dropout 0.1
+            --patience 5)
         UPDATES=20000 VALIDATIONS=20
+        # A licensed corpus is large, and better than the others, so it has most of the turns.
+        MORE_TURNS=amr,amr,amr,amr,amr,amr,silver,silver,everyday,qald,bio
         ;;
     esac
     add_precision
@@ -99,9 +100,11 @@ run_row() {
 }
 
 bart_settings
+use_gold "$gold"
+hub_model bart "${defaults[0]}"
 sources=("$gold" "${everyday[@]}" "$questions" "$biomedical")
-reads "${sources[@]}" "$bart"
-INPUTS=$SOURCES stage bart fairseq-amr import-bart "$bart" "${sources[@]/#/--corpus=}" "${TRIMMING[@]}" \
+reads "${sources[@]}" "$HUB_MODEL"
+INPUTS=$SOURCES stage bart fairseq-amr import-bart "$HUB_MODEL" "${sources[@]/#/--corpus=}" "${TRIMMING[@]}" \
     -o '{out}/bart'
 IMPORTED=$STAGE/bart
 
@@ -109,4 +112,4 @@ corpora=(--task "qald=$questions" --task "bio=$biomedical" --task "silver=$silve
 for source in "${everyday[@]}"; do corpora+=(--task "everyday=$source"); done
 prepare bart-data "${GOLD[@]}" "${corpora[@]}" --vocab-from "$IMPORTED" --scheme pointer
 run_rows
-write_table "$ROOT/recipes/amr/bart.json" "$DESCRIPTION; more ${sources[*]:1}; silver $silver; bart $bart"
+write_table "$ROOT/recipes/amr/bart.json" "$DESCRIPTION; more ${sources[*]:1}; silver $silver; bart $HUB_NAME"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The main job on The Little Prince: a baseline from scratch against pre-training with MTL fine-tuning.
+# The main job on The Little Prince: a baseline from scratch against pre-training, with vanilla and MTL fine-tuning.
 #
 #   --gold SOURCE       gold graphs (default: little-prince)
 #   --gold-dev SOURCE   their dev split, if --gold has none
@@ -7,10 +7,10 @@
 #   --mt SOURCE         translations to pre-train on (default: tatoeba-en-de; at paper scale, give WMT14)
 #   --silver SOURCE     silver graphs to pre-train on (default: bamboo; at paper scale, give WMT14's)
 #   --gpus N            at paper scale, the GPUs that share each batch (default: 1)
-#   --precision NAME    fp32 (the default), or bf16, which is faster on hardware that has it
+#   --precision NAME    fp32 or bf16 (default: fp32; at paper scale, bf16 if the GPUs have it)
 set -euo pipefail
 
-ALL_ROWS=(baseline mtl)
+ALL_ROWS=(baseline vanilla mtl)
 OWN_OPTIONS=(gold gold-dev gold-test mt silver gpus precision)
 # shellcheck source=recipes/lib/recipe.sh
 source "$(dirname "$0")/../lib/recipe.sh"
@@ -35,7 +35,7 @@ run_row() {
         from_scratch baseline
     else
         pretrain pretraining "$turns"
-        fine_tune mtl mtl
+        fine_tune "$1" "$1"
     fi
     score valid
     record "$1" valid

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Table 4 of Xu et al. (2020): a baseline on the subwords of BERT, and four ways to add BERT to it.
 #
-#   --bert NAME         default: google-bert/bert-base-cased
+#   --bert NAME         default: google-bert/bert-base-cased; at smoke, a tiny one
 set -euo pipefail
 
 ALL_ROWS=({1..5})
@@ -11,17 +11,17 @@ source "$(dirname "$0")/../lib/amr_tables.sh"
 parse_options "$@"
 
 USES=("" none embedding encoder extra-feature extra-encoder)
-BERT=${OPTION[bert]:-google-bert/bert-base-cased}
 if [[ $SCALE == paper ]]; then ARCHITECTURE=amr_bert_base; else ARCHITECTURE=amr_bert_small; fi
 
 run_row() {
     all_tasks
-    prepare bert-data "${GOLD[@]}" --vocab-from "$DATA" --bert "$BERT"
+    prepare bert-data "${GOLD[@]}" --vocab-from "$DATA" --bert "$HUB_MODEL"
     from_scratch "bert-${USES[$1]}" --bert-as "${USES[$1]}" --arch "$ARCHITECTURE" --substitute-words 0
     evaluate "$1"
     export_model "table4-row$1"
 }
 
 set_up mt
+hub_model bert google-bert/bert-base-cased
 run_rows
-write_table "$ROOT/recipes/amr/table4.json" "$DESCRIPTION; bert $BERT"
+write_table "$ROOT/recipes/amr/table4.json" "$DESCRIPTION; bert $HUB_NAME"

@@ -52,7 +52,8 @@ paper_settings() {
         --max-tokens $((8192 / GPUS)) --distributed-world-size "$GPUS"
         --lr 6.99e-4 --lr-scheduler inverse_sqrt --warmup-updates 16000 --max-update 300000
         --validate-interval 100000 --save-interval 100000 --save-interval-updates 5000)
-    PRETRAINING=(--max-pairs 3900000) FINE_TUNING=() BASELINE=()
+    # Ten validations outlast the warm-up, during which dev Smatch may fall.
+    PRETRAINING=(--max-pairs 3900000) FINE_TUNING=(--patience 10) BASELINE=(--patience 10)
     # MTL keeps the paper's schedule, and validates after as many gold batches as vanilla.
     COUNTED_IN_GOLD_UPDATES=(--save-interval-updates)
     FINE_TUNING_TURNS=amr

@@ -19,7 +19,7 @@ SHARED_USAGE="\
   --syntax SOURCE     ready-made trees, in place of those labelled from the translations
   --silver SOURCE     ready-made silver graphs, in the same way
   --gpus N            at paper scale, the GPUs that share each batch (default: 1)
-  --precision NAME    fp32 (the default), or bf16, which is faster on hardware that has it
+  --precision NAME    fp32 or bf16 (default: fp32; at paper scale, bf16 if the GPUs have it)
 "
 SMOKE_SHORTENING=4
 OPEN_PRETRAINING_UPDATES=2000

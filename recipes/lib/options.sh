@@ -23,7 +23,7 @@ ${SHARED_USAGE-}
   --rows LIST    some of: ${ALL_ROWS[*]}, with commas between (default: all)
   --keep DIR     take the rows that were not run here from this folder's JSON results, such as docs/results
   --seed N       the random seed (default: 1)
-  --dry-run      print the commands and run nothing
+  --dry-run      print the commands, total their training, and run nothing
 EOF
 }
 

@@ -5,6 +5,9 @@
 source "$(dirname "${BASH_SOURCE[0]}")/options.sh"
 # shellcheck source=recipes/lib/stage.sh
 source "$ROOT/recipes/lib/stage.sh"
+# shellcheck source=recipes/lib/totals.sh
+source "$ROOT/recipes/lib/totals.sh"
+trap 'if (($? == 0)) && $DRY_RUN; then print_totals; fi' EXIT
 
 # By default glibc hands large tensors back to the kernel after each update, and faults them in again for the next.
 export MALLOC_MMAP_THRESHOLD_=${MALLOC_MMAP_THRESHOLD_:-1000000000}
@@ -22,13 +25,36 @@ run_rows() {
     done
 }
 
-# Adds IN_BFLOAT16 to TRAINING, if --precision asks for it.
+# Adds IN_BFLOAT16 to TRAINING, if --precision asks for it or the paper scale's GPUs have it.
+# fairseq's own --bf16 is for TPUs.
 add_precision() {
+    if [[ $SCALE == paper && -z ${OPTION[precision]} ]]; then
+        ! gpus_have_bfloat16 || OPTION[precision]=bf16
+        echo "# Precision: ${OPTION[precision]:-fp32}, chosen for this machine; --precision overrides it." >&2
+    fi
     case ${OPTION[precision],,} in
     "" | fp32) ;;
     bf16) TRAINING+=("${IN_BFLOAT16[@]}") ;;
     *) fail "--precision is fp32 or bf16, not ${OPTION[precision]}" ;;
     esac
+}
+
+# That takes compute capability 8.0 or more, on every GPU.
+gpus_have_bfloat16() {
+    local capabilities capability
+    capabilities=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null) || return
+    while read -r capability; do
+        [[ $capability =~ ^([89]|[1-9][0-9])\. ]] || return
+    done <<<"$capabilities"
+}
+
+# hub_model bart|bert DEFAULT  Sets HUB_MODEL to the model of that option, and HUB_NAME to its name in a table.
+# At smoke, a stage makes a tiny one in place of DEFAULT, so that nothing is downloaded.
+hub_model() {
+    HUB_MODEL=${OPTION[$1]:-$2} HUB_NAME=${OPTION[$1]:-$2}
+    [[ $SCALE == smoke && -z ${OPTION[$1]-} ]] || return 0
+    stage "tiny-$1" python3 "$ROOT/recipes/tools/tiny_model.py" "$1" -o '{out}/model'
+    HUB_MODEL=$STAGE/model HUB_NAME=tiny
 }
 
 # export_model NAME [OTHER_CHECKPOINT] FLAG...

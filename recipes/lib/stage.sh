@@ -1,11 +1,12 @@
 # shellcheck shell=bash
-# A stage is one command with a folder of its own, named after a checksum of the command.
+# A stage is one command with a folder of its own, named after a checksum of the command,
+# the recipes' own files that it runs, and the release.
 # Commands name the folders of the stages that they read, so a changed option gives new folders for exactly
 # the stages that depend on it. Nothing is deleted, and recipes that need the same stage share it.
 
 # While false, stages only work out their folders. That is how rows from earlier runs are found.
 RUN_STAGES=true
-declare -A VISITED=() SUFFIX_OF=()
+declare -A VISITED=() SUFFIX_OF=() HELPER_SUM=()
 VERSION=$(grep '^__version__' "$ROOT/fairseq_amr/version.py")
 
 # stage NAME COMMAND...
@@ -22,6 +23,7 @@ stage() {
     for word; do command+=("${word/#\{out\}/"$STAGE"}"); done
     if $DRY_RUN; then
         quoted "${command[@]}"
+        add_to_totals "${command[@]}"
     elif [[ -e $STAGE/done ]]; then
         echo "== $name: already done, in $STAGE" >&2
     else
@@ -32,13 +34,32 @@ stage() {
 
 # find_suffix KEY COMMAND...  The checksum does not depend on where WORK and the checkout are.
 find_suffix() {
-    local portable=("${@:2}") text sum
+    local portable=("${@:2}") text sum word
     portable=("${portable[@]/"$WORK"\/stages\//work:}")
     printf -v text '\n%s' "${portable[@]/"$ROOT"\//}"
+    for word in "${@:2}"; do
+        [[ $word == "$ROOT"/recipes/tools/* || $word == "$ROOT"/recipes/lib/* ]] || continue
+        [[ -n ${HELPER_SUM[$word]-} ]] || HELPER_SUM[$word]=$(with_imports "$word" | checksum)
+        text+=${HELPER_SUM[$word]}
+    done
     # A table has hundreds of stages, so this starts one process where `checksum` starts several.
     sum=$(cksum <<<"$VERSION${INPUTS-}$text")
     printf -v sum %08x "${sum%% *}"
     SUFFIX_OF[$1]=$sum
+}
+
+# with_imports FILE  Prints a helper, and the helpers that it imports, directly or not.
+with_imports() {
+    local files=("$1") at line file
+    for ((at = 0; at < ${#files[@]}; at++)); do
+        cat "${files[at]}"
+        while read -r line; do
+            [[ $line =~ ^(from|import)\ ([A-Za-z0-9_]+) ]] || continue
+            for file in "$ROOT"/recipes/{tools,lib}/"${BASH_REMATCH[2]}.py"; do
+                [[ ! -f $file || " ${files[*]} " == *" $file "* ]] || files+=("$file")
+            done
+        done <"${files[at]}"
+    done
 }
 
 # Recipes may run side by side. The lock lasts while descriptor 9 is open.

@@ -104,7 +104,10 @@ train_ucca() {
         prepare_languages "$input" "$language"
     fi
     if [[ $input == bert ]]; then flags+=(--word-embeddings none); else flags+=(--word-embeddings "${input%-bert}"); fi
-    [[ $input != *bert ]] || flags+=(--bert "$BERT" --bert-cache "$WORK/stages/bert-cache" "${WITH_BERT[@]}")
+    if [[ $input == *bert ]]; then
+        hub_model bert "$DEFAULT_BERT"
+        flags+=(--bert "$HUB_MODEL" --bert-cache "$WORK/stages/bert-cache" "${WITH_BERT[@]}")
+    fi
     stage "ucca-$language-$input" fairseq-train "$DATA" "${PLUGIN[@]}" --task ucca --language "$language" \
         "${TRAINING[@]}" "${flags[@]}" "${NETWORK[@]}" --seed "$SEED" --save-dir '{out}'
     CHECKPOINT=$STAGE/checkpoint_best.pt

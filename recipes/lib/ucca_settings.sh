@@ -4,10 +4,12 @@
 OWN_OPTIONS=(en de fr wiki-dev wiki-test en-20k en-vectors de-vectors fr-vectors bert tuned-layers)
 declare -A CORPUS=([en]=en-wiki [de]=de-20k [fr]=fr-20k)
 declare -A SPACY_MODEL=([en]=en_core_web_lg [de]=de_core_news_md [fr]=fr_core_news_md)
+DEFAULT_BERT=google-bert/bert-base-multilingual-cased
 
 ucca_settings() {
     local language name
-    BERT=${OPTION[bert]:-google-bert/bert-base-multilingual-cased}
+    # Only its name is needed until a row uses BERT.
+    RUN_STAGES=false hub_model bert "$DEFAULT_BERT"
     TRAINING=(--arch ucca_span --criterion ucca_biaffine --optimizer amr_fused_adam --clip-norm 5
         --best-checkpoint-metric f1 --maximize-best-checkpoint-metric --no-epoch-checkpoints --num-workers 0
         --log-format simple)
@@ -33,7 +35,7 @@ ucca_settings() {
         DESCRIPTION+="$language ${CORPUS[$language]}; "
     done
     for name in "${OWN_OPTIONS[@]:3:6}"; do DESCRIPTION+=${OPTION[$name]:+$name ${OPTION[$name]}; }; done
-    DESCRIPTION+="bert $BERT"
+    DESCRIPTION+="bert $HUB_NAME"
     [[ -n ${OPTION[tuned-layers]-} ]] || return 0
     tune_layers "${OPTION[tuned-layers]}"
 }

@@ -4,7 +4,7 @@
 #
 #   --social FILE       the vetted social graphs, which recipes/hooks/hyphen.py writes (not needed at smoke)
 #   --held-out FILE     PENMAN or text whose sentences no silver graph may have, such as your own dev set
-#   --bart NAME         default: facebook/bart-base; at smoke, give a tiny one
+#   --bart NAME         default: facebook/bart-base; at smoke, a tiny one
 #   --precision NAME    fp32 (the default), bf16, or int8, which is fastest on a CPU that has VNNI
 set -euo pipefail
 
@@ -24,7 +24,6 @@ if [[ ${OPTION[precision],,} == int8 ]]; then TRAINING+=(--int8-products); else 
 
 case $SCALE in
 smoke)
-    [[ -n ${OPTION[bart]} ]] || fail "--scale smoke needs --bart NAME, such as a folder with a tiny model"
     everyday=(sample) questions=(sample) biomedical=sample social=sample edited=(sample) dialogue=sample
     readable=(sample) names=sample unseen=() trimming=() pairs=100
     TRAINING+=(--max-tokens 400 --cpu) rate=1e-2 silver_updates=60 gold_updates=60 warm_up=10
@@ -39,7 +38,6 @@ open)
     ;;
 paper) fail "this recipe has no paper scale; bart.sh has one" ;;
 esac
-bart=${OPTION[bart]:-facebook/bart-base}
 gold=("${everyday[@]}" "${questions[@]}" "$biomedical")
 examples=("$ROOT/tests/cases/meaning.tsv" "$ROOT/recipes/starters/held-out.tsv")
 
@@ -78,9 +76,10 @@ substituted=$STAGE/substituted.amr
 
 # 3. Import BART, and prepare the data.
 sources=("$tidy" "$news" "${gold[@]}" "$names")
-reads "$bart"
-INPUTS=$SOURCES stage imported-bart fairseq-amr import-bart "$bart" "${sources[@]/#/--corpus=}" "${trimming[@]}" \
-    -o '{out}/bart'
+hub_model bart facebook/bart-base
+reads "$HUB_MODEL"
+INPUTS=$SOURCES stage imported-bart fairseq-amr import-bart "$HUB_MODEL" "${sources[@]/#/--corpus=}" \
+    "${trimming[@]}" -o '{out}/bart'
 imported=$STAGE/bart
 corpora=()
 for source in "${everyday[@]}"; do corpora+=(--task "amr=$source"); done
@@ -110,4 +109,4 @@ CHECKPOINT=$STAGE/checkpoint_last.pt
 # 6. Export and score.
 export_model amr-en --compress
 run_rows
-write_table "$ROOT/recipes/starters/amr-en.json" "gold ${gold[*]}; silver social ${edited[*]}; bart $bart"
+write_table "$ROOT/recipes/starters/amr-en.json" "gold ${gold[*]}; silver social ${edited[*]}; bart $HUB_NAME"

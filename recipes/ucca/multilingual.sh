@@ -3,7 +3,7 @@
 # It leaves the model in WORK/models/ucca-multilingual, and one tuned further for French in ucca-french.
 #
 #   --wiki-dev, --wiki-test, --en-20k PATH      the English graphs to score
-#   --bert NAME                                 default: FacebookAI/xlm-roberta-base; at smoke, give a tiny one
+#   --bert NAME                                 default: FacebookAI/xlm-roberta-base; at smoke, a tiny one
 #   --tuned-layers N                            how many of its top layers to fine-tune (default: 6; at smoke, 1)
 #   --precision NAME                            fp32 (the default), or bf16, which is faster on hardware that has it
 set -euo pipefail
@@ -22,7 +22,6 @@ TRAINING=(--arch ucca_span --criterion ucca_biaffine --optimizer amr_fused_adam 
 IN_BFLOAT16=(--autocast-bf16) PARSING=(--language en)
 case $SCALE in
 smoke)
-    [[ -n ${OPTION[bert]} ]] || fail "--scale smoke needs --bert NAME, such as a folder with a tiny model"
     TRAINING+=(--batch-size 10 --character-dim 8 --lstm-dim 24 --span-dim 32 --save-interval 100 --cpu)
     layers=1 first=(150 1e-2) second=(150 1e-2)
     flags=(--task en=sample-ucca-en --task de=sample-ucca-de --task fr=sample-ucca-fr) french_turns=fr,fr,de
@@ -39,8 +38,8 @@ open)
     ;;
 paper) fail "this recipe has no paper scale" ;;
 esac
-bert=${OPTION[bert]:-FacebookAI/xlm-roberta-base}
-WITH_BERT=(--bert "$bert") DESCRIPTION="bert $bert"
+hub_model bert FacebookAI/xlm-roberta-base
+WITH_BERT=(--bert "$HUB_MODEL") DESCRIPTION="bert $HUB_NAME"
 tune_layers "${OPTION[tuned-layers]:-$layers}"
 TRAINING+=("${WITH_BERT[@]}" --bert-cache "$WORK/stages/bert-cache")
 add_precision

@@ -4,7 +4,7 @@
 #   --en, --de, --fr SOURCE                     each language's corpus (default: en-wiki, de-20k, fr-20k)
 #   --wiki-dev, --wiki-test, --en-20k PATH      the English graphs to score
 #   --en-vectors, --de-vectors, --fr-vectors FILE   word vectors (default: spaCy's, which needs micromamba)
-#   --bert NAME                                 default: google-bert/bert-base-multilingual-cased
+#   --bert NAME                                 default: google-bert/bert-base-multilingual-cased; at smoke, a tiny one
 #   --tuned-layers N                            not in the paper: fine-tunes that encoder's top N layers
 set -euo pipefail
 

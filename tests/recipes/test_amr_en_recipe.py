@@ -4,7 +4,6 @@ import sys
 import pytest
 
 from fairseq_amr.amr.checks import failed_checks
-from tests.nn.tiny_bart import save_tiny_bart
 from tests.support import ROOT, SAMPLE, assert_valid, cli, refusal, run, trees
 
 RECIPE = ROOT / "recipes/starters/amr-en.sh"
@@ -68,7 +67,8 @@ def test_the_social_set_is_needed_and_is_never_a_target():
 
 @pytest.mark.slow
 def test_the_recipe_leaves_a_model_that_parses_and_generates_at_smoke(tmp_path):
-    run(RECIPE, "--scale", "smoke", "--bart", save_tiny_bart(tmp_path / "tiny"), "--work", tmp_path / "work")
+    pytest.importorskip("transformers")
+    run(RECIPE, "--scale", "smoke", "--work", tmp_path / "work")
     rows = json.loads((tmp_path / "work/results/starter-amr-en.json").read_text())["rows"]
     assert [row["measured"]["amr"]["smatch"]["f1"] > 0.1 for row in rows] == [True] * 2
     model = "--model", tmp_path / "work/models/amr-en"

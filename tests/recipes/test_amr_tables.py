@@ -11,7 +11,6 @@ import pytest
 
 from fairseq_amr.prepare.data_folder import DataFolder
 from tests.corpora.miniatures import save_ldc, save_wmt
-from tests.nn.tiny_bert import save_tiny_bert
 from tests.support import ROOT, SAMPLE, refusal, run
 
 RECIPES = *(f"table{number}" for number in range(2, 8)), "figure5", "seeds"
@@ -42,14 +41,12 @@ def measured(work, name):
 
 @pytest.fixture(scope="module")
 def work(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("recipes")
-    save_tiny_bert(folder / "bert")
-    return folder / "my work"
+    pytest.importorskip("transformers")
+    return tmp_path_factory.mktemp("recipes") / "my work"
 
 
 def smoke(work, name, *arguments):
-    bert = ["--bert", work.with_name("bert")] if name == "table4" else []
-    return [script(name), "--scale", "smoke", "--work", work, *bert, *arguments]
+    return [script(name), "--scale", "smoke", "--work", work, *arguments]
 
 
 def test_the_tables_share_their_models():

@@ -1,8 +1,8 @@
 import json
+import re
 
 import pytest
 
-from tests.nn.tiny_bart import save_tiny_bart
 from tests.support import ROOT, cli, refusal, run
 
 RECIPE = ROOT / "recipes/amr/bart.sh"
@@ -23,7 +23,20 @@ def test_each_scale_starts_from_its_own_bart():
     shared = ["--update-freq 2 --distributed-world-size 2" in line for line in trainings(*paper)]
     assert shared == [True] * 3
     assert "catalog.ldc.upenn.edu" in refusal(run(RECIPE, "--scale", "paper", check=False))
-    assert "needs --bart" in refusal(run(RECIPE, "--scale", "smoke", check=False))
+
+
+def test_licensed_gold_has_most_turns_and_its_training_stops_on_patience():
+    lines = trainings("--scale", "paper", "--gold", "ldc:amr", "--rows", "more")
+    turns = re.search(r"--tasks (\S+)", lines[-1])[1].split(",")
+    assert turns.count("amr") > len(turns) / 2
+    assert ["--patience" in line for line in lines] == [True] * 2
+
+
+def test_dev_and_test_are_parsed_and_scored_from_their_own_files():
+    text = "\n".join(commands("--rows", "gold"))
+    for split in "valid", "test":
+        parses = re.search(rf"/amr/{split}.amr -o (\S+parse-{split}-\S+)", text)[1]
+        assert re.search(rf"score \S+/amr/{split}.amr {parses} .*-score-{split}-", text)
 
 
 def test_more_corpora_go_on_from_the_gold_model():
@@ -42,8 +55,9 @@ def test_the_average_is_of_the_gold_run_and_one_with_substituted_words():
 
 @pytest.mark.slow
 def test_every_row_runs_at_smoke_and_leaves_a_model(tmp_path):
+    pytest.importorskip("transformers")
     work = tmp_path / "my work"
-    run(RECIPE, "--scale", "smoke", "--bart", save_tiny_bart(tmp_path / "tiny"), "--work", work)
+    run(RECIPE, "--scale", "smoke", "--work", work)
     rows = json.loads((work / "results/amr-bart.json").read_text())["rows"]
     assert [row["measured"]["test"]["smatch"]["f1"] > 0.2 for row in rows] == [True] * 3
     assert (

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -6,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import ROOT, SAMPLE, cli, refusal, run, trees
+
+PAPER = "--dry-run", "--scale", "paper", "--mt", "parallel:en,de", "--silver", "silver.amr"
 
 
 def recipe(*arguments, **options):
@@ -52,9 +55,7 @@ def test_gold_splits_can_be_separate_files():
 
 
 def test_paper_scale_carries_the_papers_settings():
-    output = recipe(
-        "--dry-run", "--scale", "paper", "--mt", "parallel:en,de", "--silver", "silver.amr"
-    ).stdout
+    output = recipe(*PAPER).stdout
     settings = [
         "amr_transformer_base",
         "0.9,0.998",
@@ -63,16 +64,35 @@ def test_paper_scale_carries_the_papers_settings():
         "--lr 6.99e-4",
     ]
     training = [line for line in output.splitlines() if line.startswith("fairseq-train")]
-    assert len(training) == 3
+    assert len(training) == 4
     assert all(setting in line for line in training for setting in settings)
+    assert ["--patience" in line for line in training] == ["amr_mtl" in line for line in training]
     assert "--vocab-size 20000" in output
+
+
+@pytest.mark.parametrize(
+    ("gpus", "options", "chosen"),
+    [("8.0 10.0", [], True), ("9.0 7.5", [], False), ("", [], False), ("9.0", ["--precision=fp32"], False)],
+)
+def test_paper_scale_trains_in_bf16_if_every_gpu_has_it(tmp_path, gpus, options, chosen):
+    (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\nprintf '%s\\n' {gpus}\n")
+    (tmp_path / "nvidia-smi").chmod(0o755)
+    env = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    result = recipe(*PAPER, "--rows=baseline", *options, env=env)
+    assert ("--autocast-bf16" in result.stdout) == ("Precision: bf16" in result.stderr) == chosen
+
+
+def test_a_dry_run_totals_each_training_once():
+    assert recipe("--dry-run").stderr == "# Trainings: 4. Updates in all: 6,200.\n"
+    totals = "# Trainings: 4, of which 3 may stop early. Updates in all: 1,200,000.\n"
+    assert recipe(*PAPER).stderr.endswith(totals)
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["--scale", "huge"], "smoke, open or paper"),
-        (["--rows", "best"], "the rows are baseline mtl"),
+        (["--rows", "best"], "the rows are baseline vanilla mtl"),
         (["--seed"], "needs a value"),
         (["--speed", "1"], "unknown option"),
         (["--scale", "paper"], "needs --mt"),
@@ -96,8 +116,8 @@ def test_rows_run_one_by_one_add_up_to_the_table(tmp_path):
     _, first = measured("--rows", "mtl")
     assert first["baseline"] == "not run"
     assert "| not run |" in (work / "results/amr-little-prince.md").read_text()
-    log, second = measured("--rows", "baseline")
-    assert "== data: already done" in log
+    log, second = measured("--rows", "baseline,vanilla")
+    assert "== pretraining: already done" in log
     assert second["mtl"] == first["mtl"]
     assert all(row["test"]["smatch"]["f1"] > 0.6 for row in second.values())
     assert "fairseq-train" not in measured()[0]

@@ -4,7 +4,6 @@ import sys
 import pytest
 
 from fairseq_amr.ucca.formats.storage import read_graphs
-from tests.nn.tiny_bert import save_tiny_bert
 from tests.support import ROOT, needs_corpora, refusal, run
 
 
@@ -24,7 +23,6 @@ def test_the_model_for_english_20k_reads_no_translation_of_it():
     ("options", "message"),
     [
         (["--scale", "paper"], "no paper scale"),
-        (["--scale", "smoke"], "needs --bert"),
         (["--tuned-layers", "top"], "whole number"),
     ],
 )
@@ -45,7 +43,7 @@ def test_german_is_parted_where_english_20k_ends_and_loses_no_graph(tmp_path):
 
 @pytest.mark.slow
 def test_every_row_runs_at_smoke(tmp_path):
-    save_tiny_bert(tmp_path / "bert")
-    recipe("--scale", "smoke", "--work", tmp_path, "--bert", tmp_path / "bert")
+    pytest.importorskip("transformers")
+    recipe("--scale", "smoke", "--work", tmp_path)
     rows = json.loads((tmp_path / "results/ucca-multilingual.json").read_text())["rows"]
     assert [row["measured"]["average"]["average"]["f1"] > 0.7 for row in rows] == [True] * 7

@@ -3,7 +3,6 @@ import re
 
 import pytest
 
-from tests.nn.tiny_bert import save_tiny_bert
 from tests.support import ROOT, refusal, run
 
 OPTIONS = "en", "de", "fr", "wiki-dev", "wiki-test", "en-20k", "en-vectors", "de-vectors", "fr-vectors"
@@ -55,7 +54,7 @@ def test_paper_scale_asks_for_the_release_and_carries_the_papers_settings():
 
 @pytest.mark.slow
 def test_every_row_runs_at_smoke(tmp_path):
-    save_tiny_bert(tmp_path / "bert")
+    pytest.importorskip("transformers")
     for table in 2, 3:
-        for row in rows(table, tmp_path / "work", "--bert", tmp_path / "bert"):
+        for row in rows(table, tmp_path / "work"):
             assert row["measured"]["average"]["average"]["f1"] > 0.7, row["name"]
