@@ -72,14 +72,14 @@ fine_tune() {
 # stretch_for_mtl ARRAY  Each kept task takes a turn, so MTL needs more updates to see as many gold batches.
 # The flags of COUNTED_IN_GOLD_UPDATES grow by that share. Rounding up leaves the number of validations the same.
 stretch_for_mtl() {
-    local -n words=$1
+    local -n settings=$1
     local -A kept=()
-    local task at gold
+    local task at gold_turns
     for task in ${PRETRAINED_TASKS//,/ }; do [[ $task == silver ]] || kept[$task]=1; done
-    IFS=, read -ra gold <<<"$FINE_TUNING_TURNS"
-    for at in "${!words[@]}"; do
-        [[ " ${COUNTED_IN_GOLD_UPDATES[*]} " == *" ${words[at]} "* ]] || continue
-        words[at + 1]=$((words[at + 1] + (words[at + 1] * ${#kept[@]} + ${#gold[@]} - 1) / ${#gold[@]}))
+    IFS=, read -ra gold_turns <<<"$FINE_TUNING_TURNS"
+    for at in "${!settings[@]}"; do
+        [[ " ${COUNTED_IN_GOLD_UPDATES[*]} " == *" ${settings[at]} "* ]] || continue
+        ((settings[at + 1] += (settings[at + 1] * ${#kept[@]} + ${#gold_turns[@]} - 1) / ${#gold_turns[@]}))
     done
 }
 
