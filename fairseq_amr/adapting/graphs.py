@@ -1,8 +1,8 @@
 """Read the graphs to adapt to, and hold out a dev split if they have none."""
 
+import math
 from collections import Counter
-from collections.abc import Container, Sequence
-from itertools import islice
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +10,10 @@ import penman
 
 from fairseq_amr.corpora.bad_graphs import BadExample
 from fairseq_amr.corpora.digests import sentence_digest
-from fairseq_amr.corpora.sources import scan_source
+from fairseq_amr.corpora.example import Example
+from fairseq_amr.corpora.sources import as_split, scan_source
 from fairseq_amr.errors import InputError
+from fairseq_amr.text.words import sentence_key
 
 FEWEST_GRAPHS, MOST_GRAPHS = 50, 100_000
 
@@ -25,10 +27,27 @@ class Gold(NamedTuple):
     split: str
 
 
-def read_gold(source: str, mirror: Path | None) -> list[Gold]:
-    """Return the readable graphs of a SOURCE. ``prepare`` names the others."""
+def read_gold(
+    source: str, mirror: Path | None, dev: str | None = None, test: str | None = None
+) -> list[Gold]:
+    """Return the graphs of all splits, without those that ``prepare`` will report and leave out."""
+    graphs = _readable(scan_source(source, mirror), source)
+    for split, given in ("dev", dev), ("test", test):
+        if given:
+            graphs += _readable(as_split(scan_source(given, mirror), split, given), given)
+    scored = [graph for graph in graphs if graph.split != "train"]
+    barred = {"", *(sentence_key(graph.sentence) for graph in scored)}
+    training = [graph for graph in graphs if sentence_key(graph.sentence) not in barred]
+    if len(training) < FEWEST_GRAPHS:
+        fault = f"has {len(training)} readable training graphs, and adapt needs {FEWEST_GRAPHS}"
+        fault += ", each with a sentence that is not in dev or test"
+        raise InputError(f"{fault}; `fairseq-amr prepare --task amr=SOURCE` names bad ones", source)
+    return training + scored
+
+
+def _readable(examples: Iterable[Example], source: str) -> list[Gold]:
     graphs = []
-    for example in islice(scan_source(source, mirror), MOST_GRAPHS + 1):
+    for example in examples:
         if isinstance(example, BadExample):
             continue
         if not isinstance(example.target, penman.Tree):
@@ -36,16 +55,14 @@ def read_gold(source: str, mirror: Path | None) -> list[Gold]:
         graphs.append(Gold(example.sentence, example.target, example.id, example.split))
         if len(graphs) > MOST_GRAPHS:
             raise InputError(f"adapt takes up to {MOST_GRAPHS:,} graphs; use fairseq-train for more", source)
-    if (count := sum(graph.split == "train" for graph in graphs)) < FEWEST_GRAPHS:
-        fault = f"has {count} readable training graphs with sentences, and adapt needs {FEWEST_GRAPHS}"
-        raise InputError(f"{fault}; `fairseq-amr prepare --task amr=SOURCE` names bad ones", source)
     return graphs
 
 
 def hold_out(training: Sequence[Gold], known: Container[str], source: str) -> tuple[list[Gold], list[Gold]]:
     """Split the graphs into training and dev, with all graphs of a sentence on one side.
 
-    Dev takes first the sentences that the model has not been trained on, and then those with few graphs.
+    Dev takes sentences with few graphs. It takes new ones before those that the model knows, but leaves
+    at least half of the new ones, which have the most to teach.
     """
     digests = [sentence_digest(graph.sentence) for graph in training]
     counts = Counter(digests)
@@ -53,7 +70,10 @@ def hold_out(training: Sequence[Gold], known: Container[str], source: str) -> tu
         raise InputError(
             f"has {len(counts)} distinct sentences, too few to hold some out; give --dev", source
         )
-    size = min(max(len(counts) // _DEV_SHARE, _SMALLEST_DEV), _LARGEST_DEV)
-    held = set(sorted(counts, key=lambda digest: (digest in known, counts[digest], digest))[:size])
+    ranked = sorted(counts, key=lambda digest: (counts[digest], digest))
+    new, old = [d for d in ranked if d not in known], [d for d in ranked if d in known]
+    # Known sentences flatter the original, so they are used only if the new ones are too few.
+    pool = new if len(new) >= 2 * _SMALLEST_DEV else new[: math.ceil(len(new) / 2)] + old
+    held = set(pool[: min(max(len(pool) // _DEV_SHARE, _SMALLEST_DEV), _LARGEST_DEV)])
     pairs = list(zip(training, digests, strict=True))
     return [g for g, digest in pairs if digest not in held], [g for g, digest in pairs if digest in held]

@@ -48,6 +48,10 @@ class Job:
     mirror: Path | None
     work: Path | None
 
+    @property
+    def work_path(self) -> Path:
+        return self.work or Path(f"{self.output}.work")
+
 
 def adapt(job: Job, user_dir: Path) -> None:
     MODEL_FORMAT.check_replaceable(job.output)
@@ -58,10 +62,10 @@ def adapt(job: Job, user_dir: Path) -> None:
         raise InputError(
             "reads BERT's states, so it needs its own --arch; tune it with fairseq-train", original
         )
-    graphs = read_gold(job.graphs, job.mirror)
+    graphs = read_gold(job.graphs, job.mirror, job.dev, job.test)
     training = [graph for graph in graphs if graph.split == "train"]
     held_out: list[Gold] = []
-    if not job.dev and not any(graph.split == "dev" for graph in graphs):
+    if not any(graph.split == "dev" for graph in graphs):
         training, held_out = hold_out(training, model.sentences, job.graphs)
     flags = _training_flags(job, model, training)
 
@@ -85,11 +89,10 @@ def adapt(job: Job, user_dir: Path) -> None:
 
 
 def _work_folder(job: Job) -> WorkFolder:
-    work = job.work or Path(f"{job.output}.work")
-    own, output = work.resolve(), job.output.resolve()
+    own, output = job.work_path.resolve(), job.output.resolve()
     if own.is_relative_to(output) or output.is_relative_to(own):
-        raise InputError("--work and -o must be apart, with neither inside the other", work)
-    return WorkFolder(work)
+        raise InputError("--work and -o must be apart, with neither inside the other", job.work_path)
+    return WorkFolder(job.work_path)
 
 
 def _training_flags(job: Job, model: AmrModel, training: list[Gold]) -> list[object]:

@@ -12,6 +12,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from fairseq_amr.cli.options import add_mirror, positive_int
+from fairseq_amr.cli.overwriting import check_work_holds_no_input
 from fairseq_amr.cli.user_dir import USER_DIR
 from fairseq_amr.parsing_options import DEFAULT_MODEL
 
@@ -48,4 +49,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from fairseq_amr.adapting.job import Job, adapt
 
-    adapt(Job(**{field.name: getattr(args, field.name) for field in fields(Job)}), USER_DIR)
+    job = Job(**{field.name: getattr(args, field.name) for field in fields(Job)})
+    check_work_holds_no_input(args, job.work_path)
+    adapt(job, USER_DIR)

@@ -38,6 +38,14 @@ def check_inputs_not_overwritten(args: argparse.Namespace) -> None:
             raise InputError(f"the output folder holds {name}; name another output", where)
 
 
+def check_work_holds_no_input(args: argparse.Namespace, work: Path) -> None:
+    """Refuse a work folder with an input in it, as the command replaces and deletes files there."""
+    if folder := _identity(work):
+        for place in _inputs(args):
+            if folder in map(_identity, _folders_above(place)):
+                raise InputError(f"the work folder holds the input {place}; name another --work", work)
+
+
 def _identity(place: _Place) -> tuple[int, int] | None:
     """Return the device and inode of a file or folder, or None for a pipe or a device."""
     try:

@@ -10,13 +10,11 @@ my_hook.py:PATH. For UCCA, each task is a language.
 
 import argparse
 import itertools
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairseq_amr.cli.options import NAME, NAME_RULE, add_discontinuity, add_mirror, add_scheme, positive_int
-from fairseq_amr.corpora.example import Example
 from fairseq_amr.errors import InputError
 from fairseq_amr.ucca.graph import Graph
 
@@ -111,7 +109,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from fairseq_amr.corpora.sources import scan_source
+    from fairseq_amr.corpora.sources import as_split, scan_source
     from fairseq_amr.corpora.ucca.constituents import tree_graphs
 
     named = {flag: dict(getattr(args, flag)) for flag in ("dev", "test", "tag", "vectors", "features")}
@@ -124,7 +122,7 @@ def run(args: argparse.Namespace) -> None:
     sources = [(name, scan_source(source, args.mirror)) for name, source in args.task]
     for split in "dev", "test":
         for name, source in getattr(args, split):
-            sources.append((name, _as_split(scan_source(source, args.mirror), split, source)))
+            sources.append((name, as_split(scan_source(source, args.mirror), split, source)))
     if args.span_parser:
         sources = [(name, tree_graphs(examples, n)) for n, (name, examples) in enumerate(sources, 1)]
     name, examples = sources[0]
@@ -235,13 +233,3 @@ def _named(text: str) -> tuple[str, str]:
     if not NAME.fullmatch(name.lower()) or not value:
         raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE, where NAME is {NAME_RULE}")
     return name.lower(), value
-
-
-def _as_split(examples: Iterable[Example], split: str, source: str) -> Iterator[Example]:
-    """Yield the source's own ``split``, or all of a source that is not divided."""
-    everything = list(examples)
-    if len({example.split for example in everything}) > 1:
-        everything = [example for example in everything if example.split == split]
-    if not everything:
-        raise InputError(f"has no examples for --{split}", source)
-    yield from (replace(example, split=split) for example in everything)

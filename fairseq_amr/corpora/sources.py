@@ -1,6 +1,7 @@
 """Resolve a SOURCE on the command line to its examples."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -57,6 +58,16 @@ def scan_source(source: str, mirror: Path | None = None) -> Iterator[Example]:
         return iter(corpus.read(catalogue.fetch(corpus, mirror)))
     hook, path = _resolve(source)
     return iter(hook(path))
+
+
+def as_split(examples: Iterable[Example], split: str, source: str) -> Iterator[Example]:
+    """Yield the source's own ``split``, or all of a source that is not divided."""
+    everything = list(examples)
+    if len({example.split for example in everything}) > 1:
+        everything = [example for example in everything if example.split == split]
+    if not everything:
+        raise InputError(f"has no examples for --{split}", source)
+    yield from (replace(example, split=split) for example in everything)
 
 
 def open_sentences(source: str, mirror: Path | None = None) -> Iterator[Example]:

@@ -9,6 +9,7 @@ import time
 import penman
 import pytest
 
+from fairseq_amr.adapting.graphs import read_gold
 from fairseq_amr.adapting.report import report
 from tests.support import ROOT, SAMPLE, SMALL_AMR, cli, executable, refusal, run, start, trees
 
@@ -45,8 +46,8 @@ def test_a_killed_run_resumes_learns_a_new_schema_and_prints_commands_that_run(t
     assert (tmp_path / "work/checkpoints/train.log").read_text().count("num_updates 0") == 1
     assert re.findall(r"Smatch on (\w+): .* a change of \+", result.stdout) == ["dev", "test"]
     assert "The adapted model is better" in result.stdout
-    (graph,) = trees(cli("parse", "--model", tmp_path / "model", stdin="The cat sleeps.").stdout)
-    assert graph.node[1][0] == ("/", "say-01")
+    parses = trees(cli("parse", "--model", "model", "test.amr", cwd=tmp_path).stdout)
+    assert sum(graph.node[1][0] == ("/", "say-01") for graph in parses) >= 0.9 * len(GRAPHS[90:])
     tasks = json.loads((tmp_path / "model/model.json").read_text())["tasks"]
     assert [task["makes_graphs"] for task in tasks] == [True, False]
 
@@ -72,6 +73,8 @@ def test_graphs_that_teach_nothing_give_a_copy_of_the_original(tmp_path):
     ("arguments", "message"),
     [
         ([SAMPLE / "dev.amr", "-o", "model"], "has 15 readable training graphs"),
+        ([SAMPLE / "train.amr", "--test", SAMPLE / "train.amr", "-o", "model"], "has 0 readable"),
+        (["sample", "--dev", "missing.amr", "-o", "model"], "missing.amr: no such file"),
         (["sample-german", "-o", "model"], "adapt needs AMR graphs"),
         (["sample", "-o", "model", "--model", "ucca-en"], "is a UCCA model"),
         (["sample", "-o", "notes"], "writing here would delete mine.txt"),
@@ -84,6 +87,13 @@ def test_a_wrong_argument_is_refused_before_anything_is_written(tmp_path, argume
     (tmp_path / "notes/mine.txt").touch()
     assert message in refusal(adapt(*arguments, cwd=tmp_path, check=False))
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["mine.txt", "notes"]
+
+
+def test_test_sentences_and_empty_ones_can_be_neither_trained_on_nor_held_out(tmp_path):
+    mine = write(tmp_path / "mine.amr", [*GRAPHS[:60], penman.Tree(GRAPHS[60].node, {"snt": ""})])
+    graphs = read_gold(str(mine), None, test=str(write(tmp_path / "test.amr", GRAPHS[50:60])))
+    assert [graph.id for graph in graphs] == [graph.metadata["id"] for graph in GRAPHS[:60]]
+    assert [graph.split for graph in graphs] == ["train"] * 50 + ["test"] * 10
 
 
 @pytest.mark.parametrize(

@@ -31,11 +31,17 @@ def test_holding_out_loses_no_graph_and_shares_no_sentence(repeats):
     assert not {graph.sentence for graph in dev} & {graph.sentence for graph in training}
 
 
-def test_dev_prefers_sentences_that_are_new_to_the_model_and_then_rare_ones():
-    whole = graphs([*range(60), *range(5, 50)])
-    known = {sentence_digest(graph.sentence) for graph in whole[5:]}
+def test_dev_takes_half_of_a_few_new_sentences_and_then_rare_ones():
+    whole = graphs([*range(60), *range(6, 50)])
+    known = {sentence_digest(graph.sentence) for graph in whole[6:]}
     held = {int(graph.id) for graph in hold_out(whole, known, "mine")[1]}
-    assert {*range(5)} < held < {*range(5), *range(50, 60)}
+    assert (len(held & {*range(6)}), len(held & {*range(50, 60)}), len(held)) == (3, 7, 10)
+
+
+def test_new_graphs_that_join_a_known_corpus_are_mostly_trained_on():
+    whole = graphs(range(1040))
+    known = {sentence_digest(graph.sentence) for graph in whole[40:]}
+    assert [int(graph.id) < 40 for graph in hold_out(whole, known, "mine")[1]] == [True] * 10
 
 
 def test_too_few_distinct_sentences_are_refused():

@@ -48,12 +48,28 @@ def folders(command):
         "prepare --task amr=hook.py:data/amr -o data",
         "prepare --task amr=sample --vocab-from data -o data",
         "export model/weights.safetensors -o model",
+        "adapt sample --model model -o model/",
         "import-bart model -o model",
         "import-parser model -o model",
     ],
 )
 def test_an_output_that_is_or_holds_an_input_is_refused(folders, refused, line):
     assert "name another output" in refused(line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "adapt sample --model out.work/tuned -o out",
+        "adapt sample --model out.work/tuned --work out.work -o other",
+        "adapt sample --model model --dev out.work/held-out.amr -o out/",
+    ],
+)
+def test_a_work_folder_that_holds_an_input_is_refused(folders, refused, line):
+    shutil.copytree("model", "out.work/tuned")
+    shutil.copy("gold.amr", "out.work/held-out.amr")
+    Path("out.work/adapt.work").touch()
+    assert "the work folder holds the input out.work/" in refused(line)
 
 
 @pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to])
