@@ -90,7 +90,8 @@ run_row() {
         tuned bart-substituted "$IMPORTED" amr --substitute-words 0.25
         export_model bart-averaged "$plain"
         ;;
-    more) tuned bart-more "$plain" "$MORE_TURNS" ;;
+    # Dev has only gold graphs, so the starting model could win there, and the row would have learnt nothing more.
+    more) tuned bart-more "$plain" "$MORE_TURNS" --validate-after-updates 1 ;;
     esac
     parsed "$1" valid amr/valid
     parsed "$1" test amr/test

@@ -3,9 +3,9 @@
 
 declare -A TOTAL=([trainings]=0 [updates]=0 [epochs]=0 [patient]=0)
 
-# add_to_totals COMMAND...  As in fairseq, the last of a repeated flag counts.
+# add_to_totals COMMAND...  As in fairseq, the last of a repeated flag counts. adapt chooses its updates later.
 add_to_totals() {
-    [[ $1 == fairseq-train ]] || return 0
+    [[ $1 == fairseq-train || ${2-} == adapt ]] || return 0
     local updates=0 epochs=0 patient=0
     while shift && (($#)); do
         case $1 in

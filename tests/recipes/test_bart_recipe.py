@@ -43,6 +43,7 @@ def test_more_corpora_go_on_from_the_gold_model():
     gold, more = (trainings("--rows", row) for row in ("gold", "more"))
     assert (len(gold), more[:-1]) == (1, gold)
     assert f"--finetune-from-model {gold[0].split()[-1]}/checkpoint_best.pt " in more[-1]
+    assert "--validate-after-updates 1 " in more[-1]
 
 
 def test_the_average_is_of_the_gold_run_and_one_with_substituted_words():
