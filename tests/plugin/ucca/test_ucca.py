@@ -217,3 +217,14 @@ def test_a_parser_of_lossless_trees_learns_units_with_gaps(tmp_path):
     )
     parsed = cli("convert", tmp_path / "parsed", "--to", "tree", "--discontinuity", "lossless").stdout
     assert parsed.splitlines()[1] == tree.format("Anna", "fast")
+
+
+@pytest.mark.slow
+def test_fine_tuning_validates_and_saves_the_starting_model(tmp_path):
+    cli("prepare", "--task", "en=sample-ucca-en", "-o", data := tmp_path / "data")
+    start = logged(train_ucca(data, tmp_path / "start", "--max-update", 20), "valid")[-1]
+    flags = "--finetune-from-model", tmp_path / "start/checkpoint_last.pt", "--lr", 10, "--max-update", 2
+    first, *later = logged(train_ucca(data, tmp_path / "tuned", *flags), "valid")
+    assert (first["num_updates"], first["f1"]) == (0, start["f1"])
+    assert later[-1]["f1"] < first["f1"]
+    assert validate(data, "ucca", tmp_path / "tuned/checkpoint_best.pt")["f1"] == first["f1"]
