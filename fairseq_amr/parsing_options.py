@@ -10,6 +10,7 @@ from fairseq_amr.errors import InputError
 DEFAULT_MODEL = "amr-en"
 DEFAULT_BEAM = 5
 MAX_BEAM = 100
+CHECKS = "negation", "number", "name", "concept"
 ENGINES = ("ctranslate2", "fairseq")
 _OWN_OPTIONS = {
     "AMR": ("engine", "align", "well_formed", "ensemble", "candidates"),

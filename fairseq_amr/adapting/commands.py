@@ -20,6 +20,9 @@ _ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(2 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
     "THP_MEM_ALLOC_ENABLE": "1",
+    # Each batch has new shapes, so oneDNN would cache a thousand kernels that are never used again.
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "96",
+    "LRU_CACHE_CAPACITY": "96",
 }
 
 

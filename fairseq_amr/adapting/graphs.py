@@ -1,4 +1,4 @@
-"""Read the graphs to adapt to, and hold out a dev split if they have none."""
+"""Read the graphs to adapt to, hold out a dev split, and find the checks that do not suit them."""
 
 import math
 from collections import Counter
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import penman
 
+from fairseq_amr.amr.checks import failed_checks
 from fairseq_amr.corpora.bad_graphs import BadExample
 from fairseq_amr.corpora.digests import sentence_digest
 from fairseq_amr.corpora.example import Example
@@ -18,6 +19,8 @@ from fairseq_amr.text.words import sentence_key
 FEWEST_GRAPHS, MOST_GRAPHS = 50, 100_000
 
 _DEV_SHARE, _SMALLEST_DEV, _LARGEST_DEV = 10, 10, 300
+# No check fails more than a fifth of Bio's gold graphs, which are the hardest standard ones.
+_MOST_FALSE_ALARMS, _GRAPHS_CHECKED = 1 / 3, 500
 
 
 class Gold(NamedTuple):
@@ -77,3 +80,11 @@ def hold_out(training: Sequence[Gold], known: Container[str], source: str) -> tu
     held = set(pool[: min(max(len(pool) // _DEV_SHARE, _SMALLEST_DEV), _LARGEST_DEV)])
     pairs = list(zip(training, digests, strict=True))
     return [g for g, digest in pairs if digest not in held], [g for g, digest in pairs if digest in held]
+
+
+def unsuited_checks(training: Sequence[Gold], frames: Container[str]) -> list[str]:
+    """Return the checks that many gold graphs fail. They would steer the parser away from the new schema."""
+    by_digest = {sentence_digest(graph.sentence): graph for graph in training}
+    sample = [by_digest[digest] for digest in sorted(by_digest)[:_GRAPHS_CHECKED]]
+    failures = Counter(name for gold in sample for name in failed_checks(gold.tree, gold.sentence, frames))
+    return sorted(name for name, count in failures.items() if count > _MOST_FALSE_ALARMS * len(sample))

@@ -8,7 +8,7 @@ from typing import Any
 import penman
 
 from fairseq_amr.adapting.commands import run
-from fairseq_amr.adapting.graphs import Gold, hold_out, read_gold
+from fairseq_amr.adapting.graphs import Gold, hold_out, read_gold, unsuited_checks
 from fairseq_amr.adapting.report import report
 from fairseq_amr.adapting.schedule import Schedule
 from fairseq_amr.adapting.work_folder import WorkFolder
@@ -23,12 +23,13 @@ from fairseq_amr.nn.device import has_fast_bf16
 from fairseq_amr.prepare.data_folder import gold_file
 from fairseq_amr.runtime.model_folder import MODEL_FORMAT, AmrModel, model_digest
 from fairseq_amr.runtime.model_names import model_folder
+from fairseq_amr.text.vocabulary import AMR_TAG
 
 _TASK = "amr"
 _TRAINING = (
     "--task amr_mtl --arch amr_pretrained --criterion cross_entropy --optimizer amr_fused_adam --clip-norm 1 "
     "--freeze-embeddings --dropout 0 --required-batch-size-multiple 1 --distributed-world-size 1 "
-    "--validate-interval 1000 --save-interval 1000 --keep-interval-updates 1 --no-epoch-checkpoints "
+    "--disable-validation --save-interval 1000 --keep-interval-updates 1 --no-epoch-checkpoints "
     "--num-workers 0 --log-format simple --log-interval 20"
 )
 
@@ -58,7 +59,8 @@ def adapt(job: Job, user_dir: Path) -> None:
     work = _work_folder(job)
     original = model_folder(job.model)
     model = AmrModel.load(original)
-    if model.graph_task and model.vocabulary.bert:
+    tag = model.graph_task.tag
+    if model.vocabulary.bert:
         raise InputError(
             "reads BERT's states, so it needs its own --arch; tune it with fairseq-train", original
         )
@@ -70,13 +72,15 @@ def adapt(job: Job, user_dir: Path) -> None:
     flags = _training_flags(job, model, training)
 
     with work.locked():
-        _prepare(job, held_out, work)
+        _prepare(job, tag, held_out, work)
         rows = [sha256(file) for file in sorted(work.data.glob("*/*.bin")) if "test" not in file.name]
         work.keep_only_checkpoints_of(f"{model_digest(original)} {rows} {flags}")
         places = "--user-dir", user_dir, "--finetune-from-model", job.model, "--save-dir", work.checkpoints
         run("fairseq-train", work.data, *places, *flags, log=work.checkpoints / "train.log")
-        best = work.checkpoints / "checkpoint_best.pt"
-        run("fairseq-amr", "export", best, "--data", work.data, "--int8", "-o", work.tuned)
+        # The rate falls to zero, so the last checkpoint is the one to set against the original.
+        last = work.checkpoints / "checkpoint_last.pt"
+        skips = [word for name in unsuited_checks(training, model.frames) for word in ("--skip-check", name)]
+        run("fairseq-amr", "export", last, "--data", work.data, "--int8", *skips, "-o", work.tuned)
 
         comparisons = {"dev": _compare(job, work, "valid")}
         is_better = comparisons["dev"]["difference"] > 0
@@ -113,7 +117,7 @@ def _training_flags(job: Job, model: AmrModel, training: list[Gold]) -> list[obj
     ]
 
 
-def _prepare(job: Job, held_out: list[Gold], work: WorkFolder) -> None:
+def _prepare(job: Job, tag: str, held_out: list[Gold], work: WorkFolder) -> None:
     sources = {"--task": job.graphs, "--dev": job.dev, "--test": job.test}
     if held_out:
         # prepare leaves the sentences of a dev split out of training.
@@ -121,6 +125,7 @@ def _prepare(job: Job, held_out: list[Gold], work: WorkFolder) -> None:
         trees = (with_metadata(penman.Tree(g.tree.node), g.id, g.sentence) for g in held_out)
         write_graphs(trees, work.held_out)
     flags = [word for flag, source in sources.items() if source for word in (flag, f"{_TASK}={source}")]
+    flags += ["--tag", f"{_TASK}={tag}"] * (tag != AMR_TAG)
     flags += ["--mirror", str(job.mirror)] * bool(job.mirror)
     run("fairseq-amr", "prepare", *flags, "--vocab-from", job.model, "-o", work.data)
 

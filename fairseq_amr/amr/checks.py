@@ -11,6 +11,7 @@ from fairseq_amr.amr.alignment.word_forms import FUNCTION_WORDS, IRREGULAR_VERB_
 from fairseq_amr.amr.notation import unquoted
 from fairseq_amr.amr.numerals.values import value_of
 from fairseq_amr.amr.numerals.words import CARDINALS
+from fairseq_amr.parsing_options import CHECKS
 from fairseq_amr.text.words import normalized
 
 _AUXILIARY = "(?:do|does|did|is|are|was|were|has|have|had|ca|wo|ai|could|would|should|must|need)"
@@ -62,19 +63,19 @@ def failed_checks(graph: penman.Tree, text: str, frames: Container[str] = ()) ->
     ``frames`` are the known frames, such as those of a model's training graphs.
     """
     root, sentence = items_of(graph.node), Sentence(normalized(text).split())
-    found = {
-        "negation": has_wrong_negation(root, sentence),
-        "number": has_wrong_number(root, sentence),
-        "name": has_wrong_name(root, sentence),
-        "concept": has_invented_concept(root, sentence, frames),
-    }
-    return tuple(name for name, failed in found.items() if failed)
+    found = (
+        has_wrong_negation(root, sentence),
+        has_wrong_number(root, sentence),
+        has_wrong_name(root, sentence),
+        has_invented_concept(root, sentence, frames),
+    )
+    return tuple(name for name, failed in zip(CHECKS, found, strict=True) if failed)
 
 
 def has_wrong_negation(root: Item, sentence: Sentence) -> bool:
     """Compare the numbers of negations in graph and sentence. One "not" may cover both sides of "or"."""
     text = sentence.text.lower()
-    negated = [parent for parent, child in root.edges() if child.text == "-" and child.role != ":wiki"]
+    negated = [parent for parent, child in root.edges() if (child.role, child.text) == (":polarity", "-")]
     affixed = [node for node in negated if _has_affix(node, sentence)]
     unexplained = len(negated) - len(affixed)
     # In "not like, but unlike", the negation may be either word's.

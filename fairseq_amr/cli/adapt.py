@@ -11,7 +11,7 @@ import argparse
 from dataclasses import fields
 from pathlib import Path
 
-from fairseq_amr.cli.options import add_mirror, positive_int
+from fairseq_amr.cli.options import add_mirror
 from fairseq_amr.cli.overwriting import check_work_holds_no_input
 from fairseq_amr.cli.user_dir import USER_DIR
 from fairseq_amr.parsing_options import DEFAULT_MODEL
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="mtl",
         help="mtl (the default) keeps the model's other tasks, such as writing text; vanilla drops them",
     )
-    parser.add_argument("--seed", type=positive_int, default=1, metavar="N", help="default: 1")
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help="default: 1")
     parser.add_argument("--cpu", action="store_true", help="do not use a GPU")
     parser.add_argument(
         "--work",

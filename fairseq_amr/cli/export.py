@@ -6,6 +6,8 @@ Several checkpoints of one model are averaged.
 import argparse
 from pathlib import Path
 
+from fairseq_amr.parsing_options import CHECKS
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("checkpoints", type=Path, nargs="+", metavar="CHECKPOINT")
@@ -20,6 +22,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ):
         smaller.add_argument(flag, dest="precision", action="store_const", const=precision, help=help)
     parser.add_argument("--language", default="", metavar="NAME", help="UCCA: keep only this language")
+    parser.add_argument(
+        "--skip-check",
+        type=str.lower,
+        choices=CHECKS,
+        action="append",
+        default=[],
+        help="AMR: never make this check of the model's graphs, as it does not suit their schema",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -28,4 +38,6 @@ def run(args: argparse.Namespace) -> None:
     MODEL_FORMAT.check_replaceable(args.output)
     from fairseq_amr.plugin.export import export
 
-    export(args.checkpoints, args.data, args.output, args.precision or "float32", args.language)
+    export(
+        args.checkpoints, args.data, args.output, args.precision or "float32", args.language, args.skip_check
+    )

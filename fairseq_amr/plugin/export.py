@@ -26,7 +26,12 @@ _LANGUAGE_EMBEDDING = "embedder.parts.languages.weight"
 
 
 def export(
-    paths: Sequence[Path], data: Path | None, output: Path, precision: Precision, language: str = ""
+    paths: Sequence[Path],
+    data: Path | None,
+    output: Path,
+    precision: Precision,
+    language: str = "",
+    skipped_checks: Sequence[str] = (),
 ) -> None:
     """Write a model folder, averaging the checkpoints if there are several."""
     checkpoint = _averaged(paths)
@@ -34,15 +39,19 @@ def export(
         raise InputError(
             f"its data folder, {checkpoint.data_path}, is not there; name it with --data", paths[0]
         )
+    if checkpoint.is_ucca and skipped_checks:
+        raise InputError("this is a UCCA model; --skip-check is for AMR", paths[0])
     if checkpoint.is_ucca:
         _export_ucca(checkpoint, data or checkpoint.data_path, output, precision, language)
     elif language:
         raise InputError("this is an AMR model; --language is for UCCA", paths[0])
     else:
-        _export_amr(checkpoint, data or checkpoint.data_path, output, precision)
+        _export_amr(checkpoint, data or checkpoint.data_path, output, precision, frozenset(skipped_checks))
 
 
-def _export_amr(checkpoint: Checkpoint, data: Path, output: Path, precision: Precision) -> None:
+def _export_amr(
+    checkpoint: Checkpoint, data: Path, output: Path, precision: Precision, skipped: frozenset[str]
+) -> None:
     tasks, where = list(checkpoint.provenance.tasks), checkpoint.path
     if not any(task.makes_graphs or task.reads_graphs for task in tasks):
         raise InputError("was not trained on graphs, so it cannot parse; fine-tune it first", where)
@@ -55,7 +64,7 @@ def _export_amr(checkpoint: Checkpoint, data: Path, output: Path, precision: Pre
     if vocabulary.bert:
         vocabulary = replace(vocabulary, bert=vocabulary.bert.with_digest(provenance.bert_digest))
     model = AmrModel(
-        provenance.scheme, vocabulary, tasks, architecture, wiki, provenance.sentences, folder.frames
+        provenance.scheme, vocabulary, tasks, architecture, wiki, provenance.sentences, folder.frames, skipped
     )
     # Shared embeddings are one parameter under three names, and are stored once.
     weights = {name: parameter.data for name, parameter in network.named_parameters()}

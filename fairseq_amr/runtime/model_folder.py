@@ -61,6 +61,7 @@ class AmrModel:
     """An AMR model folder without its weights, which each engine loads in its own way.
 
     ``sentences`` has the digests of the sentences of its training graphs, and ``frames`` has their frames.
+    ``skipped_checks`` are those that do not suit its schema.
     """
 
     scheme: str
@@ -70,6 +71,7 @@ class AmrModel:
     wiki: dict[str, str]
     sentences: frozenset[str] = frozenset()
     frames: frozenset[str] = frozenset()
+    skipped_checks: frozenset[str] = frozenset()
 
     @property
     def graph_task(self) -> Task:
@@ -104,12 +106,15 @@ class AmrModel:
                 raise ValueError("no task makes graphs")
             architecture = dict(manifest["architecture"])
             tables = read_link_table(folder), read_digests(folder), read_frames(folder)
-            return cls(manifest["scheme"], vocabulary, tasks, architecture, *tables)
+            skipped = frozenset(manifest.get("skipped_checks", ()))
+            return cls(manifest["scheme"], vocabulary, tasks, architecture, *tables, skipped)
 
     def save(self, folder: Path, weights: Mapping[str, Any], precision: Precision) -> None:
         with MODEL_FORMAT.writing(folder) as (draft, manifest):
             manifest.update(type="amr", scheme=self.scheme, vocabulary=self.vocabulary.save(draft))
             manifest.update(tasks=[asdict(task) for task in self.tasks], architecture=self.architecture)
+            if self.skipped_checks:
+                manifest.update(skipped_checks=sorted(self.skipped_checks))
             write_json(draft / WIKI_FILE, self.wiki)
             write_digests(self.sentences, draft)
             write_frames(self.frames, draft)

@@ -22,7 +22,7 @@ def write(path, graphs):
 
 
 def in_a_new_schema(graphs):
-    wrapped = (("zz", [("/", "say-01"), (":ARG1", graph.node)]) for graph in graphs)
+    wrapped = (("zz", [("/", "robot"), (":ARG1", graph.node)]) for graph in graphs)
     return [penman.Tree(node, graph.metadata) for node, graph in zip(wrapped, graphs, strict=True)]
 
 
@@ -43,11 +43,12 @@ def test_a_killed_run_resumes_learns_a_new_schema_and_prints_commands_that_run(t
     assert not (tmp_path / "model").exists()
 
     result = adapt(*arguments, cwd=tmp_path)
-    assert (tmp_path / "work/checkpoints/train.log").read_text().count("num_updates 0") == 1
+    assert (tmp_path / "work/checkpoints/train.log").read_text().count("loading pretrained model") == 1
     assert re.findall(r"Smatch on (\w+): .* a change of \+", result.stdout) == ["dev", "test"]
     assert "The adapted model is better" in result.stdout
     parses = trees(cli("parse", "--model", "model", "test.amr", cwd=tmp_path).stdout)
-    assert sum(graph.node[1][0] == ("/", "say-01") for graph in parses) >= 0.9 * len(GRAPHS[90:])
+    assert sum(graph.node[1][0] == ("/", "robot") for graph in parses) >= 0.9 * len(GRAPHS[90:])
+    assert not any("concept" in graph.metadata.get("warnings", "") for graph in parses)
     tasks = json.loads((tmp_path / "model/model.json").read_text())["tasks"]
     assert [task["makes_graphs"] for task in tasks] == [True, False]
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fairseq_amr.adapting.graphs import Gold, hold_out
+from fairseq_amr.adapting.graphs import Gold, hold_out, unsuited_checks
 from fairseq_amr.adapting.schedule import Schedule
 from fairseq_amr.corpora.digests import sentence_digest
 from fairseq_amr.errors import InputError
@@ -47,6 +47,13 @@ def test_new_graphs_that_join_a_known_corpus_are_mostly_trained_on():
 def test_too_few_distinct_sentences_are_refused():
     with pytest.raises(InputError, match="has 3 distinct sentences"):
         hold_out(graphs([1, 2, 3] * 20), set(), "mine")
+
+
+def test_only_a_check_that_the_schema_breaks_is_skipped():
+    act = penman.parse("(c / command-SA :ARG0 (c2 / commander) :ARG1 (s / stop-01 :completable -))")
+    assert unsuited_checks([Gold("Stop.", act, None, "train")], ()) == ["concept"]
+    plain = [Gold(f"Sleep{end}", TREE, None, "train") for end in (".", " well.", " now.")]
+    assert unsuited_checks([*plain, *[Gold("Stop.", act, None, "train")] * 9], ()) == []
 
 
 def test_more_graphs_get_more_and_larger_updates_and_a_wider_model_a_lower_rate():

@@ -74,7 +74,9 @@ class Teacher:
         assert kept.targets is not None
         for row in np.unique(np.linspace(0, count - 1, min(count, _SAMPLES), dtype=int)):
             source = (vocabulary.bert or vocabulary.subwords).decode(kept.sources[row].tolist())
-            logger.info("%s: %r -> %r", name, source, vocabulary.subwords.decode(kept.targets[row].tolist()))
+            logger.info(
+                "%s: %.200r -> %.200r", name, source, vocabulary.subwords.decode(kept.targets[row].tolist())
+            )
 
     def _decoder(self, task: Task) -> Callable[[list[torch.Tensor]], list[Output]]:
         architecture, weights = architecture_of(self._checkpoint.model_settings), self._checkpoint.weights
