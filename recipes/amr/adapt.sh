@@ -4,7 +4,6 @@
 #   adapt.sh GRAPHS [-o DIR] [OPTION...]
 set -euo pipefail
 
-# shellcheck source=recipes/lib/options.sh
-source "$(dirname "$0")/../lib/options.sh"
-command -v fairseq-amr >/dev/null || fail "fairseq-amr is not installed; run make install"
+PATH+=:$(dirname "$0")/../../.venv/bin
+command -v fairseq-amr >/dev/null || { echo "adapt.sh: error: fairseq-amr is not installed; run make install" >&2 && exit 1; }
 exec fairseq-amr adapt -o work/models/adapted "$@"

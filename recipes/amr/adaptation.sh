@@ -8,6 +8,8 @@ ALL_ROWS=(bio-original bio-{vanilla,mtl}-{1..3} scout-original scout-mtl-1)
 OWN_OPTIONS=(model)
 # shellcheck source=recipes/lib/recipe.sh
 source "$(dirname "$0")/../lib/recipe.sh"
+# shellcheck source=recipes/lib/amr.sh
+source "$ROOT/recipes/lib/amr.sh"
 parse_options "$@"
 
 case $SCALE in
@@ -44,7 +46,8 @@ run_row() {
     SCORES=$STAGE/scores.json record "$1" bleu
 }
 
-STARTING=$(source_checksum "$original")
+reads "$original"
+STARTING=$SOURCES
 INPUTS=$STARTING stage kept-data fairseq-amr prepare --task "amr=$old" --task "text=$text" --tag text=amr \
     --vocab-from "$original" -o '{out}/data'
 DATA=$STAGE/data
