@@ -15,5 +15,5 @@ def test_outputs_keep_their_order_and_no_limit_depends_on_another_sentence(lengt
     outputs = decode_by_length(sources, beam, 2, echo)
     assert [output.ids for output in outputs] == sources
     assert outputs == [decode_by_length([source], beam, 2, echo)[0] for source in sources]
-    for source, limit, _ in outputs:
+    for source, limit, *_ in outputs:
         assert 2 * len(source) <= limit - LENGTH_MARGIN <= 3 * len(source) + 6

@@ -37,8 +37,9 @@ def test_only_an_output_that_was_cut_off_without_a_loop_is_decoded_again():
 
     outputs = decode_without_repetition([short, long, looping, finished_loop], echo, 100)
     assert [output.ids[:-1] for output in outputs] == [short, long, [4, 5, 6], finished_loop]
+    assert [output.cut_off for output in outputs] == [False, False, True, False]
     assert calls[1:] == [[long]]
-    assert decode_without_repetition([long], echo, 60) == [Output([*long[:60], EOS], -1)]
+    assert decode_without_repetition([long], echo, 60) == [Output([*long[:60], EOS], -1, cut_off=True)]
     assert calls[2:] == [[long], []]
 
 
