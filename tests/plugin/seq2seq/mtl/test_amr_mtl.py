@@ -47,7 +47,9 @@ def test_fine_tuning_that_only_harms_leaves_the_starting_model_as_the_best(data,
     assert [validation["num_updates"] for validation in first + resumed] == [0, 2, 4]
     assert resumed[0]["best_loss"] == first[0]["loss"] < resumed[0]["loss"]
     start, best = (read_checkpoint(path).weights for path in (mtl.last, tmp_path / "checkpoint_best.pt"))
-    assert all(torch.equal(start[name], tensor) for name, tensor in best.items())
+    # conda-forge's fairseq leaves its placeholder buffers uninitialised.
+    learnt = [name for name in best if not name.endswith("._float_tensor")]
+    assert learnt and all(torch.equal(start[name], best[name]) for name in learnt)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["checkpoint_best.pt", "checkpoint_last.pt"]
 
 
