@@ -26,8 +26,12 @@ class Int8Linear(nn.Linear):
         if not self.training or not input.is_cpu:
             return super().forward(input)
         bias = input.new_zeros(self.out_features) if self.bias is None else self.bias
-        rows = input.reshape(-1, self.in_features)
-        return _Product.apply(rows, self.weight, bias, self.is_output).view(*input.shape[:-1], -1)
+        return int8_linear(input, self.weight, bias, self.is_output)
+
+
+def int8_linear(input: Tensor, weight: Tensor, bias: Tensor, is_output: bool = False) -> Tensor:
+    rows = input.reshape(-1, input.size(-1))
+    return _Product.apply(rows, weight, bias, is_output).view(*input.shape[:-1], -1)
 
 
 class _Product(torch.autograd.Function):

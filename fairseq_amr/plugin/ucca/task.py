@@ -46,6 +46,7 @@ class UccaConfig(FolderConfig):
     tasks: str = option("", "languages to train on, with commas between; name one twice to read it twice")
     language: str = option("", "the language to generate for, needed if there are several; or to validate on")
     bert_cache: str = option("", "where to keep BERT's features (default: bert-cache in --save-dir)")
+    int8_products: bool = option(False, "on a CPU, multiply in int8 in the layers of --tuned-layers")
     features: str = option("", "for fairseq-interactive: a CoNLL-U file with the tokens' features, or stanza")
 
 
@@ -80,6 +81,10 @@ class UccaTask(FolderTask):
         check_weights(self.inputs.architecture.bert, self._bert_digest, "the checkpoint")
         self._bert_digest = self.inputs.bert_digest
         model = FairseqTask.build_model(self, cfg, from_checkpoint)
+        if self.cfg.int8_products and not from_checkpoint:
+            if not self.inputs.architecture.tuned_layers:
+                raise InputError("with --task ucca, --int8-products needs --tuned-layers")
+            model.network.embedder.parts["bert"].trains_in_int8 = True
         if (start := self.starting_checkpoint()) and not from_checkpoint:
             checkpoint = read_checkpoint(start)
             checkpoint.ucca_provenance.check_fits(self.folder, start)

@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.bert import Bert
 from fairseq_amr.nn.dropout import Dropout
+from fairseq_amr.nn.int8_linear import int8_linear
 
 # Their layers need nothing but states and a mask, as positions enter with the embeddings.
 _KINDS = "bert", "roberta", "xlm-roberta"
@@ -73,6 +74,8 @@ class TunedLayers(nn.Module):
     rest. Weight decay pulls them to their pre-trained weights, and a checkpoint need not hold those.
     """
 
+    trains_in_int8 = False
+
     def __init__(self, bert: SplitBert, rate: float) -> None:
         super().__init__()
         self._bert, self._rate, self.width = bert, rate, bert.width
@@ -100,7 +103,9 @@ class TunedLayers(nn.Module):
                 yield layer.get_parameter(name).to(offset.dtype).add(offset, alpha=self._rate)
 
         def linear(module: str, inputs: Tensor) -> Tensor:
-            return functional.linear(inputs, *weights(module))
+            in_int8 = self.trains_in_int8 and self.training and inputs.is_cpu
+            weight, bias = weights(module)
+            return (int8_linear if in_int8 else functional.linear)(inputs, weight, bias)
 
         def residual(module: str, inputs: Tensor, earlier: Tensor) -> Tensor:
             summed = earlier + self.dropout(linear(f"{module}.dense", inputs))
