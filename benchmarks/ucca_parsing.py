@@ -10,6 +10,7 @@ from measuring import Work, measure, report
 from torch import Tensor
 
 from fairseq_amr import score
+from fairseq_amr.parsing_options import ParserOptions
 from fairseq_amr.runtime.model_names import model_folder
 from fairseq_amr.runtime.ucca_parser import UccaParser
 from fairseq_amr.ucca.formats.storage import read_graphs
@@ -39,7 +40,7 @@ def recursive_decode(
 
 
 def parsing(folder: Path, language: str, gold: Path, plain: bool) -> Work:
-    parser = UccaParser(folder, language, cpu=True)
+    parser = UccaParser(folder, ParserOptions(language=language, cpu=True))
     model, language = parser.model, parser.language
     sentences = list(read_graphs(gold))
     if not plain:

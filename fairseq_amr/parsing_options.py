@@ -14,7 +14,7 @@ CHECKS = "negation", "number", "name", "concept"
 ENGINES = ("ctranslate2", "fairseq")
 _OWN_OPTIONS = {
     "AMR": ("engine", "align", "well_formed", "ensemble", "candidates"),
-    "UCCA": ("features", "language"),
+    "UCCA": ("features", "language", "int8_products"),
 }
 
 
@@ -52,6 +52,7 @@ class ParserOptions:
     candidates: int | None = None
     checks: bool = True
     features: str | None = None
+    int8_products: bool = False
 
     def decoding(self) -> Decoding:
         # Two models with one graph each would always tie, so by default each of two offers several.

@@ -10,7 +10,7 @@ import pytest
 from fairseq_amr import Parser, score
 from fairseq_amr.corpora.digests import read_digests, sentence_digest
 from fairseq_amr.corpora.sources import open_source
-from fairseq_amr.runtime.model_names import STARTERS
+from fairseq_amr.runtime.model_folder import STARTERS
 from fairseq_amr.ucca.formats.storage import read_graphs
 from tests.facts import MEANINGS, missed
 from tests.plugin.commands import PLUGIN

@@ -29,7 +29,7 @@ def load_parser(folder: Path, options: ParserOptions, spell: Callable[[str], str
     options.refuse("a UCCA model", "AMR", spell)
     from fairseq_amr.runtime.ucca_parser import UccaParser  # This imports torch.
 
-    return UccaParser(folder, options.language or "", options.cpu, options.features, spell)
+    return UccaParser(folder, options, spell)
 
 
 def _amr_parser(folders: Sequence[Path], options: ParserOptions) -> AmrParser:

@@ -19,7 +19,7 @@ class Parser:
     """Load a model that parses sentences into AMR or UCCA graphs. Unpickling it loads the model again.
 
     Args:
-        model: A starter (``amr-en`` or ``ucca-en``), a model folder, or a Hugging Face ``OWNER/NAME``.
+        model: ``amr-en``, ``ucca-en``, ``ucca-de``, ``ucca-fr``, a folder, or a Hugging Face ``OWNER/NAME``.
         beam: The beam size for AMR, from 1 to 100.
         engine: ``ctranslate2`` or ``fairseq`` (AMR only). The default is the first that can run the model.
         align: Mark the token that each node came from (AMR only).

@@ -114,7 +114,7 @@ def add_scheme(parser: argparse.ArgumentParser, default: str = "paper") -> None:
 
 
 def parser_options(args: argparse.Namespace) -> ParserOptions:
-    """Gather the flags of ``add_decoding``, and ``--align`` and ``--features`` if the command has them."""
+    """Gather the flags of ``add_decoding``, and any others of ``ParserOptions`` that the command has."""
     given = {name: value for name, value in vars(args).items() if name in ParserOptions.__dataclass_fields__}
     return ParserOptions(**given, copying=not args.no_copying, checks=not args.no_checks)
 

@@ -100,10 +100,9 @@ def _stored_folder(name: str | Path) -> Iterator[_Place]:
 
 
 def _model(name: str) -> Iterator[_Place]:
-    from fairseq_amr.runtime.model_names import STARTERS
+    from fairseq_amr.runtime.model_folder import starters
 
-    starters = {folder.name: folder for folder in STARTERS.iterdir()}
-    return _stored_folder(starters.get(name.strip().lower(), name))
+    return _stored_folder(starters().get(name.strip().lower(), name))
 
 
 def _or_stanza(places_of: Callable[[str], Iterator[_Place]]) -> Callable[[str], Iterator[_Place]]:
@@ -139,6 +138,7 @@ _INPUTS: dict[str, dict[str, Callable[[Any], Iterator[_Place]]]] = {
         "vocab_from": _model,
         "bert": _file,
         "vectors": _file,
+        "subwords": _file,
         "features": _or_stanza(_file),
     },
     "linearize": {"file": _file},

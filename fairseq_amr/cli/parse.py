@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--model",
         default=DEFAULT_MODEL,
         metavar="NAME",
-        help="amr-en (the default), ucca-en, a folder written by `export`, or a Hugging Face OWNER/NAME",
+        help="amr-en (the default), ucca-en, ucca-de, ucca-fr, a model folder, or a Hugging Face OWNER/NAME",
     )
     parser.add_argument(
         "--split-sentences",
@@ -52,6 +52,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="tokens is text that is split already (default: what the file's name or first lines show)",
     )
     parser.add_argument("--features", metavar="FILE", help="UCCA: token features, from CoNLL-U or `stanza`")
+    parser.add_argument(
+        "--int8-products", action="store_true", help="UCCA: on a CPU, run a fine-tuned encoder in int8"
+    )
     parser.add_argument(
         "--shard",
         type=shard,

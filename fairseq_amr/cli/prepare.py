@@ -38,7 +38,7 @@ _AMR_FLAGS = (
     "reverse",
     "bert",
 )
-_UCCA_FLAGS = ("t-as-d", "discontinuity", "vectors", "max-vectors", "features")
+_UCCA_FLAGS = ("t-as-d", "discontinuity", "vectors", "max-vectors", "subwords", "features")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -102,6 +102,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_discontinuity(parser)
     repeatable("--vectors", "FILE", "UCCA: a language's pre-trained word vectors, as .vec")
     number("--max-vectors", _MAX_VECTORS, "UCCA: the most distinct vectors to keep from the top of that file")
+    parser.add_argument(
+        "--subwords",
+        metavar="NAME",
+        help="UCCA: take subwords and their embeddings from this encoder, such as XLM-R",
+    )
     repeatable(
         "--features", "FILE", "UCCA: a language's token features, from a CoNLL-U file or from `stanza`"
     )
@@ -171,6 +176,7 @@ def _ucca_settings(args: argparse.Namespace) -> "UccaSettings":
         lossless=args.discontinuity == "lossless",
         vectors=dict(args.vectors),
         max_vectors=args.max_vectors or _MAX_VECTORS,
+        subwords=args.subwords,
         features=dict(args.features),
         max_length=args.max_length or _MAX_LENGTH,
         keep_overlap=args.keep_overlap,

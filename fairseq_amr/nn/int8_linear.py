@@ -39,7 +39,8 @@ class _Product(torch.autograd.Function):
     def forward(context: Any, input: Tensor, weight: Tensor, bias: Tensor, is_output: bool) -> Tensor:
         rows, row_steps = _fused(_quantize_rows)(input.detach())
         weight, weight_steps = _fused(_quantize_rows)(weight.detach())
-        context.save_for_backward(*_fused(_quantize_columns)(input.detach()), weight, weight_steps)
+        if any(context.needs_input_grad):
+            context.save_for_backward(*_fused(_quantize_columns)(input.detach()), weight, weight_steps)
         context.is_output = is_output
         return _fused(_dequantize_plus)(torch._int_mm(rows, weight.T), row_steps, weight_steps, bias.detach())
 

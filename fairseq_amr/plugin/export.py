@@ -86,7 +86,9 @@ def _export_ucca(
         vocabulary.languages = [vocabulary.languages[row]]
         if architecture.language_embedding:
             weights[_LANGUAGE_EMBEDDING] = weights[_LANGUAGE_EMBEDDING][[row]]
-    inputs = Inputs(architecture, vocabulary, folder.vectors, torch.device("cpu"))
+    inputs = Inputs(
+        architecture, vocabulary, folder.vectors, torch.device("cpu"), folder.subword_embeddings()
+    )
     UccaModel(inputs, weights, checkpoint.path).save(output, precision)
 
 

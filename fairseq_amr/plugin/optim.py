@@ -21,6 +21,7 @@ from fairseq_amr.plugin.compat import exit_on_bad_input
 
 MUON = "amr_muon"
 _EMBEDDINGS = "embeddings"
+_OUTPUT_LAYERS = "output_projection", "_output"
 _MOMENTUM = 0.95
 _ADAM_BETAS = 0.9, 0.98
 _NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315
@@ -53,10 +54,11 @@ class FairseqMuon(FairseqOptimizer):
 
 
 def mark_embeddings(model: torch.nn.Module) -> None:
-    """Tag the embeddings with a ``param_group``, since fairseq gives an optimiser no names."""
-    for name, parameter in model.named_parameters():
-        if "embed_" in name or "output_projection" in name:
-            parameter.param_group = _EMBEDDINGS  # type: ignore[attr-defined]
+    """Tag embeddings and output layers with a ``param_group``, since fairseq gives an optimiser no names."""
+    for name, module in model.named_modules():
+        if "embed_" in name or name.endswith(_OUTPUT_LAYERS) or isinstance(module, torch.nn.Embedding):
+            for parameter in module.parameters():
+                parameter.param_group = _EMBEDDINGS  # type: ignore[attr-defined]
 
 
 class _Muon(torch.optim.AdamW):

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from tqdm import tqdm
 
 from fairseq_amr.corpora.example import SPLITS, Example
@@ -16,9 +17,10 @@ from fairseq_amr.corpora.ucca.sentences import with_tokens
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import expanded, sha256
 from fairseq_amr.prepare.data_folder import DATA_FORMAT, stored_name, summary
-from fairseq_amr.prepare.ucca_data_folder import write_split
+from fairseq_amr.prepare.ucca_data_folder import SUBWORDS_FILE, write_split
+from fairseq_amr.text.unigram import pretrained_subwords
 from fairseq_amr.text.vectors import read_vectors
-from fairseq_amr.text.words import sentence_key
+from fairseq_amr.text.words import plain_word, sentence_key
 from fairseq_amr.ucca.graph import Graph, time_as_adverbial
 from fairseq_amr.ucca.graph_to_tree.conversion import learnable_tree
 from fairseq_amr.ucca.vocabulary import UccaVocabulary
@@ -39,6 +41,7 @@ class UccaSettings:
     lossless: bool
     vectors: Mapping[str, str]
     max_vectors: int
+    subwords: str | None
     features: Mapping[str, str]
     max_length: int
     keep_overlap: bool
@@ -54,10 +57,7 @@ def prepare_ucca(
         training = {language: splits["train"] for language, splits in corpora.items()}
         if not any(training.values()):
             raise InputError("no training graph is left")
-        learnt = [
-            UccaVocabulary.learn(training, settings.lossless).save(folder),
-            *_write_vectors(settings, folder),
-        ]
+        learnt = [*_write_vocabulary(training, settings, folder), *_write_vectors(settings, folder)]
         digest = hashlib.sha256("".join(map(sha256, learnt)).encode()).hexdigest()
         manifest.update(type="ucca", digest=digest, vectors=bool(settings.vectors), t_as_d=settings.t_as_d)
         manifest.update(sizes={}, dropped=dropped)
@@ -115,6 +115,15 @@ def _fault(graph: Graph, barred: set[str], settings: UccaSettings) -> str | None
 
 def _key(graph: Graph) -> str:
     return sentence_key(" ".join(graph.words))
+
+
+def _write_vocabulary(training: dict[str, list[Graph]], settings: UccaSettings, folder: Path) -> list[Path]:
+    if not settings.subwords:
+        return [UccaVocabulary.learn(training, settings.lossless).save(folder)]
+    words = {word for graphs in training.values() for graph in graphs for word in graph.words}
+    subwords, embeddings = pretrained_subwords(settings.subwords, map(plain_word, words))
+    np.save(folder / SUBWORDS_FILE, embeddings)
+    return [UccaVocabulary.learn(training, settings.lossless, subwords).save(folder), folder / SUBWORDS_FILE]
 
 
 def _write_vectors(settings: UccaSettings, folder: Path) -> list[Path]:

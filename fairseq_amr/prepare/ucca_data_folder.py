@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from fairseq_amr.corpora.ucca.features import with_features
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import read_json, write_json
@@ -11,6 +13,8 @@ from fairseq_amr.text.vectors import Vectors
 from fairseq_amr.ucca.formats.storage import read_graphs, write_graphs
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.vocabulary import FEATURES, UccaVocabulary
+
+SUBWORDS_FILE = "subwords.npy"
 
 
 class UccaDataFolder:
@@ -47,6 +51,14 @@ class UccaDataFolder:
         if not self._has_vectors:
             raise InputError("has no word vectors; prepare it again with --vectors", self.path)
         return {language: Vectors.load(self.path / language) for language in self._sizes}
+
+    def subword_embeddings(self) -> np.ndarray | None:
+        if not self.vocabulary.subwords:
+            return None
+        try:
+            return np.load(self.path / SUBWORDS_FILE).reshape(len(self.vocabulary.subwords), -1)
+        except (OSError, EOFError, ValueError) as error:
+            raise InputError("is missing or damaged", self.path / SUBWORDS_FILE) from error
 
 
 def write_split(graphs: Sequence[Graph], folder: Path, split: str) -> None:

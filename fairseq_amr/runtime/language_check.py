@@ -1,13 +1,12 @@
 """Warn once if the input is plainly in a language that the model does not read, and name one that does."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
 from fairseq_amr.corpora.languages import CORPUS_LANGUAGES, language_code
-from fairseq_amr.runtime import model_names
-from fairseq_amr.runtime.model_folder import MODEL_FORMAT, AmrModel, is_ucca_model
+from fairseq_amr.runtime.model_folder import MODEL_FORMAT, AmrModel, starters
 from fairseq_amr.text.language_id import Language, plain_language, vocabulary_languages
 from fairseq_amr.text.subwords import WORD_START
 from fairseq_amr.ucca.vocabulary import UccaVocabulary
@@ -59,7 +58,7 @@ def ucca_language_check(
         fitting = _fitting(vocabulary.languages, found)
         if _is_name_of(chosen, found) or (not expected and may_be_chosen(found, fitting)):
             return None
-        return f"use {spell('language')} {fitting}" if fitting else _starter_advice("UCCA", found, spell)
+        return f"use {spell('language')} {fitting}" if fitting else _starter_advice("UCCA", found)
 
     def may_be_chosen(found: Language, fitting: str | None) -> bool:
         known = vocabulary_languages(vocabulary.words.entries)
@@ -70,9 +69,9 @@ def ucca_language_check(
 
 
 def _may_read(found: Language, manifest: bytes, model: AmrModel) -> bool:
-    for starter in _starters("AMR"):
+    for name, starter in starters().items():
         if (starter / MODEL_FORMAT.file_name).read_bytes() == manifest:
-            return bool(_fitting(_languages_of(starter), found))
+            return name.endswith(f"-{found.code}")
     vocabulary = model.vocabulary
     # Subwords that came with BART or BERT do not show what the model was tuned on.
     if vocabulary.opens_sources or vocabulary.imported or vocabulary.bert:
@@ -81,22 +80,11 @@ def _may_read(found: Language, manifest: bytes, model: AmrModel) -> bool:
     return not known or found.code in known
 
 
-def _starter_advice(formalism: str, found: Language, spell: Callable[[str], str] = str) -> str:
-    suffix = f"-{found.code}"
-    for starter in sorted(_starters(formalism), key=lambda folder: not folder.name.endswith(suffix)):
-        if fitting := _fitting(languages := _languages_of(starter), found):
-            option = f" with {spell('language')} {fitting}" if len(languages) > 1 else ""
-            return f"use the model {starter.name}{option}"
-    return f"no bundled {formalism} model reads {found.name}"
-
-
-def _starters(formalism: str) -> Iterator[Path]:
-    folders = sorted(path.parent for path in model_names.STARTERS.glob(f"*/{MODEL_FORMAT.file_name}"))
-    return (folder for folder in folders if is_ucca_model(folder) == (formalism == "UCCA"))
-
-
-def _languages_of(starter: Path) -> list[str]:
-    return UccaVocabulary.load(starter).languages if is_ucca_model(starter) else starter.name.split("-")[1:2]
+def _starter_advice(formalism: str, found: Language) -> str:
+    name = f"{formalism.lower()}-{found.code}"
+    return (
+        f"use the model {name}" if name in starters() else f"no bundled {formalism} model reads {found.name}"
+    )
 
 
 def _fitting(tasks: Iterable[str], language: Language) -> str | None:

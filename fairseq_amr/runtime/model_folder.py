@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +18,7 @@ from fairseq_amr.runtime.weights import WEIGHTS_FILE, Precision, write_weights
 from fairseq_amr.text.vocabulary import Task, Vocabulary
 
 MODEL_FORMAT = FolderFormat("model", 3, "fairseq-amr export")
+STARTERS = Path(__file__).resolve().parents[1] / "starters"
 
 _Loaded = TypeVar("_Loaded")
 
@@ -32,9 +34,26 @@ def is_ucca_model(folder: Path) -> bool:
         return bool(manifest["type"] == "ucca")
 
 
+@cache
+def starters() -> dict[str, Path]:
+    return {path.parent.name: path.parent for path in sorted(STARTERS.glob(f"*/{MODEL_FORMAT.file_name}"))}
+
+
+def shared_model(folder: Path) -> tuple[Path, str | None]:
+    """Return the folder that holds the weights. A starter that shares another's also gives its language."""
+    with _reading(folder) as manifest:
+        if "starter" not in manifest:
+            return folder, None
+        return starters()[manifest["starter"]], str(manifest["language"])
+
+
 def model_digest(folder: Path) -> str:
     """Return the checksums that identify a model. The manifest covers its subwords and vectors."""
-    files = (folder / name for name in (MODEL_FORMAT.file_name, WEIGHTS_FILE, WIKI_FILE, FRAMES_FILE))
+    shared, _ = shared_model(folder)
+    files = (
+        folder / MODEL_FORMAT.file_name,
+        *(shared / name for name in (WEIGHTS_FILE, WIKI_FILE, FRAMES_FILE)),
+    )
     return " ".join(sha256(file) for file in files if file.exists())
 
 

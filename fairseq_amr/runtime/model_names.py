@@ -6,9 +6,7 @@ from pathlib import Path
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import expanded
 from fairseq_amr.prepare.data_folder import DATA_FORMAT
-from fairseq_amr.runtime.model_folder import BART_FORMAT, MODEL_FORMAT
-
-STARTERS = Path(__file__).resolve().parents[1] / "starters"
+from fairseq_amr.runtime.model_folder import BART_FORMAT, MODEL_FORMAT, starters
 
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _BART_HINT = "`fairseq-amr import-parser` converts amrlib's and AMRBART's parsers, and `import-bart` a BART."
@@ -17,10 +15,9 @@ _MODEL_FILES = ["*.json", "*.model", "*.npy", "dict.txt", "weights.safetensors"]
 
 def model_folder(name: str | Path) -> Path:
     """Resolve a starter, a folder or a repository, in that order. ``./amr-en`` is a folder."""
-    starters = {path.parent.name: path.parent for path in STARTERS.glob(f"*/{MODEL_FORMAT.file_name}")}
     path = expanded(name)
-    if isinstance(name, str) and name.strip().lower() in starters:
-        return starters[name.strip().lower()]
+    if isinstance(name, str) and (starter := starters().get(name.strip().lower())):
+        return starter
     is_ours = any((path / kind.file_name).exists() for kind in (MODEL_FORMAT, DATA_FORMAT, BART_FORMAT))
     if (path / "config.json").exists() and not is_ours:
         raise InputError(f"is a model of `transformers`. {_BART_HINT}", name)
@@ -28,7 +25,7 @@ def model_folder(name: str | Path) -> Path:
         return path
     if isinstance(name, str) and is_repository(name):
         return download(name, _MODEL_FILES, MODEL_FORMAT.file_name)
-    others = "".join(f"{starter}, " for starter in sorted(starters))
+    others = "".join(f"{starter}, " for starter in starters())
     raise InputError(f"there is no such folder; name {others}a folder or a Hugging Face OWNER/NAME", name)
 
 

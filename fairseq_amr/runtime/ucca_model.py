@@ -11,7 +11,7 @@ import torch
 from fairseq_amr.errors import InputError
 from fairseq_amr.forks import PerProcess
 from fairseq_amr.nn.device import best_device
-from fairseq_amr.runtime.model_folder import MODEL_FORMAT, loader
+from fairseq_amr.runtime.model_folder import MODEL_FORMAT, loader, shared_model
 from fairseq_amr.runtime.weights import Precision, check_shapes, read_weights, write_weights
 from fairseq_amr.text.hub import check_weights
 from fairseq_amr.text.vectors import Vectors
@@ -39,6 +39,8 @@ class UccaModel:
 
     @classmethod
     def load(cls, folder: Path, device: torch.device) -> "UccaModel":
+        given = folder
+        folder, language = shared_model(given)
         with MODEL_FORMAT.reading(folder) as manifest:
             try:
                 architecture = Architecture.of(manifest["architecture"])
@@ -48,6 +50,8 @@ class UccaModel:
             bert_digest = str(manifest.get("bert_digest", ""))
         check_weights(architecture.bert, bert_digest, folder)
         vocabulary = UccaVocabulary.load(folder)
+        if language:
+            vocabulary.languages = [language]
 
         def vectors() -> dict[str, Vectors]:
             numbered = enumerate(vocabulary.languages)
@@ -57,7 +61,7 @@ class UccaModel:
         model.network.to(device)
         # A forked process can share a network on the CPU, but not one on a GPU.
         if device.type != "cpu":
-            reload = loader(folder, lambda folder: cls.load(folder, best_device(cpu=False))._parts())
+            reload = loader(given, lambda folder: cls.load(folder, best_device(cpu=False))._parts())
             model._on_gpu = PerProcess(model._parts(), reload)
         return model
 
@@ -74,6 +78,8 @@ class UccaModel:
             self.inputs.vocabulary.save(draft)
             for number, language in enumerate(languages):
                 self.inputs.vectors[language].save(draft / f"vectors-{number}")
+            if self.inputs.architecture.reads_subwords:
+                self.network.embedder.parts["subwords"].fold()
             write_weights(self.network.state_dict(), draft, precision)
 
     def parse(self, sentences: Iterable[Graph], language: str) -> Iterator[Graph]:

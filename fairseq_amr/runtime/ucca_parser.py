@@ -14,6 +14,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.files import expanded, sha256
 from fairseq_amr.labelling.labeller import Labeller, tree_labeller
 from fairseq_amr.nn.device import best_device
+from fairseq_amr.parsing_options import ParserOptions
 from fairseq_amr.runtime.language_check import ucca_language_check
 from fairseq_amr.runtime.parser import Result
 from fairseq_amr.runtime.ucca_model import UccaModel
@@ -32,25 +33,21 @@ logger = logging.getLogger(__name__)
 class UccaParser:
     """The ``GraphParser`` for UCCA. Its inputs are graphs that have only tokens."""
 
-    def __init__(
-        self,
-        folder: Path,
-        language: str,
-        cpu: bool,
-        features: str | None = None,
-        spell: Callable[[str], str] = str,
-    ) -> None:
-        self.model = UccaModel.load(folder, best_device(cpu))
+    def __init__(self, folder: Path, options: ParserOptions, spell: Callable[[str], str] = str) -> None:
+        self.model = UccaModel.load(folder, best_device(options.cpu))
+        if options.int8_products:
+            self.model.inputs.use_int8_products()
         self._vocabulary = self.model.inputs.vocabulary
-        self.language = language_named(language, self._vocabulary.languages)
+        self.language = language_named(options.language or "", self._vocabulary.languages)
         self._language_check = ucca_language_check(self._vocabulary, self.language, spell)
-        self._features = features
-        self._with_features = FeatureSource(features, self.language) if features else iter
+        self._options = options
+        self._with_features = FeatureSource(options.features, self.language) if options.features else iter
 
     @property
     def settings(self) -> object:
-        features = expanded(self._features or "")
-        return self.language, sha256(features) if features.is_file() else self._features
+        features = expanded(self._options.features or "")
+        rounding = ["int8"] * self._options.int8_products
+        return self.language, sha256(features) if features.is_file() else self._options.features, *rounding
 
     def read(self, path: str, input_format: str | None) -> Iterator[Graph]:
         return read_unparsed(path, input_format, self.language, self._vocabulary.words)

@@ -59,3 +59,8 @@ def _parts(word: str) -> list[str]:
 def normalized(text: str) -> str:
     """Straighten quotes and apostrophes, split ligatures, and drop marks that cannot be seen."""
     return _APOSTROPHE.sub("'", straighten_quotes(normalize_unicode(text.translate(_RESPELLINGS))))
+
+
+def plain_word(word: str) -> str:
+    """Spell a token in one way, whether a word processor, a treebank or a plain keyboard wrote it."""
+    return treebank_mark(normalized(word) or word)

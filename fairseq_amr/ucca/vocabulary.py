@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import read_json, write_json
+from fairseq_amr.text.unigram import Unigram
 from fairseq_amr.ucca.formats.brackets import labelled
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.graph_to_tree.conversion import to_tree
@@ -17,6 +19,8 @@ FEATURES = ("pos", "dep", "ent_type", "ent_iob")
 _FILE = "vocabulary.json"
 # Rarer inputs count as unknown, so that the model learns what to do with an unknown one.
 _MIN_COUNT = 2
+# Beside subwords, the words only tell the tokeniser what to leave whole, and show the model's languages.
+_MAX_WORDS_BESIDE_SUBWORDS = 30_000
 
 
 class Table:
@@ -37,25 +41,31 @@ class Table:
 
 
 class UccaVocabulary:
-    def __init__(self, entries: Mapping[str, Iterable[str]]) -> None:
+    def __init__(self, entries: Mapping[str, Any]) -> None:
         names = "words", "characters", "labels", "remotes", *FEATURES
         self._tables = {name: Table(entries[name]) for name in names}
         self.words, self.characters, self.labels, self.remotes, *self.features = self._tables.values()
         self.languages = sorted(entries["languages"])
+        self.subwords = Unigram(entries["subwords"]) if entries.get("subwords") else None
         # Where no training graph has a gap, the two kinds of tree are the same.
         self.is_lossless = any(
             labelled(name).continues for chain in self.labels.entries for name in chain.split()
         )
 
     @classmethod
-    def learn(cls, corpora: Mapping[str, Sequence[Graph]], lossless: bool = False) -> "UccaVocabulary":
+    def learn(
+        cls, corpora: Mapping[str, Sequence[Graph]], lossless: bool = False, subwords: Unigram | None = None
+    ) -> "UccaVocabulary":
         """Learn the vocabulary from ``corpora``, which holds each language's training graphs."""
         graphs = [graph for corpus in corpora.values() for graph in corpus]
         tokens = [token for graph in graphs for token in graph.tokens]
         return cls(
             {
                 "languages": [language for language, corpus in corpora.items() if corpus],
-                "words": _common(token.text for token in tokens),
+                "words": _common(
+                    (token.text for token in tokens), _MAX_WORDS_BESIDE_SUBWORDS if subwords else None
+                ),
+                "subwords": subwords.scores if subwords else None,
                 "characters": _common(character for token in tokens for character in token.text),
                 "labels": (
                     step.label for graph in graphs for step in oracle(to_tree(graph, lossless=lossless))
@@ -69,14 +79,16 @@ class UccaVocabulary:
     def load(cls, folder: Path) -> "UccaVocabulary":
         try:
             vocabulary = cls(read_json(folder / _FILE))
-        except (KeyError, TypeError) as error:
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise InputError("is damaged", folder / _FILE) from error
         if not vocabulary.languages:
             raise InputError("is damaged: it names no language", folder / _FILE)
         return vocabulary
 
     def save(self, folder: Path) -> Path:
-        entries = {name: table.entries for name, table in self._tables.items()}
+        entries: dict[str, object] = {name: table.entries for name, table in self._tables.items()}
+        if self.subwords:
+            entries["subwords"] = self.subwords.scores
         write_json(folder / _FILE, {"languages": self.languages, **entries})
         return folder / _FILE
 
@@ -90,5 +102,5 @@ def language_named(name: str, known: Sequence[str]) -> str:
     raise InputError(f"{fault}; give --language with one of {', '.join(known)}")
 
 
-def _common(entries: Iterable[str]) -> list[str]:
-    return [entry for entry, count in Counter(entries).items() if count >= _MIN_COUNT]
+def _common(entries: Iterable[str], limit: int | None = None) -> list[str]:
+    return [entry for entry, count in Counter(entries).most_common(limit) if count >= _MIN_COUNT]

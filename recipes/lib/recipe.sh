@@ -48,7 +48,7 @@ gpus_have_bfloat16() {
     done <<<"$capabilities"
 }
 
-# hub_model bart|bert DEFAULT  Sets HUB_MODEL to the model of that option, and HUB_NAME to its name in a table.
+# hub_model bart|bert|xlmr DEFAULT  Sets HUB_MODEL to the model of that option, and HUB_NAME to its name in a table.
 # At smoke, a stage makes a tiny one in place of DEFAULT, so that nothing is downloaded.
 # shellcheck disable=SC2034  # Some recipes use no such model.
 hub_model() {

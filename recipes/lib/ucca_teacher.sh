@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The UCCA parser on a fine-tuned XLM-R, which multilingual.sh scores and the starters learn from.
 
-# Sets DATA, TEACHER_GRAPHS and the flags of the functions below.
+# Sets DATA, and the flags of the functions below.
 prepare_teacher() {
     local layers flags files=()
     TRAINING=(--arch ucca_span --criterion ucca_biaffine --optimizer amr_fused_adam --clip-norm 5 --weight-decay 0.1
@@ -26,7 +26,6 @@ prepare_teacher() {
         ;;
     paper) fail "this recipe has no paper scale" ;;
     esac
-    TEACHER_GRAPHS=$STAGE
     # EWT follows later guidelines. Unless it is a language of its own, the model picks guidelines by topic.
     flags+=(--task "reviews=ucca:$STAGE/reviews" --discontinuity lossless)
     hub_model bert FacebookAI/xlm-roberta-base

@@ -1,4 +1,4 @@
-"""Save a real BART or BERT with random weights, so that a smoke run needs no download."""
+"""Save a real BART, BERT or XLM-R with random weights, so that a smoke run needs no download."""
 
 import argparse
 import string
@@ -58,11 +58,27 @@ def save_tiny_bert(
     return model, symbols
 
 
+def save_tiny_xlmr(folder: Path) -> None:
+    """Its subwords are a few words and endings, and letters."""
+    import tokenizers
+    import transformers
+
+    specials = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
+    pieces = [*specials.values(), "▁", "▁the", "▁der", "▁le", "ing", "en", *string.ascii_letters, *"'.,éü"]
+    tokenizer = tokenizers.Tokenizer(tokenizers.models.Unigram([(piece, -5.0) for piece in pieces], 3))
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Metaspace()
+    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, **specials).save_pretrained(folder)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    torch.manual_seed(0)
+    config = transformers.XLMRobertaConfig(vocab_size=len(pieces), **sizes)
+    transformers.XLMRobertaModel(config).save_pretrained(folder)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=["bart", "bert"])
+    parser.add_argument("kind", choices=["bart", "bert", "xlmr"])
     parser.add_argument("-o", "--output", type=Path, required=True)
     args = parser.parse_args()
     if not find_spec("transformers"):
-        sys.exit(f"error: {args.kind.upper()} needs transformers; install the extra `{args.kind}`")
-    (save_tiny_bart if args.kind == "bart" else save_tiny_bert)(args.output)
+        sys.exit(f"error: {args.kind.upper()} needs transformers; install the extra `bart`")
+    {"bart": save_tiny_bart, "bert": save_tiny_bert, "xlmr": save_tiny_xlmr}[args.kind](args.output)

@@ -8,6 +8,7 @@ import torch
 from fairseq.models import BaseFairseqModel, register_model, register_model_architecture
 
 from fairseq_amr.errors import InputError
+from fairseq_amr.plugin.optim import mark_embeddings
 from fairseq_amr.ucca.model.architecture import Architecture
 from fairseq_amr.ucca.model.inputs import Batch, Inputs
 from fairseq_amr.ucca.model.network import UccaNetwork
@@ -20,6 +21,7 @@ class UccaSpanModel(BaseFairseqModel):
     def __init__(self, inputs: Inputs) -> None:
         super().__init__()
         self.network = UccaNetwork(inputs)
+        mark_embeddings(self)
 
     @staticmethod
     def add_args(parser: ArgumentParser) -> None:

@@ -76,15 +76,16 @@ class UccaTask(FolderTask):
         if (settings := settings_of(cfg))["arch"] != ARCH:
             raise InputError(f"--task ucca needs --arch {ARCH}")
         device = best_device(self.cfg.cpu)
-        self.inputs = Inputs(Architecture.of(settings), self.folder.vocabulary, self.folder.vectors, device)
+        folder, architecture = self.folder, Architecture.of(settings)
+        self.inputs = Inputs(
+            architecture, folder.vocabulary, folder.vectors, device, folder.subword_embeddings()
+        )
         # fairseq loads a checkpoint's task state before it builds the model.
         check_weights(self.inputs.architecture.bert, self._bert_digest, "the checkpoint")
         self._bert_digest = self.inputs.bert_digest
         model = FairseqTask.build_model(self, cfg, from_checkpoint)
         if self.cfg.int8_products and not from_checkpoint:
-            if not self.inputs.architecture.tuned_layers:
-                raise InputError("with --task ucca, --int8-products needs --tuned-layers")
-            model.network.embedder.parts["bert"].trains_in_int8 = True
+            self.inputs.use_int8_products()
         if (start := self.starting_checkpoint()) and not from_checkpoint:
             checkpoint = read_checkpoint(start)
             checkpoint.ucca_provenance.check_fits(self.folder, start)

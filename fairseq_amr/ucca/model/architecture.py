@@ -7,7 +7,7 @@ from typing import Any
 from fairseq_amr.errors import InputError
 from fairseq_amr.parsing_options import option
 
-WORD_EMBEDDINGS = ("random", "frozen", "finetuned", "none")
+WORD_EMBEDDINGS = ("random", "frozen", "finetuned", "subwords", "none")
 
 _MAX_SIZE = 4096
 _MAX_LAYERS = 12
@@ -15,13 +15,15 @@ _MAX_LAYERS = 12
 
 @dataclass(frozen=True)
 class Architecture:
-    word_embeddings: str = option("random", "random, none, or the data's vectors: frozen or finetuned")
+    word_embeddings: str = option(
+        "random", "random, none, the data's subwords, or its vectors: frozen, finetuned"
+    )
     token_features: bool = option(False, "read POS, dependency and entity features instead of characters")
     bert: str = option("", "add the frozen features of this Hugging Face encoder, by name or folder")
     tuned_layers: int = option(0, "fine-tune this many of that encoder's top layers, and read the last")
     tuning_rate: float = option(0.02, "their learning rate, as a share of --lr")
     language_embedding: bool = option(False, "add an embedding of the sentence's language")
-    word_dim: int = option(300, "width of random word embeddings")
+    word_dim: int = option(300, "width of random word embeddings, or of subword embeddings")
     character_dim: int = option(50, "width of character embeddings, and of each direction of their LSTM")
     lstm_dim: int = option(200, "width of each direction of the encoder")
     lstm_layers: int = option(2, "layers of the encoder")
@@ -30,6 +32,7 @@ class Architecture:
     embedding_dropout: float = option(0.5, "dropout on the inputs")
     lstm_dropout: float = option(0.4, "dropout between the encoder's layers")
     span_dropout: float = option(0.2, "dropout in the scorers")
+    cross_entropy: bool = option(False, "learn labels and splits by cross-entropy, not the hinge loss")
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Architecture":
@@ -50,6 +53,10 @@ class Architecture:
                 raise InputError(f"--{name.replace('_', '-')} must be from 1 to {most}")
             if name.endswith("_dropout") and not 0 <= value < 1:
                 raise InputError(f"--{name.replace('_', '-')} must be at least 0 and below 1")
+
+    @property
+    def reads_subwords(self) -> bool:
+        return self.word_embeddings == "subwords"
 
     @property
     def reads_vectors(self) -> bool:

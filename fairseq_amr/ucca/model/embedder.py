@@ -33,6 +33,42 @@ class _Words(nn.Module):
         return self.table(batch["words"]) + batch.get("vectors", 0)
 
 
+class Subwords(nn.Module):
+    """Embed a word as the mean of its subwords, and its last one, which has the ending or a compound's head.
+
+    In training, a subword is a learnt projection of its pre-trained embedding plus an offset.
+    """
+
+    def __init__(self, inputs: Inputs) -> None:
+        super().__init__()
+        dim, pretrained = inputs.architecture.word_dim, inputs.pretrained
+        self.width = 2 * dim
+        self.table = nn.Embedding.from_pretrained(
+            torch.zeros(len(inputs.vocabulary.subwords or ()), dim), False
+        )
+        self.projection = None if pretrained is None else nn.Linear(pretrained.shape[1], dim, bias=False)
+        self._pretrained = None if pretrained is None else torch.from_numpy(pretrained)
+
+    def forward(self, batch: Batch) -> Tensor:
+        subwords, counts = self._embed(batch["subwords"]), batch["subword_counts"]
+        sums = subwords.new_zeros(len(counts), subwords.size(1))
+        sums = sums.index_add(0, torch.repeat_interleave(counts), subwords)
+        words = torch.cat([sums / counts[:, None], subwords[counts.cumsum(0) - 1]], dim=-1)
+        return nn.functional.embedding(batch["spelling"], words)
+
+    @torch.no_grad()
+    def fold(self) -> None:
+        """Add the projected embeddings to the table, so that the model needs nothing else."""
+        self.table.weight.copy_(self._embed(torch.arange(self.table.num_embeddings)))
+        self.projection = self._pretrained = None
+
+    def _embed(self, ids: Tensor) -> Tensor:
+        offsets: Tensor = self.table(ids)
+        if self.projection is None or self._pretrained is None:
+            return offsets
+        return offsets + self.projection(self._pretrained[ids.cpu()].to(offsets))
+
+
 class _Spelling(nn.Module):
     def __init__(self, characters: int, dim: int) -> None:
         super().__init__()
@@ -91,14 +127,19 @@ class Embedder(nn.Module):
         return self.dropout(framed)
 
 
-def _parts(inputs: Inputs) -> Iterator[tuple[str, _Words | _Spelling | _Lookup | _BertMix | TunedLayers]]:
+_Part = _Words | Subwords | _Spelling | _Lookup | _BertMix | TunedLayers
+
+
+def _parts(inputs: Inputs) -> Iterator[tuple[str, _Part]]:
     architecture, vocabulary = inputs.architecture, inputs.vocabulary
-    if architecture.word_embeddings != "none":
+    if architecture.reads_subwords:
+        yield "subwords", Subwords(inputs)
+    elif architecture.word_embeddings != "none":
         yield "words", _Words(inputs)
     if architecture.token_features:
         for name, table in zip(FEATURES, vocabulary.features, strict=True):
             yield name, _Lookup(name, len(table), _FEATURE_DIMS[name])
-    else:
+    elif not architecture.reads_subwords:
         yield "spelling", _Spelling(len(vocabulary.characters), architecture.character_dim)
     if isinstance(inputs.bert, SplitBert):
         yield "bert", TunedLayers(inputs.bert, architecture.tuning_rate)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.nn.bert import Bert
 from fairseq_amr.text.vectors import Vectors
-from fairseq_amr.text.words import normalize_unicode, straighten_quotes, treebank_mark
+from fairseq_amr.text.words import normalize_unicode, plain_word
 from fairseq_amr.ucca.graph import Graph, Token
 from fairseq_amr.ucca.model.architecture import Architecture
 from fairseq_amr.ucca.model.tuned_bert import SplitBert
@@ -23,7 +24,10 @@ Batch = dict[str, Tensor]
 
 
 class Inputs:
-    """A builder of input batches. ``load_vectors`` is called only if the architecture reads vectors."""
+    """A builder of input batches. ``load_vectors`` is called only if the architecture reads vectors.
+
+    Training reads subwords through their ``pretrained`` embeddings. An exported model needs none.
+    """
 
     def __init__(
         self,
@@ -31,7 +35,11 @@ class Inputs:
         vocabulary: UccaVocabulary,
         load_vectors: Callable[[], Mapping[str, Vectors]],
         device: torch.device,
+        pretrained: np.ndarray | None = None,
     ) -> None:
+        if architecture.reads_subwords and not vocabulary.subwords:
+            raise InputError("--word-embeddings subwords needs data that was prepared with --subwords")
+        self.pretrained = pretrained
         self.architecture = architecture
         self.vocabulary = vocabulary
         self.vectors = load_vectors() if architecture.reads_vectors else {}
@@ -40,6 +48,11 @@ class Inputs:
     @property
     def bert_digest(self) -> str:
         return self.bert.digest if self.bert else ""
+
+    def use_int8_products(self) -> None:
+        if not isinstance(self.bert, SplitBert):
+            raise InputError("in a UCCA model, --int8-products needs an encoder with --tuned-layers")
+        self.bert.use_int8_products()
 
     def check(self, graph: Graph, language: str) -> None:
         if len(graph.tokens) > MAX_TOKENS:
@@ -61,7 +74,9 @@ class Inputs:
             "lengths": torch.tensor([len(words) for words in sentences]),
             "words": padded([vocabulary.words.id(word) for word in words] for words in sentences),
         }
-        batch |= self._features(graphs) if self.architecture.token_features else self._spellings(sentences)
+        batch |= self._spellings(sentences)
+        if self.architecture.token_features:
+            batch |= self._features(graphs)
         if self.architecture.language_embedding:
             batch["languages"] = torch.tensor([vocabulary.languages.index(name) for name in languages])
         if self.vectors:
@@ -80,10 +95,11 @@ class Inputs:
     def _normalized_word(self, token: Token) -> str:
         """Respell a token as in training. Curly quotes are straightened even if the corpus has a few."""
         word, known = token.text, self.vocabulary.words
+        if self.architecture.reads_subwords:
+            return plain_word(word)
         if word in known and (word.isascii() or not token.is_punctuation):
             return word
-        seen = normalize_unicode(word) or word
-        return plain if (plain := straighten_quotes(treebank_mark(seen))) in known else seen
+        return plain if (plain := plain_word(word)) in known else normalize_unicode(word) or word
 
     def _features(self, graphs: Sequence[Graph]) -> Batch:
         return {
@@ -92,10 +108,17 @@ class Inputs:
         }
 
     def _spellings(self, sentences: list[list[str]]) -> Batch:
-        """Return the character ids of each distinct word, and each token's row among them."""
+        """Return the characters or subwords of each distinct word, and each token's row among them."""
         rows: dict[str, int] = {}
         spelling = padded([rows.setdefault(word, len(rows)) for word in words] for words in sentences)
         spelt = [word[:_WORD_END] + word[_WORD_END:][-_WORD_END:] for word in rows or [" "]]
+        if self.architecture.reads_subwords and self.vocabulary.subwords:
+            ids = list(map(self.vocabulary.subwords.ids, spelt))
+            return {
+                "spelling": spelling,
+                "subwords": torch.tensor([id for own in ids for id in own]),
+                "subword_counts": torch.tensor(list(map(len, ids))),
+            }
         return {
             "spelling": spelling,
             "characters": padded(list(map(self.vocabulary.characters.id, word)) for word in spelt),

@@ -18,6 +18,7 @@ class UccaNetwork(nn.Module):
         self.embedder = Embedder(inputs)
         self.encoder = BiLstm(self.embedder.width, own.lstm_dim, own.lstm_layers, own.lstm_dropout)
         self.spans = SpanParser(width, own.span_dim, len(vocabulary.labels), own.span_dropout)
+        self._cross_entropy = own.cross_entropy
         self.remotes = RemoteClassifier(width, own.remote_dim, len(vocabulary.remotes), own.span_dropout)
 
     def positions(self, batch: Batch) -> Tensor:
@@ -29,6 +30,6 @@ class UccaNetwork(nn.Module):
         """Return the parsing loss and the remote loss, each summed over sentences."""
         positions = self.positions(batch)
         return (
-            self.spans.loss(positions, targets["steps"]),
+            self.spans.loss(positions, targets["steps"], self._cross_entropy),
             self.remotes.loss(positions, targets["children"], targets["parents"], targets["classes"]),
         )

@@ -18,20 +18,22 @@ class SpanParser(nn.Module):
         self.left_output = nn.Linear(dim, 1, bias=False)
         self.right_output = nn.Linear(dim, 1, bias=False)
 
-    def loss(self, positions: Tensor, steps: Tensor) -> Tensor:
-        """Return the hinge loss with margin 1. A row of ``steps`` is (start, end, label, split)."""
+    def loss(self, positions: Tensor, steps: Tensor, cross_entropy: bool = False) -> Tensor:
+        """Return the hinge loss with margin 1, or cross-entropy. A step is (start, end, label, split)."""
         starts, ends, labels, splits = steps.unbind(1)
-        scores = self.label_scores(self.label_layer.project(positions), starts, ends)
-        raised = scores + 1 - nn.functional.one_hot(labels, scores.size(1))
-        label_loss = raised.max(1).values.sum() - scores.gather(1, labels[:, None]).sum()
-
+        for_labels = self.label_scores(self.label_layer.project(positions), starts, ends)
         wide = ends - starts > 1
-        scores, owners, points = self.split_scores(
+        for_splits, owners, points = self.split_scores(
             self.split_layer.project(positions), starts[wide], ends[wide]
         )
         is_gold = points == splits[wide][owners]
-        raised = scores + ~is_gold
-        return label_loss + raised[_group_argmax(raised.detach(), owners)].sum() - scores[is_gold].sum()
+        gold = for_labels.gather(1, labels[:, None]).sum() + for_splits[is_gold].sum()
+        if cross_entropy:
+            return for_labels.logsumexp(1).sum() + _group_logsumexp(for_splits, owners).sum() - gold
+        for_labels = for_labels + 1 - nn.functional.one_hot(labels, for_labels.size(1))
+        for_splits = for_splits + ~is_gold
+        best_splits = for_splits[_group_argmax(for_splits.detach(), owners)]
+        return for_labels.max(1).values.sum() + best_splits.sum() - gold
 
     def decode(self, positions: Tensor, starts: Tensor, ends: Tensor) -> tuple[Tensor, Tensor]:
         """Split greedily, one level at a time.
@@ -68,11 +70,20 @@ class SpanParser(nn.Module):
         return (left + right).float().squeeze(1), owners, points
 
 
-def _group_argmax(scores: Tensor, owners: Tensor) -> Tensor:
-    """Return the argmax of the scores within each group. ``owners`` numbers the groups from 0."""
+def _group_max(scores: Tensor, owners: Tensor) -> Tensor:
+    """Return the highest score within each group. ``owners`` numbers the groups from 0."""
     count = int(owners[-1]) + 1 if len(owners) else 0
-    highest = scores.new_zeros(count).scatter_reduce(0, owners, scores, "amax", include_self=False)
+    return scores.new_zeros(count).scatter_reduce(0, owners, scores, "amax", include_self=False)
+
+
+def _group_logsumexp(scores: Tensor, owners: Tensor) -> Tensor:
+    highest = _group_max(scores.detach(), owners)
+    return highest + torch.zeros_like(highest).index_add(0, owners, (scores - highest[owners]).exp()).log()
+
+
+def _group_argmax(scores: Tensor, owners: Tensor) -> Tensor:
+    highest = _group_max(scores, owners)
     indices = torch.arange(len(scores), device=scores.device).masked_fill(
         scores < highest[owners], len(scores)
     )
-    return owners.new_zeros(count).scatter_reduce(0, owners, indices, "amin", include_self=False)
+    return owners.new_zeros(len(highest)).scatter_reduce(0, owners, indices, "amin", include_self=False)

@@ -1,7 +1,7 @@
 """An encoder whose top layers are fine-tuned. Those below stay frozen, so their output can be cached."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import torch
@@ -33,6 +33,7 @@ class SplitBert(Bert):
         if tuned > self.config.num_hidden_layers:
             raise InputError(f"has only {self.config.num_hidden_layers} layers to tune", name)
         self._tuned = tuned
+        self._linear: Callable[..., Tensor] = functional.linear
         self.identity += f" below {tuned}, {_MAX_WORD_SUBWORDS} subwords a word"
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[Tensor]:
@@ -56,9 +57,37 @@ class SplitBert(Bert):
     def top(self) -> nn.ModuleList:
         return self._halves[1]
 
+    def use_int8_products(self) -> None:
+        if self.device.type == "cpu":
+            self._linear = int8_linear
+            self.identity += ", int8"
+
+    def run_layer(
+        self, states: Tensor, present: Tensor, weight: Callable[[str], Tensor], dropout: nn.Module
+    ) -> Tensor:
+        """Run one layer on unpadded rows, since padding would take much of the time on a CPU."""
+
+        def linear(module: str, inputs: Tensor) -> Tensor:
+            return self._linear(inputs, weight(f"{module}.weight"), weight(f"{module}.bias"))
+
+        def residual(module: str, inputs: Tensor, earlier: Tensor) -> Tensor:
+            summed = earlier + dropout(linear(f"{module}.dense", inputs))
+            norm = weight(f"{module}.LayerNorm.weight"), weight(f"{module}.LayerNorm.bias")
+            return functional.layer_norm(summed, [self.width], *norm, self.config.layer_norm_eps)
+
+        roles = (linear(f"attention.self.{role}", states) for role in ("query", "key", "value"))
+        attended = _attend(roles, present, self.config.num_attention_heads)
+        states = residual("attention.output", attended, states)
+        activation: Any = self.top[0].get_submodule("intermediate").intermediate_act_fn
+        return residual("output", activation(linear("intermediate.dense", states)), states)
+
     def _states(self, ids: Tensor, mask: Tensor) -> Tensor:
-        states: Tensor = self._halves[0].to(self.device)(ids, mask).last_hidden_state
-        return states[:, :, None]
+        model = self._halves[0].to(self.device)
+        padded: Tensor = model.embeddings(ids)
+        states = padded[mask]
+        for layer in model.encoder.layer:
+            states = self.run_layer(states, mask, layer.get_parameter, nn.Identity())
+        return padded.index_put((mask,), states)[:, :, None]
 
     @cached_property
     def _halves(self) -> tuple[Any, nn.ModuleList]:
@@ -74,8 +103,6 @@ class TunedLayers(nn.Module):
     rest. Weight decay pulls them to their pre-trained weights, and a checkpoint need not hold those.
     """
 
-    trains_in_int8 = False
-
     def __init__(self, bert: SplitBert, rate: float) -> None:
         super().__init__()
         self._bert, self._rate, self.width = bert, rate, bert.width
@@ -90,33 +117,14 @@ class TunedLayers(nn.Module):
         present = torch.arange(padded.size(1), device=padded.device) < lengths[:, None]
         states = padded[present].to(next(self.parameters()).dtype)
         for layer, offsets in zip(self._bert.top.to(states.device), self.offsets, strict=True):
-            states = self._encode(states, present, layer, offsets)
+            weight = partial(self._weight, layer, offsets)
+            states = self._bert.run_layer(states, present, weight, self.dropout)
         starts = lengths.cumsum(0) - lengths
         return functional.embedding(starts[:, None] + batch["bert_firsts"], states)
 
-    def _encode(self, states: Tensor, present: Tensor, layer: Any, offsets: nn.Module) -> Tensor:
-        """Run one BERT layer on unpadded rows, since padding would take much of the time on a CPU."""
-
-        def weights(module: str) -> Iterator[Tensor]:
-            for name in f"{module}.weight", f"{module}.bias":
-                offset = offsets.get_parameter(_key(name))
-                yield layer.get_parameter(name).to(offset.dtype).add(offset, alpha=self._rate)
-
-        def linear(module: str, inputs: Tensor) -> Tensor:
-            in_int8 = self.trains_in_int8 and self.training and inputs.is_cpu
-            weight, bias = weights(module)
-            return (int8_linear if in_int8 else functional.linear)(inputs, weight, bias)
-
-        def residual(module: str, inputs: Tensor, earlier: Tensor) -> Tensor:
-            summed = earlier + self.dropout(linear(f"{module}.dense", inputs))
-            weight, bias = weights(f"{module}.LayerNorm")
-            return functional.layer_norm(summed, [self.width], weight, bias, config.layer_norm_eps)
-
-        config = self._bert.config
-        roles = (linear(f"attention.self.{role}", states) for role in ("query", "key", "value"))
-        states = residual("attention.output", _attend(roles, present, config.num_attention_heads), states)
-        inner = layer.intermediate.intermediate_act_fn(linear("intermediate.dense", states))
-        return residual("output", inner, states)
+    def _weight(self, layer: nn.Module, offsets: nn.Module, name: str) -> Tensor:
+        offset = offsets.get_parameter(_key(name))
+        return layer.get_parameter(name).to(offset.dtype).add(offset, alpha=self._rate)
 
 
 def _attend(roles: Iterable[Tensor], present: Tensor, heads: int) -> Tensor:

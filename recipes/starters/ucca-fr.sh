@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# The French starter model. It leaves the model in WORK/models/ucca-fr.
+# The three UCCA starters have the same weights, so in one --work they are trained once.
+#
+set -euo pipefail
+
+ALL_ROWS=(fr-dev fr-test)
+# shellcheck source=recipes/lib/ucca_starters.sh
+source "$(dirname "$0")/../lib/ucca_starters.sh"
+parse_options "$@"
+build_starter fr
