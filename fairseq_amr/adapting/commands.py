@@ -11,7 +11,7 @@ from pathlib import Path
 from fairseq_amr.errors import InputError
 
 _MODULES = {"fairseq-amr": "fairseq_amr", "fairseq-train": "fairseq_cli.train"}
-_PROGRESS = re.compile(r"\| (?:train_inner|valid|fairseq_amr[\w.]*) \| ")
+_PROGRESS = re.compile(r"\| (?:train_inner|fairseq_amr[\w.]*) \| ")
 _LINES_OF_A_FAILURE = 10
 _ENVIRONMENT = {
     # Otherwise a folder named fairseq in the current one would be imported.

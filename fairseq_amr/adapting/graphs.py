@@ -4,14 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import penman
 
 from fairseq_amr.amr.checks import failed_checks
 from fairseq_amr.corpora.bad_graphs import BadExample
 from fairseq_amr.corpora.digests import sentence_digest
-from fairseq_amr.corpora.example import Example
+from fairseq_amr.corpora.example import Example, amr_graphs
 from fairseq_amr.corpora.sources import as_split, scan_source
 from fairseq_amr.errors import InputError
 from fairseq_amr.text.words import sentence_key
@@ -23,16 +22,9 @@ _DEV_SHARE, _SMALLEST_DEV, _LARGEST_DEV = 10, 10, 300
 _MOST_FALSE_ALARMS, _GRAPHS_CHECKED = 1 / 3, 500
 
 
-class Gold(NamedTuple):
-    sentence: str
-    tree: penman.Tree
-    id: str | None
-    split: str
-
-
 def read_gold(
     source: str, mirror: Path | None, dev: str | None = None, test: str | None = None
-) -> list[Gold]:
+) -> list[Example]:
     """Return the graphs of all splits, without those that ``prepare`` will report and leave out."""
     graphs = _readable(scan_source(source, mirror), source)
     for split, given in ("dev", dev), ("test", test):
@@ -48,20 +40,22 @@ def read_gold(
     return training + scored
 
 
-def _readable(examples: Iterable[Example], source: str) -> list[Gold]:
+def _readable(examples: Iterable[Example], source: str) -> list[Example]:
     graphs = []
     for example in examples:
         if isinstance(example, BadExample):
             continue
         if not isinstance(example.target, penman.Tree):
             raise InputError("adapt needs AMR graphs, and this holds text, trees or UCCA", source)
-        graphs.append(Gold(example.sentence, example.target, example.id, example.split))
+        graphs.append(example)
         if len(graphs) > MOST_GRAPHS:
             raise InputError(f"adapt takes up to {MOST_GRAPHS:,} graphs; use fairseq-train for more", source)
     return graphs
 
 
-def hold_out(training: Sequence[Gold], known: Container[str], source: str) -> tuple[list[Gold], list[Gold]]:
+def hold_out(
+    training: Sequence[Example], known: Container[str], source: str
+) -> tuple[list[Example], list[Example]]:
     """Split the graphs into training and dev, with all graphs of a sentence on one side.
 
     Dev takes sentences with few graphs. It takes new ones before those that the model knows, but leaves
@@ -82,9 +76,11 @@ def hold_out(training: Sequence[Gold], known: Container[str], source: str) -> tu
     return [g for g, digest in pairs if digest not in held], [g for g, digest in pairs if digest in held]
 
 
-def unsuited_checks(training: Sequence[Gold], frames: Container[str]) -> list[str]:
+def unsuited_checks(training: Sequence[Example], frames: Container[str]) -> list[str]:
     """Return the checks that many gold graphs fail. They would steer the parser away from the new schema."""
     by_digest = {sentence_digest(graph.sentence): graph for graph in training}
     sample = [by_digest[digest] for digest in sorted(by_digest)[:_GRAPHS_CHECKED]]
-    failures = Counter(name for gold in sample for name in failed_checks(gold.tree, gold.sentence, frames))
+    failures = Counter(
+        name for g in amr_graphs(sample) for name in failed_checks(g, g.metadata["snt"], frames)
+    )
     return sorted(name for name, count in failures.items() if count > _MOST_FALSE_ALARMS * len(sample))

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import penman
-
 from fairseq_amr.adapting.commands import run
-from fairseq_amr.adapting.graphs import Gold, hold_out, read_gold, unsuited_checks
+from fairseq_amr.adapting.graphs import hold_out, read_gold, unsuited_checks
 from fairseq_amr.adapting.report import report
 from fairseq_amr.adapting.schedule import Schedule
 from fairseq_amr.adapting.work_folder import WorkFolder
 from fairseq_amr.amr.linearize import linearize
 from fairseq_amr.amr.penman_io import write_graphs
-from fairseq_amr.amr.restore import with_metadata
 from fairseq_amr.amr.wiki import without_links
+from fairseq_amr.corpora.example import Example, amr_graphs
 from fairseq_amr.errors import InputError
 from fairseq_amr.files import sha256
 from fairseq_amr.manifest import read_json
@@ -66,7 +64,7 @@ def adapt(job: Job, user_dir: Path) -> None:
         )
     graphs = read_gold(job.graphs, job.mirror, job.dev, job.test)
     training = [graph for graph in graphs if graph.split == "train"]
-    held_out: list[Gold] = []
+    held_out: list[Example] = []
     if not any(graph.split == "dev" for graph in graphs):
         training, held_out = hold_out(training, model.sentences, job.graphs)
     flags = _training_flags(job, model, training)
@@ -99,12 +97,12 @@ def _work_folder(job: Job) -> WorkFolder:
     return WorkFolder(job.work_path)
 
 
-def _training_flags(job: Job, model: AmrModel, training: list[Gold]) -> list[object]:
+def _training_flags(job: Job, model: AmrModel, training: list[Example]) -> list[object]:
     vocabulary, longest = model.vocabulary, model.architecture["max_target_positions"]
     lengths = []
-    for graph in training:
-        sequence = vocabulary.encode_graph_source(linearize(without_links(graph.tree), model.scheme))
-        lengths.append(min(max(len(sequence), len(vocabulary.encode_source(graph.sentence))), longest))
+    for graph in amr_graphs(training):
+        sequence = vocabulary.encode_graph_source(linearize(without_links(graph), model.scheme))
+        lengths.append(min(max(len(sequence), len(vocabulary.encode_source(graph.metadata["snt"]))), longest))
     schedule = Schedule.choose(lengths, model.architecture["encoder_embed_dim"])
     kept = {task.tag for task in model.tasks if not task.makes_graphs and job.fine_tuning == "mtl"}
     return [
@@ -117,13 +115,12 @@ def _training_flags(job: Job, model: AmrModel, training: list[Gold]) -> list[obj
     ]
 
 
-def _prepare(job: Job, tag: str, held_out: list[Gold], work: WorkFolder) -> None:
+def _prepare(job: Job, tag: str, held_out: list[Example], work: WorkFolder) -> None:
     sources = {"--task": job.graphs, "--dev": job.dev, "--test": job.test}
     if held_out:
         # prepare leaves the sentences of a dev split out of training.
         sources["--dev"] = f"penman:{work.held_out}"
-        trees = (with_metadata(penman.Tree(g.tree.node), g.id, g.sentence) for g in held_out)
-        write_graphs(trees, work.held_out)
+        write_graphs(amr_graphs(held_out), work.held_out)
     flags = [word for flag, source in sources.items() if source for word in (flag, f"{_TASK}={source}")]
     flags += ["--tag", f"{_TASK}={tag}"] * (tag != AMR_TAG)
     flags += ["--mirror", str(job.mirror)] * bool(job.mirror)

@@ -34,16 +34,15 @@ def check_inputs_not_overwritten(args: argparse.Namespace) -> None:
         name = "standard input" if isinstance(place, int) else f"the input {place}"
         if _identity(place) == written:
             raise InputError(f"the output would replace {name}; name another output", where)
-        if written in map(_identity, _folders_above(place)):
+        if written in _folders_above(place):
             raise InputError(f"the output folder holds {name}; name another output", where)
 
 
 def check_work_holds_no_input(args: argparse.Namespace, work: Path) -> None:
     """Refuse a work folder with an input in it, as the command replaces and deletes files there."""
-    if folder := _identity(work):
-        for place in _inputs(args):
-            if folder in map(_identity, _folders_above(place)):
-                raise InputError(f"the work folder holds the input {place}; name another --work", work)
+    for place in _inputs(args):
+        if _identity(work) in _folders_above(place):
+            raise InputError(f"the work folder holds the input {place}; name another --work", work)
 
 
 def _identity(place: _Place) -> tuple[int, int] | None:
@@ -56,12 +55,13 @@ def _identity(place: _Place) -> tuple[int, int] | None:
     return (status.st_dev, status.st_ino) if is_stored else None
 
 
-def _folders_above(place: _Place) -> list[Path]:
-    """Return the folders that hold the path, and those that hold what it links to."""
+def _folders_above(place: _Place) -> set[tuple[int, int]]:
+    """Return the identities of the folders that hold the path, and of those that hold what it links to."""
     path = Path(f"/dev/fd/{place}") if isinstance(place, int) else place
     if not path.exists():
-        return []
-    return [*Path(os.path.normpath(path.absolute())).parents, *path.resolve().parents]
+        return set()
+    folders = *Path(os.path.normpath(path.absolute())).parents, *path.resolve().parents
+    return set(filter(None, map(_identity, folders)))
 
 
 def _inputs(args: argparse.Namespace) -> Iterator[_Place]:

@@ -1,11 +1,12 @@
 """What a preprocessing hook yields."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import penman
 
+from fairseq_amr.amr.restore import with_metadata
 from fairseq_amr.ucca.graph import Graph
 
 SPLITS = ("train", "dev", "test")
@@ -32,3 +33,10 @@ class Example:
 
 
 Hook = Callable[[Path], Iterable[Example]]
+
+
+def amr_graphs(examples: Iterable[Example]) -> Iterator[penman.Tree]:
+    """Yield the targets that are AMR graphs, each with only its example's id and sentence as metadata."""
+    for example in examples:
+        if isinstance(example.target, penman.Tree):
+            yield with_metadata(penman.Tree(example.target.node), example.id, example.sentence)

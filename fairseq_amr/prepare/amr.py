@@ -11,16 +11,14 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import penman
 from tqdm import tqdm
 
 from fairseq_amr.amr.frames import known_frames, write_frames
 from fairseq_amr.amr.penman_io import error_listing, format_graph
-from fairseq_amr.amr.restore import with_metadata
 from fairseq_amr.amr.symbols import frames_in, whole_symbols
 from fairseq_amr.amr.wiki import WIKI_FILE, link_table
 from fairseq_amr.corpora.digests import overlap_warning, sentence_digest, write_digests
-from fairseq_amr.corpora.example import Example
+from fairseq_amr.corpora.example import Example, amr_graphs
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import write_json
 from fairseq_amr.prepare.data_folder import DATA_FORMAT, WITHOUT_DEV, binary_prefix, gold_file, summary
@@ -231,13 +229,8 @@ class _TaskWriter:
                 self.sizes[split] += 1
 
     def _write_gold(self, split: str, examples: list[Example]) -> None:
-        graphs = []
-        for example in examples:
-            if isinstance(example.target, penman.Tree):
-                bare = penman.Tree(example.target.node)
-                graphs.append(format_graph(with_metadata(bare, example.id, example.sentence)))
-        if graphs:
-            gold_file(self._folder, self._spool.name, split).write_text("".join(graphs), encoding="utf-8")
+        if text := "".join(map(format_graph, amr_graphs(examples))):
+            gold_file(self._folder, self._spool.name, split).write_text(text, encoding="utf-8")
 
 
 def _length_fault(source: int, target: int, max_length: int, is_filtered: bool) -> str | None:

@@ -5,12 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-import penman
-
 from fairseq_amr.amr.penman_io import write_graphs
-from fairseq_amr.amr.restore import with_metadata
 from fairseq_amr.corpora.digests import sentence_digest
-from fairseq_amr.corpora.example import Example
+from fairseq_amr.corpora.example import Example, amr_graphs
 from fairseq_amr.corpora.sources import open_source
 
 _TRAINING_GRAPHS, _SCOUT_TEST_GRAPHS = 300, 80
@@ -41,8 +38,7 @@ def main() -> None:
 
     training, test = splits_of(args.domain)
     for name, examples in ("train", training[:_TRAINING_GRAPHS]), ("test", test):
-        graphs = (with_metadata(penman.Tree(one.target.node), one.id, one.sentence) for one in examples)
-        write_graphs(graphs, args.folder / f"{name}.amr")
+        write_graphs(amr_graphs(examples), args.folder / f"{name}.amr")
 
 
 if __name__ == "__main__":

@@ -4,13 +4,12 @@ import argparse
 import json
 from pathlib import Path
 
-from sacrebleu.metrics import BLEU
-
 from fairseq_amr.files import open_output
+from fairseq_amr.scoring.bleu import bleu_metric
 
 
 def write_bleu(outputs: list[str], references: list[str], path: Path) -> None:
-    bleu = BLEU(force=True)
+    bleu = bleu_metric()
     score = bleu.corpus_score(outputs, [references]).score
     with open_output(path) as output:
         json.dump({"bleu": {"score": score, "signature": str(bleu.get_signature())}}, output)

@@ -5,16 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fairseq_amr.adapting.graphs import Gold, hold_out, unsuited_checks
+from fairseq_amr.adapting.graphs import hold_out, unsuited_checks
 from fairseq_amr.adapting.schedule import Schedule
 from fairseq_amr.corpora.digests import sentence_digest
+from fairseq_amr.corpora.example import Example
 from fairseq_amr.errors import InputError
 
 TREE = penman.parse("(s / sleep-01)")
 
 
 def graphs(numbers):
-    return [Gold(f"Sentence {number}.", TREE, str(place), "train") for place, number in enumerate(numbers)]
+    return [Example(f"Sentence {number}.", TREE, str(place)) for place, number in enumerate(numbers)]
 
 
 def flag(flags, name):
@@ -51,9 +52,9 @@ def test_too_few_distinct_sentences_are_refused():
 
 def test_only_a_check_that_the_schema_breaks_is_skipped():
     act = penman.parse("(c / command-SA :ARG0 (c2 / commander) :ARG1 (s / stop-01 :completable -))")
-    assert unsuited_checks([Gold("Stop.", act, None, "train")], ()) == ["concept"]
-    plain = [Gold(f"Sleep{end}", TREE, None, "train") for end in (".", " well.", " now.")]
-    assert unsuited_checks([*plain, *[Gold("Stop.", act, None, "train")] * 9], ()) == []
+    assert unsuited_checks([Example("Stop.", act)], ()) == ["concept"]
+    plain = [Example(f"Sleep{end}", TREE) for end in (".", " well.", " now.")]
+    assert unsuited_checks([*plain, *[Example("Stop.", act)] * 9], ()) == []
 
 
 def test_more_graphs_get_more_and_larger_updates_and_a_wider_model_a_lower_rate():
