@@ -1,7 +1,8 @@
 """Check a graph against its sentence, for changed negations, numbers, names and concepts."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container
+from functools import partial
 
 import penman
 
@@ -57,19 +58,21 @@ _ABSTRACT = re.compile(
 )
 
 
-def failed_checks(graph: penman.Tree, text: str, frames: Container[str] = ()) -> tuple[str, ...]:
+def failed_checks(
+    graph: penman.Tree, text: str, frames: Container[str] = (), skipped: Container[str] = ()
+) -> tuple[str, ...]:
     """Return the names of the checks that find a difference between the graph and the text.
 
-    ``frames`` are the known frames, such as those of a model's training graphs.
+    ``frames`` are the known frames, such as those of a model's training graphs. ``skipped`` are not run.
     """
     root, sentence = items_of(graph.node), Sentence(normalized(text).split())
-    found = (
-        has_wrong_negation(root, sentence),
-        has_wrong_number(root, sentence),
-        has_wrong_name(root, sentence),
-        has_invented_concept(root, sentence, frames),
-    )
-    return tuple(name for name, failed in zip(CHECKS, found, strict=True) if failed)
+    fails: dict[str, Callable[[Item, Sentence], bool]] = {
+        "negation": has_wrong_negation,
+        "number": has_wrong_number,
+        "name": has_wrong_name,
+        "concept": partial(has_invented_concept, frames=frames),
+    }
+    return tuple(name for name in CHECKS if name not in skipped and fails[name](root, sentence))
 
 
 def has_wrong_negation(root: Item, sentence: Sentence) -> bool:

@@ -102,3 +102,10 @@ def test_without_a_list_of_frames_every_frame_is_known():
 def test_few_gold_graphs_fail(corpus):
     examples = [example for example in open_source(corpus, MIRROR) if example.split == "dev"]
     assert sum(bool(failed_checks(e.target, e.sentence)) for e in examples) < 0.12 * len(examples)
+
+
+def test_a_skipped_check_is_not_run(monkeypatch):
+    graph, sentence = penman.parse("(c / cat :quant 4 :polarity -)"), "Three cats."
+    assert failed_checks(graph, sentence) == ("negation", "number")
+    monkeypatch.setattr("fairseq_amr.amr.checks.has_wrong_negation", lambda *_: pytest.fail("it was run"))
+    assert failed_checks(graph, sentence, skipped={"negation"}) == ("number",)
