@@ -1,8 +1,9 @@
 """Read the graphs to adapt to, hold out a dev split, and find the checks that do not suit them."""
 
 import math
+import string
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence, Set
 from pathlib import Path
 
 import penman
@@ -18,6 +19,9 @@ from fairseq_amr.text.words import sentence_key
 FEWEST_GRAPHS, MOST_GRAPHS = 50, 100_000
 
 _DEV_SHARE, _SMALLEST_DEV, _LARGEST_DEV = 10, 10, 300
+# Whole documents may exceed that, so that one of three can be held out.
+_DOCUMENTS_SHARE, _LARGEST_DOCUMENT = 0.4, 1000
+_MOST_PASSAGES = 5
 # No check fails more than a fifth of Bio's gold graphs, which are the hardest standard ones.
 _MOST_FALSE_ALARMS, _GRAPHS_CHECKED = 1 / 3, 500
 
@@ -58,29 +62,62 @@ def hold_out(
 ) -> tuple[list[Example], list[Example]]:
     """Split the graphs into training and dev, with all graphs of a sentence on one side.
 
-    Dev takes sentences with few graphs. It takes new ones before those that the model knows, but leaves
-    at least half of the new ones, which have the most to teach.
+    Dev is whole documents or else passages, since sentences from among the training ones overrate the gain.
+    It takes new sentences before those that the model knows, but leaves at least half of the new ones.
     """
-    digests = [sentence_digest(graph.sentence) for graph in training]
-    counts = Counter(digests)
-    if len(counts) < 2 * _SMALLEST_DEV:
-        raise InputError(
-            f"has {len(counts)} distinct sentences, too few to hold some out; give --dev", source
-        )
-    ranked = sorted(counts, key=lambda digest: (counts[digest], digest))
-    new, old = [d for d in ranked if d not in known], [d for d in ranked if d in known]
+    ids: dict[str, list[str]] = {}
+    for graph in training:
+        ids.setdefault(sentence_digest(graph.sentence), []).append(graph.id or "")
+    if len(ids) < 2 * _SMALLEST_DEV:
+        raise InputError(f"has {len(ids)} distinct sentences, too few to hold some out; give --dev", source)
+    pool, held = {digest: ids[digest] for digest in ids if digest not in known}, set()
     # Known sentences flatter the original, so they are used only if the new ones are too few.
-    pool = new if len(new) >= 2 * _SMALLEST_DEV else new[: math.ceil(len(new) / 2)] + old
-    held = set(pool[: min(max(len(pool) // _DEV_SHARE, _SMALLEST_DEV), _LARGEST_DEV)])
-    pairs = list(zip(training, digests, strict=True))
-    return [g for g, digest in pairs if digest not in held], [g for g, digest in pairs if digest in held]
+    if len(pool) < 2 * _SMALLEST_DEV:
+        held = set(list(pool)[: len(pool) // 2])
+        pool = {digest: ids[digest] for digest in ids if digest in known}
+    size = min(max(len(pool) // _DEV_SHARE, _SMALLEST_DEV), _LARGEST_DEV) - len(held)
+    held.update(_whole_documents(pool, size) or _passages(pool, size))
+    dev = [graph for graph in training if sentence_digest(graph.sentence) in held]
+    return [graph for graph in training if sentence_digest(graph.sentence) not in held], dev
 
 
-def unsuited_checks(training: Sequence[Example], frames: Container[str]) -> list[str]:
-    """Return the checks that many gold graphs fail. They would steer the parser away from the new schema."""
+def _whole_documents(ids: Mapping[str, list[str]], size: int) -> list[str]:
+    """Return ``size`` or more sentences that fill documents, or none. ``ids`` has each sentence's ids."""
+    documents: dict[str, list[str]] = {}
+    for digest, own in ids.items():
+        name, *others = {id.rstrip(string.digits) for id in own}
+        if not others:
+            documents.setdefault(name, []).append(digest)
+    if 2 * len(documents) > len(ids):  # Such ids name sentences, not documents.
+        return []
+    held: list[str] = []
+    # Small documents come in a random order, and then the others by size.
+    for document in sorted(documents.values(), key=lambda digests: (max(len(digests), size), digests[0])):
+        held = document if len(document) >= size else held + document
+        if len(held) >= size:
+            return held if len(held) <= min(_DOCUMENTS_SHARE * len(ids), _LARGEST_DOCUMENT) else []
+    return []
+
+
+def _passages(ids: Mapping[str, list[str]], size: int) -> list[str]:
+    """Return runs of the sentences with fewest graphs. They are evenly spaced, as a file may be sorted."""
+    most_graphs = sorted(map(len, ids.values()))[size - 1]
+    rare = [digest for digest, own in ids.items() if len(own) <= most_graphs]
+    runs = min(math.isqrt(size), _MOST_PASSAGES)
+    gap = (len(rare) - size) / runs
+    return [rare[at + int(gap * (at * runs // size + 0.5))] for at in range(size)]
+
+
+def checks_to_skip(training: Sequence[Example], frames: Container[str], inherited: Set[str]) -> list[str]:
+    """Return the checks that many gold graphs fail, which would steer the parser away from their schema.
+
+    Those that the starting model skips are ``inherited``, as brief tuning does not undo an earlier schema.
+    """
     by_digest = {sentence_digest(graph.sentence): graph for graph in training}
     sample = [by_digest[digest] for digest in sorted(by_digest)[:_GRAPHS_CHECKED]]
-    failures = Counter(
-        name for g in amr_graphs(sample) for name in failed_checks(g, g.metadata["snt"], frames)
+    failures: Counter[str] = Counter()
+    for graph in amr_graphs(sample):
+        failures.update(failed_checks(graph, graph.metadata["snt"], frames, inherited))
+    return sorted(
+        inherited | {name for name in failures if failures[name] > _MOST_FALSE_ALARMS * len(sample)}
     )
-    return sorted(name for name, count in failures.items() if count > _MOST_FALSE_ALARMS * len(sample))

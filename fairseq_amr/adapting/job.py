@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_amr.adapting.commands import run
-from fairseq_amr.adapting.graphs import hold_out, read_gold, unsuited_checks
+from fairseq_amr.adapting.graphs import checks_to_skip, hold_out, read_gold
 from fairseq_amr.adapting.report import report
 from fairseq_amr.adapting.schedule import Schedule
 from fairseq_amr.adapting.work_folder import WorkFolder
@@ -18,7 +18,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.files import sha256
 from fairseq_amr.manifest import read_json
 from fairseq_amr.nn.device import has_fast_bf16
-from fairseq_amr.prepare.data_folder import gold_file
+from fairseq_amr.prepare.data_folder import DataFolder, gold_file
 from fairseq_amr.runtime.model_folder import MODEL_FORMAT, AmrModel, model_digest
 from fairseq_amr.runtime.model_names import model_folder
 from fairseq_amr.text.vocabulary import AMR_TAG
@@ -77,7 +77,8 @@ def adapt(job: Job, user_dir: Path) -> None:
         run("fairseq-train", work.data, *places, *flags, log=work.checkpoints / "train.log")
         # The rate falls to zero, so the last checkpoint is the one to set against the original.
         last = work.checkpoints / "checkpoint_last.pt"
-        skips = [word for name in unsuited_checks(training, model.frames) for word in ("--skip-check", name)]
+        skipped = checks_to_skip(training, DataFolder(work.data).frames, model.skipped_checks)
+        skips = [word for name in skipped for word in ("--skip-check", name)]
         run("fairseq-amr", "export", last, "--data", work.data, "--int8", *skips, "-o", work.tuned)
 
         comparisons = {"dev": _compare(job, work, "valid")}

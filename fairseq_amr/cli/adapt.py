@@ -1,8 +1,8 @@
 """Fine-tune an AMR model on your own graphs, and say whether that helped.
 
 GRAPHS is a PENMAN file with sentences, or any SOURCE that `prepare` takes, with 50 to 100,000 graphs.
-A tenth is held out if there is no dev split. The output is the tuned model if that parses dev better,
-and otherwise a copy of the original. Each command is printed before it runs, and a killed run resumes.
+Without a dev split, whole documents or passages are held out. The output is the tuned model if that parses
+dev better, and otherwise a copy of the original. Each command is printed first, and a killed run resumes.
 
   fairseq-amr adapt mine.amr -o model
 """

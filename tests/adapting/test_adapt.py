@@ -2,6 +2,7 @@ import json
 import random
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import time
@@ -9,6 +10,7 @@ import time
 import penman
 import pytest
 
+from fairseq_amr.adapting import job
 from fairseq_amr.adapting.graphs import read_gold
 from fairseq_amr.adapting.report import report
 from tests.support import ROOT, SAMPLE, SMALL_AMR, cli, executable, refusal, run, start, trees
@@ -21,8 +23,8 @@ def write(path, graphs):
     return path
 
 
-def in_a_new_schema(graphs):
-    wrapped = (("zz", [("/", "robot"), (":ARG1", graph.node)]) for graph in graphs)
+def in_a_new_schema(graphs, root="robot"):
+    wrapped = (("zz", [("/", root), (":ARG1", graph.node)]) for graph in graphs)
     return [penman.Tree(node, graph.metadata) for node, graph in zip(wrapped, graphs, strict=True)]
 
 
@@ -88,6 +90,40 @@ def test_a_wrong_argument_is_refused_before_anything_is_written(tmp_path, argume
     (tmp_path / "notes/mine.txt").touch()
     assert message in refusal(adapt(*arguments, cwd=tmp_path, check=False))
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["mine.txt", "notes"]
+
+
+class ExportReachedError(Exception):
+    pass
+
+
+def checks_skipped_in_export(graphs, model, folder, monkeypatch):
+    """Run adapt as far as its export command, without the training."""
+
+    def run_command(program, command, *arguments, log=None):
+        if command == "prepare":
+            cli(command, *arguments)
+        if command == "export":
+            raise ExportReachedError(" ".join(map(str, arguments)))
+
+    monkeypatch.setattr(job, "run", run_command)
+    options = {"dev": None, "test": None, "fine_tuning": "mtl", "seed": 1, "cpu": True, "mirror": None}
+    mine = job.Job(str(write(folder / "mine.amr", graphs)), folder / "out", str(model), work=None, **options)
+    with pytest.raises(ExportReachedError) as reached:
+        job.adapt(mine, ROOT / "user_dir")
+    return re.findall(r"--skip-check (\w+)", str(reached.value))
+
+
+def test_a_second_adaptation_also_skips_the_checks_that_the_first_did(tmp_path, monkeypatch):
+    model = shutil.copytree(SMALL_AMR, tmp_path / "first")
+    manifest = json.loads((model / "model.json").read_text())
+    (model / "model.json").write_text(json.dumps(manifest | {"skipped_checks": ["number"]}))
+    graphs = in_a_new_schema(GRAPHS[:60])
+    assert checks_skipped_in_export(graphs, model, tmp_path, monkeypatch) == ["concept", "number"]
+
+
+def test_a_frame_that_the_new_model_learns_leaves_the_concept_check_on(tmp_path, monkeypatch):
+    graphs = in_a_new_schema(GRAPHS[:60], "teleoperate-01")
+    assert checks_skipped_in_export(graphs, SMALL_AMR, tmp_path, monkeypatch) == []
 
 
 def test_test_sentences_and_empty_ones_can_be_neither_trained_on_nor_held_out(tmp_path):
