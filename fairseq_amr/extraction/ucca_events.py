@@ -20,12 +20,16 @@ _NEGATION = re.compile(
     r"|nicht(?! nur\b)|nie|niemals|kein(?:e[mnrs]?)?)(?!\S)"
 )
 _MODALS = {
-    **dict.fromkeys(("can", "ca", "cannot", "could", "able"), modality.POSSIBLE),
-    **dict.fromkeys(("should", "ought"), modality.RECOMMENDED),
-    **dict.fromkeys(("need", "needs", "needed"), modality.NECESSARY),
+    r"can|ca|cannot|could|able|kann(?:st)?|k[oö]nnte(?:st|n|t)?|könn(?:en|t)"
+    r"|peu(?:x|t|vent)|pou(?:v|rr|rri|vi)(?:ons|ez|ai[st]|aient|a|ont)": modality.POSSIBLE,
+    r"should|ought|sollte(?:st|n|t)?|devr(?:ai[st]|aient|ions|iez)": modality.RECOMMENDED,
+    r"darf(?:st)?|dürf(?:en|t)|durfte(?:st|n|t)?": modality.PERMITTED,
+    r"need(?:s|ed)?|m[uü](?:ss|ß)(?:t|en|te(?:st|n|t)?)?": modality.NECESSARY,
     # After these, "not" belongs to the event: "may not go" is a possibility of not going.
-    **dict.fromkeys(("may", "might", "maybe", "perhaps"), modality.POSSIBLE._replace(opposite="possible")),
-    "must": modality.NECESSARY._replace(opposite="necessary", denies=True),
+    r"may|might|maybe|perhaps|vielleicht|peut-être": modality.POSSIBLE._replace(opposite="possible"),
+    r"must|doi(?:s|t|vent)|dev(?:ons|ez|ai[st]|aient)|faut|fallait": modality.NECESSARY._replace(
+        opposite="necessary", denies=True
+    ),
 }
 # A longer adverbial, such as "for no good reason", does not negate its scene.
 _LONGEST_OPERATOR = 3
@@ -180,6 +184,7 @@ def _kind(main: Edge) -> str:
 def _status(words: list[str]) -> tuple[bool, str | None]:
     """Return whether a scene with these adverbials and function words is negated, and its modality."""
     negated = bool(_NEGATION.search(" ".join(words)))
-    if not (modal := next((_MODALS[word] for word in words if word in _MODALS), None)):
+    modals = (modal for word in words for forms, modal in _MODALS.items() if re.fullmatch(forms, word))
+    if not (modal := next(modals, None)):
         return negated, None
     return negated and modal.denies, modal.opposite if negated else modal.name

@@ -100,8 +100,9 @@ class EnsembleMember:
             return None
         if self.copies:
             graph = copy_from_sentence(graph, sentence.text)
-        failed_here = failed_checks(graph, sentence.text, model.frames) if self.checks else ()
-        if failures := [name for name in failed_here if name not in model.skipped_checks]:
+        if self.checks and (
+            failures := failed_checks(graph, sentence.text, model.frames, model.skipped_checks)
+        ):
             metadata["warnings"] = " ".join(failures)
         return Parsed(penman.Tree(wikify(graph, model.wiki).node, metadata), math.exp(output.score))
 

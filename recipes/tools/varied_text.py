@@ -1,4 +1,4 @@
-"""Gather varied raw sentences for a teacher to label, one on each line.
+"""Gather varied raw sentences for a teacher to label, one on each line and the longest first.
 
 Half of the words are narrative, 35% factual and 15% everyday sentences. The sources of a genre share its
 words by their weights, so no book outweighs another. The same arguments always give the same file.
@@ -69,8 +69,8 @@ def sample(sources: Sequence[Source], language: str, words: int, held_out: set[s
         logger.info("%9d words  %-9s  %s", supply.words, supply.source.genre, supply.source.name)
     for genre in SHARES:
         logger.info("%9d words  %-9s  in all%s", taken[genre], genre, "" if left[genre] else "; it ran out")
-    random.Random(SEED).shuffle(sentences)
-    return sentences
+    # Neighbours of one length leave a parser's batches little padding.
+    return sorted(sentences, key=len, reverse=True)
 
 
 def _new_sentences(source: Source, language: str, seen: set[str]) -> Iterator[str]:

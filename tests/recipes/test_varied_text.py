@@ -19,7 +19,7 @@ def source(name, genre, size=500, weight=1):
     return Source(name, genre, weight, [f"{name} has seen {number} ships." for number in range(size)])
 
 
-def test_genres_and_sources_get_their_shares_in_the_whole_and_in_a_prefix(caplog):
+def test_genres_and_sources_get_their_shares_with_the_longest_sentence_first(caplog):
     books = source("Ann", "narrative", 5000), source("Bob", "narrative"), source("Cy", "narrative", 20)
     facts = source("Di", "factual"), source("Ed", "factual", weight=4)
     sources = *books, *facts, source("Flo", "everyday")
@@ -28,7 +28,7 @@ def test_genres_and_sources_get_their_shares_in_the_whole_and_in_a_prefix(caplog
     taken = Counter(sentence.split()[0] for sentence in sentences)
     assert taken == {"Ann": 240, "Bob": 240, "Cy": 20, "Di": 70, "Ed": 280, "Flo": 150}
     assert "1400 words  factual    Ed" in caplog.text
-    assert {sentence.split()[0] for sentence in sentences[:200]} == set(taken)
+    assert sentences == sorted(sentences, key=len, reverse=True)
     assert sample(sources, "en", 5000, set()) == sentences
 
 

@@ -1,5 +1,4 @@
 import json
-import shutil
 import sys
 from dataclasses import replace
 
@@ -9,9 +8,9 @@ from hypothesis import strategies as st
 
 from fairseq_amr import Parser
 from fairseq_amr.cli.options import as_flag
-from fairseq_amr.runtime import model_names
+from fairseq_amr.runtime import language_check
 from fairseq_amr.runtime.language_check import amr_language_check, ucca_language_check
-from fairseq_amr.runtime.model_folder import AmrModel
+from fairseq_amr.runtime.model_folder import STARTERS, AmrModel
 from fairseq_amr.text.language_id import plain_language
 from fairseq_amr.ucca.vocabulary import UccaVocabulary
 from fairseq_amr.windows import WINDOW_SIZE
@@ -21,7 +20,7 @@ ENGLISH = "The children are playing in the garden with their dog, while their pa
 GERMAN = "Die Kinder spielen mit ihrem Hund im Garten."
 FRENCH = "Les enfants jouent dans le jardin avec leur chien."
 SPANISH = "Los niños están jugando en el jardín con su perro."
-UCCA_EN, AMR_EN = (model_names.STARTERS / name for name in ("ucca-en", "amr-en"))
+UCCA_EN, AMR_EN = (STARTERS / name for name in ("ucca-en", "amr-en"))
 
 
 @pytest.fixture
@@ -56,12 +55,11 @@ def small():
 
 
 @pytest.fixture(autouse=True)
-def starters(tmp_path, monkeypatch):
-    """The English starters without their weights, so that a test can bundle another."""
-    for starter in UCCA_EN, AMR_EN:
-        shutil.copytree(starter, tmp_path / starter.name, ignore=shutil.ignore_patterns("*.safe*", "*.npy"))
-    monkeypatch.setattr(model_names, "STARTERS", tmp_path)
-    return tmp_path
+def starters(monkeypatch):
+    """The English starters alone, so that a test can bundle another."""
+    bundled = {starter.name: starter for starter in (UCCA_EN, AMR_EN)}
+    monkeypatch.setattr(language_check, "starters", lambda: bundled)
+    return bundled
 
 
 @pytest.mark.parametrize(
@@ -134,12 +132,10 @@ def test_a_few_words_do_not_tell_what_a_model_reads(ucca, advice):
     assert not advice(ucca("novels", words=ENGLISH.split()), GERMAN)
 
 
-def test_a_starter_is_named_as_soon_as_it_is_bundled(ucca, advice, entries, starters):
-    folder = shutil.copytree(starters / "ucca-en", starters / "ucca-de")
-    (folder / "vocabulary.json").write_text(json.dumps(entries | {"languages": ["de"]}))
+def test_a_starter_is_named_as_soon_as_it_is_bundled(ucca, advice, starters):
+    starters["ucca-de"] = UCCA_EN
     assert advice(ucca("en"), GERMAN) == "use the model ucca-de"
-    (folder / "vocabulary.json").write_text(json.dumps(entries | {"languages": ["de", "en", "fr"]}))
-    assert advice(ucca("en"), FRENCH) == "use the model ucca-de with --language fr"
+    assert advice(ucca("en"), FRENCH) == "no bundled UCCA model reads French"
     assert advice(ucca("fr"), ENGLISH) == "use the model ucca-en"
     assert advice(amr_language_check([AMR_EN], [None]), GERMAN) == "no bundled AMR model reads German"
 

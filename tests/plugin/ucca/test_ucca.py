@@ -9,7 +9,7 @@ from fairseq_amr.plugin.checkpoints import read_checkpoint
 from fairseq_amr.runtime.weights import read_weights
 from fairseq_amr.ucca.formats.storage import read_graphs
 from fairseq_amr.ucca.parses import read_parse
-from tests.nn.tiny_bert import save_tiny_bert
+from tests.nn.tiny_bert import save_tiny_bert, save_tiny_xlmr
 from tests.plugin.commands import generate, interactive, logged, train_ucca, trained_ucca, validate
 from tests.shared_fixtures import shared_fixture
 from tests.support import CASES, SAMPLE, cli, refusal
@@ -135,6 +135,8 @@ def test_a_resumed_run_reaches_the_same_weights_and_reuses_berts_features(rich, 
     ("flags", "message"),
     [
         (["--word-embeddings", "frozen"], "prepare it again with --vectors"),
+        (["--word-embeddings", "subwords"], "prepared with --subwords"),
+        (["--int8-products"], "needs an encoder with --tuned-layers"),
         (["--token-features"], "valid.mrp:1: --token-features needs"),
         (["--criterion", "cross_entropy"], "needs --criterion ucca_biaffine"),
         (["--language", "de"], "no language 'de'"),
@@ -180,12 +182,51 @@ def test_a_fine_tuned_encoder_learns_and_its_export_scores_as_in_training(tmp_pa
     weights = read_weights(trained.model)
     assert all(weights[f"embedder.parts.bert.offsets.{n}.output_dense_weight"].any() for n in (0, 1))
     gold = trained.data / "en/valid.mrp"
-    parsed = cli("parse", "--model", trained.model, gold).stdout
-    score = json.loads(cli("score", gold, "-", "--json", stdin=parsed).stdout)["average"]["f1"]
+    score = average_f1(gold, cli("parse", "--model", trained.model, gold).stdout)
     assert 100 * score == pytest.approx(logged(trained.result, "valid")[-1]["f1"], abs=0.01)
     assert score > 0.5
     resumed = train_ucca(trained.data, tmp_path, *flags, "--tuning-rate", 0.1, check=False)
     assert "was trained with --tuning-rate 0.02, not 0.1" in refusal(resumed)
+
+
+@pytest.mark.slow
+def test_a_fine_tuned_encoder_trains_and_parses_in_int8(plain, tmp_path):
+    save_tiny_bert(tmp_path / "bert")
+    flags = "--bert", tmp_path / "bert", "--tuned-layers", 2, "--word-embeddings", "none", "--max-epoch", 10
+    trained = trained_ucca(tmp_path, ["--task", "en=sample-ucca-en"], *flags, "--int8-products")
+    assert read_weights(trained.model)["embedder.parts.bert.offsets.0.output_dense_weight"].any()
+    gold, exact = trained.data / "en/train.mrp", tmp_path / "exact.mrp"
+    cli("parse", "--model", trained.model, gold, "-o", exact)
+    rounded = cli("parse", "--model", trained.model, gold, "--int8-products").stdout
+    assert average_f1(exact, rounded) > 0.95
+    assert average_f1(gold, rounded) > 0.5
+    refused = cli("parse", "--model", plain.model, gold, "--int8-products", check=False)
+    assert "needs an encoder with --tuned-layers" in refusal(refused)
+
+
+def average_f1(gold, parsed):
+    return json.loads(cli("score", gold, "-", "--json", stdin=parsed).stdout)["average"]["f1"]
+
+
+def test_a_parser_of_subwords_learns_and_its_export_needs_no_encoder(tmp_path):
+    save_tiny_xlmr(tmp_path / "xlmr")
+    preparation = "--task", "en=sample-ucca-en", "--subwords", tmp_path / "xlmr"
+    flags = "--word-embeddings", "subwords", "--cross-entropy", "--optimizer", "amr_muon", "--max-epoch", 10
+    trained = trained_ucca(tmp_path, preparation, *flags)
+    shutil.rmtree(tmp_path / "xlmr")
+    (trained.data / "subwords.npy").write_bytes(b"")
+    gold = trained.data / "en/valid.mrp"
+    score = average_f1(gold, cli("parse", "--model", trained.model, gold).stdout)
+    assert 100 * score == pytest.approx(logged(trained.result, "valid")[-1]["best_f1"], abs=0.01)
+    assert score > 0.5
+    refused = cli("export", trained.best, "-o", tmp_path / "again", check=False)
+    assert "subwords.npy: is missing or damaged" in refusal(refused)
+
+
+def test_subwords_come_from_a_unigram_encoder_alone(tmp_path):
+    save_tiny_bert(tmp_path / "bert")
+    flags = "--task", "en=sample-ucca-en", "--subwords", tmp_path / "bert", "-o", tmp_path / "data"
+    assert "needs unigram subwords" in refusal(cli("prepare", *flags, check=False))
 
 
 def test_tasks_picks_and_repeats_the_languages_to_train_on(rich, tmp_path):

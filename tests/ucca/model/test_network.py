@@ -84,6 +84,21 @@ def test_the_span_loss_is_the_hinge_loss_of_each_oracle_step(network):
         assert losses(network, [graph])[0].item() == pytest.approx(expected, rel=1e-4)
 
 
+def cross_entropy(scores, gold):
+    return torch.tensor([*scores.values()]).logsumexp(0).item() - scores[gold] if scores else 0
+
+
+def test_the_other_span_loss_is_the_cross_entropy_of_each_oracle_step(network):
+    for graph in GRAPHS[:10]:
+        plain, steps = Plain(network, graph), Target.of(graph, VOCABULARY).steps
+        expected = sum(
+            cross_entropy(dict(enumerate(plain.labels(start, end))), label)
+            + cross_entropy(plain.splits(start, end), split)
+            for start, end, label, split in steps.tolist()
+        )
+        assert network.spans.loss(plain.positions, steps, True).item() == pytest.approx(expected, rel=1e-4)
+
+
 def test_the_decoder_is_the_recursive_greedy_one(network):
     for graph in GRAPHS[:20]:
         plain, length = Plain(network, graph), len(graph.tokens)
