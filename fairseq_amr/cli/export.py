@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--compress", "compressed", "round them more coarsely, to about a seventh of the space"),
     ):
         smaller.add_argument(flag, dest="precision", action="store_const", const=precision, help=help)
-    parser.add_argument("--language", default="", metavar="NAME", help="UCCA: keep only this language")
+    parser.add_argument("--language", default="", metavar="NAME,...", help="UCCA: keep only these languages")
     parser.add_argument(
         "--skip-check",
         type=str.lower,

@@ -10,6 +10,7 @@ import torch
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.checkpoints import Checkpoint, Provenance, read_checkpoint
 from fairseq_amr.plugin.seq2seq.network import architecture_of, build_network
+from fairseq_amr.plugin.task import split_names
 from fairseq_amr.prepare.data_folder import DataFolder
 from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder
 from fairseq_amr.runtime.model_folder import AmrModel
@@ -81,11 +82,11 @@ def _export_ucca(
     check_weights(architecture.bert, checkpoint.ucca_provenance.bert_digest, checkpoint.path)
     weights = {name.removeprefix("network."): tensor for name, tensor in checkpoint.weights.items()}
     vocabulary = folder.vocabulary
-    if language:
-        row = vocabulary.languages.index(language_named(language, vocabulary.languages))
-        vocabulary.languages = [vocabulary.languages[row]]
+    if kept := sorted({language_named(name, vocabulary.languages) for name in split_names(language)}):
         if architecture.language_embedding:
-            weights[_LANGUAGE_EMBEDDING] = weights[_LANGUAGE_EMBEDDING][[row]]
+            rows = list(map(vocabulary.languages.index, kept))
+            weights[_LANGUAGE_EMBEDDING] = weights[_LANGUAGE_EMBEDDING][rows]
+        vocabulary.languages = kept
     inputs = Inputs(
         architecture, vocabulary, folder.vectors, torch.device("cpu"), folder.subword_embeddings()
     )

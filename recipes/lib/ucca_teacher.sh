@@ -41,7 +41,7 @@ prepare_teacher() {
 # Sets CHECKPOINT and MODEL. English-20K is the novel's opening, so this model reads that in no language.
 train_teacher() {
     with_decay ucca-multilingual "${TEACHING[@]}" --tasks en,de,reviews --language de
-    export_model ucca-multilingual
+    export_model ucca-multilingual --language en,de,reviews
 }
 
 # Sets CHECKPOINT and MODEL, after train_teacher.

@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from fairseq_amr.plugin.checkpoints import read_checkpoint
-from fairseq_amr.runtime.weights import read_weights
+from fairseq_amr.runtime.weights import WEIGHTS_FILE, read_weights
 from fairseq_amr.ucca.formats.storage import read_graphs
 from fairseq_amr.ucca.parses import read_parse
 from tests.nn.tiny_bert import save_tiny_bert, save_tiny_xlmr
@@ -92,6 +92,11 @@ def test_every_input_is_learnt_from_and_reaches_the_exported_model(rich, tmp_pat
     score = json.loads(cli("score", gold, "-", "--json", stdin=parsed).stdout)["average"]["f1"]
     assert 100 * score == pytest.approx(logged(rich.result, "valid")[-1]["best_f1"], abs=0.01)
     assert score > 0.9
+
+
+def test_several_languages_are_exported_with_their_own_embeddings(rich, tmp_path):
+    cli("export", rich.best, "--language", "fr, de", "-o", tmp_path)
+    assert (tmp_path / WEIGHTS_FILE).read_bytes() == (rich.model / WEIGHTS_FILE).read_bytes()
 
 
 def test_one_language_is_exported_alone_and_parses_as_before(rich, tmp_path):
@@ -217,7 +222,7 @@ def test_a_parser_of_subwords_learns_and_its_export_needs_no_encoder(tmp_path):
     (trained.data / "subwords.npy").write_bytes(b"")
     gold = trained.data / "en/valid.mrp"
     score = average_f1(gold, cli("parse", "--model", trained.model, gold).stdout)
-    assert 100 * score == pytest.approx(logged(trained.result, "valid")[-1]["best_f1"], abs=0.01)
+    assert 100 * score == pytest.approx(logged(trained.result, "valid")[-1]["f1"], abs=0.01)
     assert score > 0.5
     refused = cli("export", trained.best, "-o", tmp_path / "again", check=False)
     assert "subwords.npy: is missing or damaged" in refusal(refused)
