@@ -77,6 +77,7 @@ def test_split_sizes(name):
 
 
 @needs_corpora
+@pytest.mark.slow
 def test_bamboo_has_one_graph_for_each_sentence_and_counts_the_rest(caplog):
     examples = list(open_source("bamboo", MIRROR))
     assert Counter(example.split for example in examples) == SIZES["bamboo"]

@@ -9,6 +9,7 @@ from tests.support import ROOT, SMALL_AMR, run
 RECIPE = ROOT / "recipes/amr/adaptation.sh"
 
 
+@pytest.mark.slow
 def test_each_method_adapts_with_three_seeds_and_its_tuned_model_is_scored():
     result = run(RECIPE, "--dry-run", "--seed", 4)
     pattern = r"adapt \S+/graphs-(\w+)-\w+/train.amr .* --fine-tuning (\w+) --seed (\d) --work (\S+)"

@@ -184,6 +184,7 @@ def test_paper_scale_carries_the_papers_settings(name):
     assert sum("--arch amr_bert_base" in line for line in lines) == (5 if name == "table4" else 0)
 
 
+@pytest.mark.slow
 def test_paper_scale_prepares_a_miniature_of_its_corpora(tmp_path):
     gold, wmt = f"ldc:{save_ldc(tmp_path / 'ldc')}", save_wmt(tmp_path / "wmt")
     given = "--syntax", "sample-syntax", "--silver", SAMPLE / "train.amr", "--amr1", gold

@@ -46,6 +46,7 @@ def test_more_corpora_go_on_from_the_gold_model():
     assert "--validate-after-updates 1 " in more[-1]
 
 
+@pytest.mark.slow
 def test_the_average_is_of_the_gold_run_and_one_with_substituted_words():
     runs = gold, substituted = trainings("--rows", "averaged")
     assert [gold] == trainings("--rows", "gold")

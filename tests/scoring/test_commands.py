@@ -136,6 +136,7 @@ def test_an_unproven_unlabeled_score_is_warned_of(command, caplog):
     assert "a.amr:1: unlabeled is a lower bound" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_pair_that_runs_out_of_time_is_reported_with_its_bounds(command, caplog, monkeypatch):
     texts, options = [FOX + babbled(40, 1), FOX + babbled(40, 2)], ["--json", "--metrics", "smatch"]
     exact = json.loads(command("score", texts, *options)[1])["smatch"]
