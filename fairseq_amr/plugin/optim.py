@@ -58,7 +58,7 @@ def mark_embeddings(model: torch.nn.Module) -> None:
     for name, module in model.named_modules():
         if "embed_" in name or name.endswith(_OUTPUT_LAYERS) or isinstance(module, torch.nn.Embedding):
             for parameter in module.parameters():
-                parameter.param_group = _EMBEDDINGS  # type: ignore[attr-defined]
+                parameter.param_group = _EMBEDDINGS
 
 
 class _Muon(torch.optim.AdamW):

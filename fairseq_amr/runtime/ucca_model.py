@@ -18,6 +18,7 @@ from fairseq_amr.text.vectors import Vectors
 from fairseq_amr.ucca.graph import Graph
 from fairseq_amr.ucca.model.architecture import Architecture
 from fairseq_amr.ucca.model.decoding import decode
+from fairseq_amr.ucca.model.embedder import Subwords
 from fairseq_amr.ucca.model.inputs import MAX_TOKENS, Inputs
 from fairseq_amr.ucca.model.network import UccaNetwork
 from fairseq_amr.ucca.parses import failed
@@ -78,8 +79,9 @@ class UccaModel:
             self.inputs.vocabulary.save(draft)
             for number, language in enumerate(languages):
                 self.inputs.vectors[language].save(draft / f"vectors-{number}")
-            if self.inputs.architecture.reads_subwords:
-                self.network.embedder.parts["subwords"].fold()
+            for part in self.network.embedder.parts.values():
+                if isinstance(part, Subwords):
+                    part.fold()
             write_weights(self.network.state_dict(), draft, precision)
 
     def parse(self, sentences: Iterable[Graph], language: str) -> Iterator[Graph]:
