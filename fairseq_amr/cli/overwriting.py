@@ -100,9 +100,11 @@ def _stored_folder(name: str | Path) -> Iterator[_Place]:
 
 
 def _model(name: str) -> Iterator[_Place]:
-    from fairseq_amr.runtime.model_folder import starters
+    from fairseq_amr.runtime.model_folder import shared_model, starters
 
-    return _stored_folder(starters().get(name.strip().lower(), name))
+    yield from _stored_folder(starter := starters().get(name.strip().lower(), name))
+    if isinstance(starter, Path):
+        yield from _stored_folder(shared_model(starter)[0])
 
 
 def _or_stanza(places_of: Callable[[str], Iterator[_Place]]) -> Callable[[str], Iterator[_Place]]:

@@ -40,8 +40,7 @@ class UccaModel:
 
     @classmethod
     def load(cls, folder: Path, device: torch.device) -> "UccaModel":
-        given = folder
-        folder, language = shared_model(given)
+        folder, language = shared_model(folder)
         with MODEL_FORMAT.reading(folder) as manifest:
             try:
                 architecture = Architecture.of(manifest["architecture"])
@@ -62,7 +61,7 @@ class UccaModel:
         model.network.to(device)
         # A forked process can share a network on the CPU, but not one on a GPU.
         if device.type != "cpu":
-            reload = loader(given, lambda folder: cls.load(folder, best_device(cpu=False))._parts())
+            reload = loader(folder, lambda folder: cls.load(folder, best_device(cpu=False))._parts())
             model._on_gpu = PerProcess(model._parts(), reload)
         return model
 

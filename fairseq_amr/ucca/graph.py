@@ -14,7 +14,7 @@ LINKAGE_CATEGORIES = ("LA", "LR")
 _TREEBANK_BRACKET = re.compile("-[LR][RSC]B-", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Token:
     """A token, with a tagger's ``features`` such as ``pos``, and its ``span`` in the graph's text."""
 
@@ -25,7 +25,7 @@ class Token:
     span: tuple[int, int] | None = field(default=None, compare=False)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Edge:
     child: int
     categories: tuple[str, ...]
@@ -36,7 +36,7 @@ class Edge:
         return self.categories[0]
 
 
-@dataclass
+@dataclass(slots=True)
 class Unit:
     """A node of the graph. ``tokens`` are the positions, from 0, of the tokens directly below it."""
 

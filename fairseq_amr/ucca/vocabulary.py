@@ -19,8 +19,7 @@ FEATURES = ("pos", "dep", "ent_type", "ent_iob")
 _FILE = "vocabulary.json"
 # Rarer inputs count as unknown, so that the model learns what to do with an unknown one.
 _MIN_COUNT = 2
-# Beside subwords, the words only tell the tokeniser what to leave whole, and show the model's languages.
-_MAX_WORDS_BESIDE_SUBWORDS = 30_000
+_WORDS_BESIDE_SUBWORDS = 30_000
 
 
 class Table:
@@ -59,12 +58,11 @@ class UccaVocabulary:
         """Learn the vocabulary from ``corpora``, which holds each language's training graphs."""
         graphs = [graph for corpus in corpora.values() for graph in corpus]
         tokens = [token for graph in graphs for token in graph.tokens]
+        words = _common(token.text for token in tokens)
         return cls(
             {
                 "languages": [language for language, corpus in corpora.items() if corpus],
-                "words": _common(
-                    (token.text for token in tokens), _MAX_WORDS_BESIDE_SUBWORDS if subwords else None
-                ),
+                "words": _fewer(words) if subwords else words,
                 "subwords": subwords.scores if subwords else None,
                 "characters": _common(character for token in tokens for character in token.text),
                 "labels": (
@@ -79,7 +77,7 @@ class UccaVocabulary:
     def load(cls, folder: Path) -> "UccaVocabulary":
         try:
             vocabulary = cls(read_json(folder / _FILE))
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
+        except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
             raise InputError("is damaged", folder / _FILE) from error
         if not vocabulary.languages:
             raise InputError("is damaged: it names no language", folder / _FILE)
@@ -102,5 +100,10 @@ def language_named(name: str, known: Sequence[str]) -> str:
     raise InputError(f"{fault}; give --language with one of {', '.join(known)}")
 
 
-def _common(entries: Iterable[str], limit: int | None = None) -> list[str]:
-    return [entry for entry, count in Counter(entries).most_common(limit) if count >= _MIN_COUNT]
+def _common(entries: Iterable[str]) -> list[str]:
+    return [entry for entry, count in Counter(entries).most_common() if count >= _MIN_COUNT]
+
+
+def _fewer(words: list[str]) -> list[str]:
+    """Beside subwords, words only show the tokeniser abbreviations, and the language check languages."""
+    return words[:_WORDS_BESIDE_SUBWORDS] + [word for word in words if word.endswith(".")]

@@ -20,7 +20,7 @@ FEW_WORDS=110000
 
 # build_starter LANGUAGE  Leaves the model in WORK/models, and writes the table of its scores.
 build_starter() {
-    local language
+    local language reviews
     STARTER_LANGUAGE=$1
     [[ $SCALE != paper ]] || fail "the starters have no paper scale"
 
@@ -36,9 +36,10 @@ build_starter() {
     for language in "$1" en de fr; do label_text "$language"; done
     # Labelled again, EWT's sentences follow the guidelines of the others.
     label en reviews "$GOLD_DATA/reviews/train.mrp"
+    reviews=$STAGE/graphs.mrp
 
     # 3. Learn from silver and gold together, and then mostly from gold.
-    prepare_student "$STAGE/graphs.mrp"
+    prepare_student "$reviews"
     student_settings
     with_decay ucca-silver "${SILVER_TRAINING[@]}" --tasks en-many,de-many,fr-many,en-few,fr,en,en,de,de --language fr
     with_decay ucca-gold "${GOLD_TRAINING[@]}" --tasks en-few,fr,en,de --language fr --finetune-from-model "$CHECKPOINT"
@@ -46,7 +47,7 @@ build_starter() {
     # 4. Export and score.
     export_model "ucca-$1" --int8 --language "$1"
     run_rows
-    write_table "$ROOT/recipes/starters/ucca-$1.json" "$DESCRIPTION${OPTION[text]:+; with more English text}"
+    write_table "$ROOT/recipes/starters/ucca-$1.json" "the teacher has $DESCRIPTION${OPTION[text]:+; with more English text}"
 }
 
 # label_text LANGUAGE  Sets its silver graphs: MANY, and FEW others that stay in training beside the gold.

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The German starter model. It leaves the model in WORK/models/ucca-de.
-# The three UCCA starters have the same weights, so in one --work they are trained once.
+# The three UCCA starters have the same weights, so with the same options they are trained once.
 #
 set -euo pipefail
 

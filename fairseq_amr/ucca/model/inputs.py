@@ -74,7 +74,8 @@ class Inputs:
             "lengths": torch.tensor([len(words) for words in sentences]),
             "words": padded([vocabulary.words.id(word) for word in words] for words in sentences),
         }
-        batch |= self._spellings(sentences)
+        if self.architecture.reads_subwords or not self.architecture.token_features:
+            batch |= self._spellings(sentences)
         if self.architecture.token_features:
             batch |= self._features(graphs)
         if self.architecture.language_embedding:
