@@ -52,30 +52,31 @@ build_starter() {
 
 # label_text LANGUAGE  Sets its silver graphs: MANY, and FEW others that stay in training beside the gold.
 label_text() {
-    local few=$ROOT/fairseq_amr/sample/ucca-$1.mrp many=$ROOT/fairseq_amr/sample/ucca-$1.mrp
-    if [[ $SCALE == open ]]; then
+    local flags=()
+    # German's gold graphs are fiction, and need no such company.
+    if [[ $1 != de ]]; then
         gather_text "$1" "$FEW_WORDS"
-        few=$STAGE/text.txt
-        gather_text "$1" "${SILVER_WORDS[$1]}" --held-out "$few"
-        many=$STAGE/text.txt
+        flags=(--held-out "$TEXT")
+        label "$1" few "$TEXT"
+        FEW[$1]=$STAGE/graphs.mrp
     fi
-    label "$1" many "$many"
+    gather_text "$1" "${SILVER_WORDS[$1]}" "${flags[@]}"
+    label "$1" many "$TEXT"
     MANY[$1]=$STAGE/graphs.mrp
-    # German has more gold than it needs for that.
-    [[ $1 != de ]] || return 0
-    label "$1" few "$few"
-    FEW[$1]=$STAGE/graphs.mrp
 }
 
-# gather_text LANGUAGE WORDS FLAG...
+# gather_text LANGUAGE WORDS FLAG...  Sets TEXT.
 gather_text() {
     local file flags=() texts=() examples=("$ROOT/tests/cases/meaning.tsv" "$ROOT/recipes/starters/held-out.tsv")
+    TEXT=$ROOT/fairseq_amr/sample/ucca-$1.mrp
+    [[ $SCALE == open ]] || return 0
     [[ $1 != en ]] || IFS=, read -ra texts <<<"${OPTION[text]}"
     for file in "${texts[@]}"; do flags+=(--text "$file"); done
     for file in "$GOLD_DATA/$1"/{valid,test}.mrp "${examples[@]}"; do flags+=(--held-out "$file"); done
     INPUTS=$(source_checksum "${texts[@]}" "${examples[@]}" "$ROOT/recipes/tools/text_sources.tsv") \
         stage "text-$1" python3 "$ROOT/recipes/tools/varied_text.py" "$1" --words "$2" "${flags[@]}" "${@:3}" \
         -o '{out}/text.txt'
+    TEXT=$STAGE/text.txt
 }
 
 # label LANGUAGE NAME FILE  A single shard makes the parse resumable.
