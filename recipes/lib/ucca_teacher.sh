@@ -6,7 +6,7 @@ prepare_teacher() {
     local layers flags files=()
     TRAINING=(--arch ucca_span --criterion ucca_biaffine --optimizer amr_fused_adam --clip-norm 5 --weight-decay 0.1
         --lr-scheduler polynomial_decay --word-embeddings none --language-embedding --tuning-rate 0.05
-        --embedding-dropout 0.25 --lstm-dropout 0.25 --validate-interval 100 --no-epoch-checkpoints --num-workers 0
+        --embedding-dropout 0.15 --lstm-dropout 0.15 --validate-interval 100 --no-epoch-checkpoints --num-workers 0
         --log-format simple)
     IN_BFLOAT16=(--autocast-bf16)
     case $SCALE in
@@ -19,7 +19,7 @@ prepare_teacher() {
         ;;
     open)
         TRAINING+=(--max-tokens 700 --lstm-dim 256 --span-dim 256)
-        layers=6 TEACHING=(3600 2e-3) FRENCH_TEACHING=(80 5e-4)
+        layers=6 TEACHING=(2000 2e-3) FRENCH_TEACHING=(80 5e-4)
         stage teacher-graphs python3 "$ROOT/recipes/tools/teacher_graphs.py" en-ewt de-20k fr-20k -o '{out}'
         # The German opening teaches the embedding of `fr`, for which 15 French graphs are too few.
         flags=(--task en=en-wiki --task "de=ucca:$STAGE/de" --task fr=fr-20k --task "fr=ucca:$STAGE/opening.mrp")
