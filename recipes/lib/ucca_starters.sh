@@ -14,7 +14,7 @@ SHARED_USAGE="\
   --wiki-dev, --wiki-test, --en-20k PATH   the English graphs to score, and to keep out of training
   --precision NAME    fp32 (the default); bf16 and int8 are faster on hardware that has them
 "
-declare -A SILVER_WORDS=([en]=1100000 [de]=650000 [fr]=1100000) MANY=() FEW=()
+declare -A SILVER_WORDS=([en]=450000 [de]=350000 [fr]=500000) MANY=() FEW=()
 # About as many as each language has in gold.
 FEW_WORDS=110000
 
@@ -111,7 +111,7 @@ student_settings() {
         SILVER_TRAINING=(150 2e-2) GOLD_TRAINING=(40 5e-3)
     else
         TRAINING+=(--max-tokens 4000 --word-dim 192 --lstm-dim 256 --lstm-layers 3 --span-dim 256)
-        SILVER_TRAINING=(4400 4e-3) GOLD_TRAINING=(240 5e-4)
+        SILVER_TRAINING=(3200 4e-3) GOLD_TRAINING=(200 5e-4)
     fi
 }
 
