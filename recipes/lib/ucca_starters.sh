@@ -111,7 +111,7 @@ student_settings() {
         SILVER_TRAINING=(150 2e-2) GOLD_TRAINING=(40 5e-3)
     else
         TRAINING+=(--max-tokens 4000 --word-dim 192 --lstm-dim 256 --lstm-layers 3 --span-dim 256)
-        SILVER_TRAINING=(3200 4e-3) GOLD_TRAINING=(200 5e-4)
+        SILVER_TRAINING=(3000 4e-3) GOLD_TRAINING=(200 5e-4)
     fi
 }
 
