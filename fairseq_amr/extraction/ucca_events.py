@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 from fairseq_amr.extraction import modality
@@ -61,6 +62,7 @@ class _Units:
         self._is_english = is_english
         primary = {id: unit.primary_edges for id, unit in graph.units.items()}
         self._above = {edge.child: edge for edges in primary.values() for edge in edges}
+        self._parent = {edge.child: id for id, edges in primary.items() for edge in edges}
         self.yields: dict[int, list[int]] = {}
         for id in bottom_up({id: [edge.child for edge in edges] for id, edges in primary.items()}):
             below = (at for edge in primary[id] for at in self.yields[edge.child])
@@ -91,7 +93,9 @@ class _Units:
             **self.text.place(self._run(verb, head)),
             node=_id(scene),
             arguments=in_order(
-                self._argument(role, edge) for role, edge in roles if self._counts(role, edge)
+                self._argument(role, self._to_phrase(scene, edge))
+                for role, edge in roles
+                if self._counts(role, edge)
             ),
         )
 
@@ -112,6 +116,21 @@ class _Units:
         amounts = [self.value(edge.child) for edge in self._children(unit, "Q", "E")[:_LONGEST_VALUE]]
         number = next((amount for amount in amounts if isinstance(amount, int | float)), None)
         return None if number is None else {"quantity": number, "unit": " ".join(self._of(own))}
+
+    def _to_phrase(self, scene: int, edge: Edge) -> Edge:
+        """Lead a remote edge from a centre up to its phrase, unless that phrase contains the scene."""
+        if not edge.remote:
+            return edge
+        around = [scene]
+        while around[-1] in self._parent:
+            around.append(self._parent[around[-1]])
+        unit = edge.child
+        while (parent := self._parent.get(unit, scene)) not in around and self._is_centre(unit, parent):
+            unit = parent
+        return replace(edge, child=unit)
+
+    def _is_centre(self, unit: int, parent: int) -> bool:
+        return [edge.child for edge in self._children(parent, "C")] == [unit]
 
     def _argument(self, role: str, edge: Edge) -> Argument:
         unit = edge.child

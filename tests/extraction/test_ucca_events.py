@@ -36,6 +36,12 @@ def test_a_remote_participant_has_the_words_of_its_unit():
     assert [*parse.to_networkx().edges(data="remote")].count(("5", "4", True)) == 1
 
 
+def test_a_remote_centre_outside_its_phrase_stands_for_that_phrase():
+    parse = parse_of("(ROOT (H (A (E The) (C (E old) (C baker))) (P sang)) (L and) (H (P left))) 10:A:7")
+    (sang,), (left,) = (event_of(parse, verb).arguments for verb in ("sang", "left"))
+    assert (left.text, left.node, left.remote) == ("The old baker", sang.node, True)
+
+
 def test_an_implicit_participant_has_no_span():
     graph = read_parse("(ROOT (H (P Go) (U !)))", "1", "test")
     graph.units[9] = Unit(implicit=True)
