@@ -1,4 +1,4 @@
-"""UCCA parsing against the same weights with a plain recursive decoder, one sentence at a time."""
+"""UCCA parsing against the same weights with a plain recursive decoder, or against another model."""
 
 import argparse
 from collections.abc import Iterator
@@ -54,14 +54,16 @@ def main() -> None:
     parser.add_argument("model")
     parser.add_argument("gold", type=Path, help="graphs in any UCCA format")
     parser.add_argument("--language", default="")
+    parser.add_argument("--against", metavar="MODEL", help="a model with one language, as the baseline")
     args = parser.parse_args()
     given = model_folder(args.model), args.language, args.gold
-    ours, baseline = (measure(parsing, *given, plain) for plain in (False, True))
+    other = (model_folder(args.against), "", args.gold, False) if args.against else (*given, True)
+    ours, baseline = measure(parsing, *given, False), measure(parsing, *other)
 
     def accuracy(graphs: list) -> str:
         return f"F1 {100 * score(args.gold, graphs, metrics='average', t_as_d=True)['average'].f1:.2f}"
 
-    report(args.gold.name, ours, {"recursive, one at a time": baseline}, accuracy)
+    report(args.gold.name, ours, {args.against or "recursive, one at a time": baseline}, accuracy)
     same = sum(first == second for first, second in zip(ours.result, baseline.result, strict=True))
     print(f"{same} of {len(ours.result)} graphs are the same")
 

@@ -1,6 +1,7 @@
 """The models that install with the package."""
 
 import json
+import pickle
 import shutil
 import sys
 
@@ -11,12 +12,13 @@ from fairseq_amr import Parser, score
 from fairseq_amr.corpora.digests import read_digests, sentence_digest
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.runtime.model_folder import STARTERS
-from fairseq_amr.ucca.formats.storage import read_graphs
+from fairseq_amr.ucca.formats.storage import read_graphs, write_graphs
 from tests.facts import MEANINGS, missed
 from tests.plugin.commands import PLUGIN
 from tests.support import (
     CASES,
     MIRROR,
+    ROOT,
     SMALL_AMR,
     assert_valid,
     cli,
@@ -31,7 +33,9 @@ SENTENCE = "The boy wants to go."
 LINES = (CASES / "sentences.txt").read_bytes().decode().split("\n")[:-1]
 
 
-@pytest.mark.parametrize(("name", "megabytes"), [("amr-en", 73), ("ucca-en", 10)])
+@pytest.mark.parametrize(
+    ("name", "megabytes"), [("amr-en", 73), ("ucca-en", 20), ("ucca-de", 0.1), ("ucca-fr", 0.1)]
+)
 def test_a_starter_is_small_and_has_a_card(name, megabytes):
     files = [path for path in (STARTERS / name).rglob("*") if path.is_file()]
     assert sum(path.stat().st_size for path in files) <= megabytes * 10**6
@@ -97,6 +101,82 @@ def test_amr_en_gives_every_awkward_line_a_graph_in_order():
     assert [graph.metadata.get("status") == "failed" for graph in graphs] == [not line for line in LINES]
     for graph in graphs:
         assert_valid(penman.format(penman.Tree(graph.node)))
+
+
+def events_of(parse):
+    return [(e.predicate, e.negated, [a.text for a in e.arguments if a.role == "A"]) for e in parse.events]
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence", "events"),
+    [
+        (
+            "ucca-en",
+            "The baker closed her shop and sold the bicycle.",
+            [("closed", False, ["The baker", "her shop"]), ("sold", False, ["The baker", "the bicycle"])],
+        ),
+        ("ucca-de", "Der Hund hat den Ball nicht gefunden.", [("gefunden", True, ["Der Hund", "den Ball"])]),
+        ("ucca-fr", "L’enfant n’a pas trouvé la clé.", [("trouvé", True, ["L’enfant", "la clé"])]),
+    ],
+)
+def test_each_ucca_starter_finds_who_did_what(name, sentence, events):
+    parse = Parser(name).parse(sentence)
+    assert [event for event in events_of(parse) if event[2]] == events
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence", "tokens"),
+    [
+        ("ucca-en", "Ms. Lee didn't call.", "Ms. Lee did n't call ."),
+        (
+            "ucca-de",
+            "„Wie geht's?“, fragte z.B. der Schiffs-Koch.",
+            "„ Wie geht 's ? “ , fragte z.B . der Schiffs-Koch .",
+        ),
+        ("ucca-fr", "Qu’a-t-il vu dans l’eau ?", "Qu’ a - t - il vu dans l’ eau ?"),
+    ],
+)
+def test_each_ucca_starter_splits_tokens_as_its_corpus_does(name, sentence, tokens):
+    assert Parser(name).parse(sentence).graph.words == tokens.split()
+
+
+def test_a_starter_that_shares_weights_has_one_language_and_names_the_model_for_another(caplog):
+    assert "one of fr" in refusal(
+        cli("parse", "--model", "ucca-fr", "--language", "en", stdin="", check=False)
+    )
+    parser = pickle.loads(pickle.dumps(Parser("ucca-fr", language="fr")))
+    assert not parser.parse("Die Kinder spielen mit ihrem Hund im Garten.").failed
+    assert "use the model ucca-de" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "entries", [{"starter": "../ucca-en"}, {"starter": ["ucca-en"]}, {"starter": "amr-en"}]
+)
+def test_a_folder_shares_the_weights_of_a_ucca_starter_alone(tmp_path, entries):
+    manifest = json.loads((STARTERS / "ucca-de/model.json").read_text())
+    (tmp_path / "model.json").write_text(json.dumps(manifest | entries))
+    refusal(cli("parse", "--model", tmp_path, stdin="Anna singt.", check=False))
+
+
+@pytest.mark.slow
+def test_the_released_ucca_en_still_parses(tmp_path):
+    archive, released = tmp_path / "released.tar", "2514d7e:fairseq_amr/starters/ucca-en"
+    if run("git", "archive", released, "-o", archive, cwd=ROOT, check=False).returncode:
+        pytest.skip("this checkout has no history")
+    shutil.unpack_archive(archive, tmp_path / "model")
+    assert events_of(Parser(tmp_path / "model").parse("The girl reads a book.")) == [
+        ("reads", False, ["The girl", "a book"])
+    ]
+
+
+@pytest.mark.slow
+@needs_corpora
+@pytest.mark.parametrize(("language", "floor"), [("de", 0.83), ("fr", 0.74)])
+def test_a_ucca_starter_scores_on_dev_as_its_card_says(tmp_path, language, floor):
+    dev = (example.target for example in open_source(f"{language}-20k") if example.split == "dev")
+    write_graphs(dev, "mrp", gold := tmp_path / "dev.mrp")
+    parsed = cli("parse", "--model", f"ucca-{language}", gold).stdout
+    assert json.loads(cli("score", gold, "-", "--json", stdin=parsed).stdout)["average"]["f1"] > floor
 
 
 def test_ucca_en_gives_every_awkward_line_a_graph_in_order(tmp_path):

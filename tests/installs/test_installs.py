@@ -90,12 +90,19 @@ def assert_main_job_runs(bin_folder, work):
 
 def test_a_wheel_runs_the_main_job(repository, tmp_path):
     run(sys.executable, "-m", "build", repository, "--outdir", tmp_path / "dist")
+    (wheel,) = tmp_path.glob("dist/*.whl")
+    assert wheel.stat().st_size < 100 * 10**6  # PyPI's limit
     shutil.rmtree(repository)
     bin_folder = new_environment(tmp_path / "venv")
-    run(bin_folder / "pip", "install", "--force-reinstall", "--no-deps", *tmp_path.glob("dist/*.whl"))
+    run(bin_folder / "pip", "install", "--force-reinstall", "--no-deps", wheel)
     assert_main_job_runs(bin_folder, tmp_path / "work")
-    for flags, expected in ([], "/ want-01"), (["--model", "ucca-en"], '"label": "P"'):
-        parsed = run(bin_folder / "fairseq-amr", "parse", *flags, stdin="The boy wants to go.", cwd=tmp_path)
+    for model, sentence, expected in [
+        ("amr-en", "The boy wants to go.", "/ want-01"),
+        ("ucca-en", "The boy wants to go.", '"label": "P"'),
+        ("ucca-de", "Der Junge will gehen.", '"label": "P"'),
+        ("ucca-fr", "Le garçon veut partir.", '"label": "P"'),
+    ]:
+        parsed = run(bin_folder / "fairseq-amr", "parse", "--model", model, stdin=sentence, cwd=tmp_path)
         assert expected in parsed.stdout
 
 
