@@ -9,6 +9,7 @@ import penman
 import pytest
 
 from fairseq_amr import Parser, score
+from fairseq_amr.cli.main import main
 from fairseq_amr.corpora.digests import read_digests, sentence_digest
 from fairseq_amr.corpora.sources import open_source
 from fairseq_amr.runtime.model_folder import STARTERS
@@ -138,6 +139,40 @@ def test_each_ucca_starter_finds_who_did_what(name, sentence, events):
 )
 def test_each_ucca_starter_splits_tokens_as_its_corpus_does(name, sentence, tokens):
     assert Parser(name).parse(sentence).graph.words == tokens.split()
+
+
+def shape_of(parse):
+    return [(parent, edge.categories, edge.child) for parent, edge in parse.graph.edges()]
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence"),
+    [
+        ("ucca-en", "The girl's dog doesn't like the rain."),
+        ("ucca-de", "Die Mädchen öffnen die Tür, wenn's regnet."),
+        ("ucca-fr", "La sœur de Marie n'a pas acheté l'ancienne maison."),
+    ],
+)
+def test_capitals_and_typed_apostrophes_give_the_same_ucca_graph(name, sentence):
+    typed = [sentence.upper(), *(sentence.replace("'", mark) for mark in "’‘`\u00b4\u02bc")]
+    clean, *others = map(Parser(name).parse, [sentence, *typed])
+    for other in others:
+        assert shape_of(other) == shape_of(clean), other.sentence
+        assert [event.negated for event in other.events] == [event.negated for event in clean.events]
+
+
+def test_label_splits_german_as_parse_does(tmp_path):
+    (text := tmp_path / "text.txt").write_text("„Komm, wenn es geht.“")
+    assert "geht )" in cli("label", text, "--model", "ucca-de").stdout
+
+
+def test_no_output_replaces_the_weights_that_a_starter_shares(tmp_path, monkeypatch):
+    copies = {name: shutil.copytree(STARTERS / name, tmp_path / name) for name in ("ucca-en", "ucca-de")}
+    monkeypatch.setattr("fairseq_amr.runtime.model_folder.starters", lambda: copies)
+    (text := tmp_path / "text.txt").write_text("Anna singt.")
+    before = (vocabulary := tmp_path / "ucca-en/vocabulary.json").read_bytes()
+    assert main(["parse", str(text), "--model", str(tmp_path / "ucca-de"), "-o", str(vocabulary)]) != 0
+    assert vocabulary.read_bytes() == before
 
 
 def test_a_starter_that_shares_weights_has_one_language_and_names_the_model_for_another(caplog):

@@ -103,8 +103,9 @@ def _model(name: str) -> Iterator[_Place]:
     from fairseq_amr.runtime.model_folder import shared_model, starters
 
     yield from _stored_folder(starter := starters().get(name.strip().lower(), name))
-    if isinstance(starter, Path):
-        yield from _stored_folder(shared_model(starter)[0])
+    # A name that is no model folder is refused later, when it is loaded.
+    with suppress(InputError):
+        yield from _stored_folder(shared_model(expanded(starter))[0])
 
 
 def _or_stanza(places_of: Callable[[str], Iterator[_Place]]) -> Callable[[str], Iterator[_Place]]:

@@ -9,7 +9,7 @@ from fairseq_amr.extraction import modality
 from fairseq_amr.extraction.records import Argument, Event, Extraction, Value, in_order
 from fairseq_amr.extraction.text import Text
 from fairseq_amr.extraction.ucca_values import date_in, is_name, number_in
-from fairseq_amr.text.words import normalized
+from fairseq_amr.text.words import plain_word
 from fairseq_amr.ucca.formats.storage import is_name_of
 from fairseq_amr.ucca.graph import Edge, Graph, bottom_up
 
@@ -58,7 +58,7 @@ def _id(unit: int) -> str:
 class _Units:
     def __init__(self, graph: Graph, offset: int, is_english: bool) -> None:
         self.text = Text(graph.text or "", offset, [token.span for token in graph.tokens if token.span])
-        self._graph, self._words = graph, [normalized(word) for word in graph.words]
+        self._graph, self._words = graph, [plain_word(word) for word in graph.words]
         self._is_english = is_english
         primary = {id: unit.primary_edges for id, unit in graph.units.items()}
         self._above = {edge.child: edge for edges in primary.values() for edge in edges}

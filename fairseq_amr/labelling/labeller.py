@@ -30,9 +30,11 @@ class Labeller:
     label: Callable[[list[str]], Iterable[str | None]]
 
 
-def tree_labeller(identity: str, parser: TreeParser) -> Labeller:
+def tree_labeller(
+    identity: str, parser: TreeParser, tokenize: Callable[[str], str] = pretokenize
+) -> Labeller:
     def label(texts: list[str]) -> Iterator[str | None]:
-        for tree in parser([pretokenize(text).split() for text in texts]):
+        for tree in parser([tokenize(text).split() for text in texts]):
             yield f"{trees.linearize(tree)}\n" if tree and trees.depth(tree) <= trees.MAX_DEPTH else None
 
     return Labeller(identity, ".trees", label)

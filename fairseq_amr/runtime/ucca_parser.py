@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from fairseq_amr.corpora.languages import language_code
 from fairseq_amr.corpora.sentences import Sentence
 from fairseq_amr.corpora.ucca.constituents import constituent_of
 from fairseq_amr.corpora.ucca.features import FeatureSource
@@ -18,6 +19,7 @@ from fairseq_amr.parsing_options import ParserOptions
 from fairseq_amr.runtime.language_check import ucca_language_check
 from fairseq_amr.runtime.parser import Result
 from fairseq_amr.runtime.ucca_model import UccaModel
+from fairseq_amr.text.tokens import token_spans
 from fairseq_amr.text.trees import Constituent
 from fairseq_amr.ucca.formats import storage
 from fairseq_amr.ucca.formats.mrp_writer import format_mrp
@@ -86,6 +88,12 @@ class UccaParser:
             graphs = self.model.parse(inputs, self.language)
             return (None if graph.failed else constituent_of(graph) for graph in graphs)
 
+        def tokenize(text: str) -> str:
+            return " ".join(text[start:end] for start, end in token_spans(text, code, ()))
+
+        # English trees are pre-training data, so they keep the tokens that an AMR model reads.
+        if (code := language_code(self.language)) in ("de", "fr"):
+            return tree_labeller(f"{model_digest} {self.language} {code} tokens", trees, tokenize)
         return tree_labeller(f"{model_digest} {self.language}", trees)
 
     def _checked(self, inputs: Iterable[Graph]) -> Iterator[Graph]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
 
-from fairseq_amr.text.words import INVISIBLE
+from fairseq_amr.text.words import INVISIBLE, plain_apostrophes
 
 Span = tuple[int, int]
 
@@ -52,7 +52,7 @@ def token_spans(sentence: str, language: str, known: Container[str]) -> Iterator
     pattern, end = _TOKEN.get(language, _TOKEN[""]), len(sentence.rstrip())
     for chunk in re.finditer(r"\S+", sentence):
         places = [place for place in range(*chunk.span()) if sentence[place] not in INVISIBLE]
-        visible = "".join(sentence[place] for place in places)
+        visible = plain_apostrophes("".join(sentence[place] for place in places))
         if language in _SPLIT_ABBREVIATIONS:
             cuts: Iterable[int] = [token.start() for token in pattern.finditer(visible)][1:]
         else:

@@ -1,6 +1,7 @@
 """The part of a pre-trained encoder's unigram subwords that a corpus needs, and their embeddings."""
 
 import json
+import math
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
@@ -29,6 +30,15 @@ class Unigram:
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, float]]]:
         return Unigram, (self.scores,)
+
+    def truecased(self, word: str) -> str:
+        """Return whichever of a word's lower-case, capitalised and given forms has the likeliest subwords."""
+        forms = (word.lower(), word.capitalize(), word) if word.isalpha() else (word.lower(),)
+        return max(forms, key=self._log_probability)
+
+    def _log_probability(self, word: str) -> float:
+        subwords = self._model.tokenize(WORD_START + word)
+        return sum(self.scores.get(subword.value, -math.inf) for subword in subwords)
 
     def _ids(self, word: str) -> list[int]:
         return [subword.id for subword in self._model.tokenize(WORD_START + word)]

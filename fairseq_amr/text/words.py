@@ -20,7 +20,10 @@ _RESPELLINGS = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in _COMPATIBLE},
     **dict.fromkeys([0x2010, 0x2011], "-"),
 }
-_APOSTROPHE = re.compile("(?<=[^\\W\\d_])[`\u00b4\u02b9\u02bc\u2032](?=[^\\W\\d_])|(?<=s)[\u00b4\u02bc]")
+_LETTER, _TYPED = r"[^\W\d_]", "[`\u00b4\u02b9\u02bc\u2018\u2032]"
+_APOSTROPHE = re.compile(f"(?<={_LETTER}){_TYPED}(?={_LETTER})|(?<=s)[\u00b4\u02bc]")
+# In a clitic or an elision that is a token of its own, the apostrophe has a letter on one side only.
+_OUTER_APOSTROPHE = re.compile(f"^{_TYPED}(?={_LETTER})|(?<={_LETTER}){_TYPED}$")
 
 
 def pretokenize(sentence: str) -> str:
@@ -56,11 +59,16 @@ def _parts(word: str) -> list[str]:
     return [*stem[: len(stem) - len(core)], *_CLITIC.split(core), *word[len(stem) :]]
 
 
+def plain_apostrophes(text: str) -> str:
+    """Replace the accents and other marks that people type for an apostrophe. The length stays the same."""
+    return _APOSTROPHE.sub("'", text)
+
+
 def normalized(text: str) -> str:
     """Straighten quotes and apostrophes, split ligatures, and drop marks that cannot be seen."""
-    return _APOSTROPHE.sub("'", straighten_quotes(normalize_unicode(text.translate(_RESPELLINGS))))
+    return plain_apostrophes(straighten_quotes(normalize_unicode(text.translate(_RESPELLINGS))))
 
 
 def plain_word(word: str) -> str:
     """Spell a token in one way, whether a word processor, a treebank or a plain keyboard wrote it."""
-    return treebank_mark(normalized(word) or word)
+    return treebank_mark(_OUTER_APOSTROPHE.sub("'", normalized(word)) or word)

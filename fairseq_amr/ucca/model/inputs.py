@@ -91,7 +91,12 @@ class Inputs:
 
     def words(self, graph: Graph) -> list[str]:
         """Return the graph's words, normalised as every input reads them."""
-        return list(map(self._normalized_word, graph.tokens))
+        words, subwords = list(map(self._normalized_word, graph.tokens)), self.vocabulary.subwords
+        # Words in capitals fall into subwords that say nothing of them.
+        is_in_capitals = sum(map(str.isupper, words)) > 1 and "".join(words).isupper()
+        if is_in_capitals and self.architecture.reads_subwords and subwords:
+            return [words[0].capitalize(), *map(subwords.truecased, words[1:])]
+        return words
 
     def _normalized_word(self, token: Token) -> str:
         """Respell a token as in training. Curly quotes are straightened even if the corpus has a few."""
