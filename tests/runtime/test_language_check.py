@@ -37,7 +37,11 @@ def advice(caplog):
 
 @pytest.fixture(scope="module")
 def entries():
-    return json.loads((UCCA_EN / "vocabulary.json").read_bytes())
+    """The vocabulary of a model that learnt English alone, as the starter knows three languages."""
+    words = dict.fromkeys(
+        frame.partition("-")[0] for frame in json.loads((AMR_EN / "frames.json").read_bytes())
+    )
+    return json.loads((UCCA_EN / "vocabulary.json").read_bytes()) | {"words": list(words)}
 
 
 @pytest.fixture
