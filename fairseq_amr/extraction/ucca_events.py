@@ -124,13 +124,10 @@ class _Units:
         around = [scene]
         while around[-1] in self._parent:
             around.append(self._parent[around[-1]])
-        unit = edge.child
-        while (parent := self._parent.get(unit, scene)) not in around and self._is_centre(unit, parent):
+        unit, head = edge.child, self._head(edge.child)
+        while (parent := self._parent.get(unit, scene)) not in around and self._head(parent) == head:
             unit = parent
         return replace(edge, child=unit)
-
-    def _is_centre(self, unit: int, parent: int) -> bool:
-        return [edge.child for edge in self._children(parent, "C")] == [unit]
 
     def _argument(self, role: str, edge: Edge) -> Argument:
         unit = edge.child
