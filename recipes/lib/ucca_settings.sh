@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The UCCA recipes' corpora and flags at each scale.
 
-OWN_OPTIONS=(en de fr wiki-dev wiki-test en-20k en-vectors de-vectors fr-vectors bert tuned-layers)
+OWN_OPTIONS=(en de fr wiki-dev wiki-test en-20k en-vectors de-vectors fr-vectors bert tuned-layers precision)
 declare -A CORPUS=([en]=en-wiki [de]=de-20k [fr]=fr-20k)
 declare -A SPACY_MODEL=([en]=en_core_web_lg [de]=de_core_news_md [fr]=fr_core_news_md)
 DEFAULT_BERT=google-bert/bert-base-multilingual-cased
@@ -28,6 +28,9 @@ ucca_settings() {
                 fail "--scale paper needs --$name, from the SemEval-2019 Task 1 release (docs/reproducing.md)"
         done
     fi
+    IN_BFLOAT16=(--autocast-bf16)
+    # Unlike the AMR recipes, these never choose bf16 themselves, as their LSTM is untried in it on a GPU.
+    [[ -z ${OPTION[precision]} ]] || add_precision
     DESCRIPTION=
     for language in en de fr; do
         [[ $SCALE != smoke ]] || CORPUS[$language]=sample-ucca-$language

@@ -6,6 +6,7 @@
 #   --en-vectors, --de-vectors, --fr-vectors FILE   word vectors (default: spaCy's, which needs micromamba)
 #   --bert NAME                                 default: google-bert/bert-base-multilingual-cased; at smoke, a tiny one
 #   --tuned-layers N                            not in the paper: fine-tunes that encoder's top N layers
+#   --precision NAME                            fp32 (the default), or bf16, which is faster on hardware that has it
 set -euo pipefail
 
 ALL_ROWS=({en,de}-{random,frozen,finetuned,bert,finetuned-bert} fr-{random,finetuned,bert})
