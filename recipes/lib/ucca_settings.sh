@@ -31,6 +31,7 @@ ucca_settings() {
     IN_BFLOAT16=(--autocast-bf16)
     # Unlike the AMR recipes, these never choose bf16 themselves, as their LSTM is untried in it on a GPU.
     [[ -z ${OPTION[precision]} ]] || add_precision
+    [[ ${OPTION[precision],,} != bf16 ]] || MEASURED+=(--precision bf16)
     DESCRIPTION=
     for language in en de fr; do
         [[ $SCALE != smoke ]] || CORPUS[$language]=sample-ucca-$language

@@ -27,7 +27,10 @@ def read_layout(path: Path, names: Iterable[str]) -> dict[str, Any]:
 
 
 def collect(
-    layout: dict[str, Any], trained: Mapping[str, Path], scores: Mapping[tuple[str, str], Path]
+    layout: dict[str, Any],
+    trained: Mapping[str, Path],
+    scores: Mapping[tuple[str, str], Path],
+    precision: str | None = None,
 ) -> list[dict[str, Any]]:
     """A row counts as run once all of its scores are there. A column with no file named does not apply."""
     rows = []
@@ -40,6 +43,8 @@ def collect(
                 for column in layout["columns"]
             }
             result["commit"] = (trained[name] / "done").read_text(encoding="utf-8").split()[1]
+            if precision:
+                result["precision"] = precision
         rows.append(result)
     return rows
 
@@ -66,7 +71,8 @@ def markdown(layout: dict[str, Any], results: dict[str, Any]) -> str:
                 if key not in _SIDES:
                     signatures.append((title, code_span(score["signature"])))
         published = [str(row["published"])] if "published_column" in layout else []
-        table.append([row["label"], *cells.values(), row.get("commit", ""), *published])
+        run = ", in ".join(row[key] for key in ("commit", "precision") if key in row)
+        table.append([row["label"], *cells.values(), run, *published])
     lines = [f"# {layout['title']}", ""]
     if results["scale"] == "smoke":
         lines += ["A smoke run shows that the commands work. Its figures are not results.", ""]

@@ -20,6 +20,7 @@ def main() -> None:
     parser.add_argument(
         "--scores", nargs=3, action="append", metavar=("ROW", "COLUMN", "FILE"), required=True
     )
+    parser.add_argument("--precision", help="marks this run's rows, as kept ones may have another")
     parser.add_argument("--keep", type=Path, metavar="FOLDER")
     parser.add_argument("-o", "--output", type=Path, required=True)
     args = parser.parse_args()
@@ -32,7 +33,7 @@ def main() -> None:
         "data": args.data,
         "seed": args.seed,
         "columns": layout["columns"],
-        "rows": collect(layout, trained, scores),
+        "rows": collect(layout, trained, scores, args.precision),
     }
     if args.keep:
         keep_rows(args.keep, layout, args.layout.parent, results)

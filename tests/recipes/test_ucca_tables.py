@@ -44,6 +44,12 @@ def test_fine_tuning_changes_only_the_models_with_bert():
     assert "whole number" in refusal(recipe(3, "--tuned-layers", "top", check=False))
 
 
+def test_bfloat16_is_used_only_when_asked_for():
+    assert not any("bf16" in line for line in trainings(3))
+    assert ["--autocast-bf16" in line for line in trainings(3, "--precision", "bf16")] == [True] * 5
+    assert "fp32 or bf16" in refusal(recipe(3, "--precision", "fp8", check=False))
+
+
 def test_paper_scale_asks_for_the_release_and_carries_the_papers_settings():
     assert "needs --en" in refusal(recipe(2, "--scale", "paper", check=False))
     commands = trainings(2, "--scale", "paper", *(f"--{name}={name}.given" for name in OPTIONS))

@@ -48,6 +48,13 @@ def test_rows_of_two_runs_make_one_table_and_one_plot(earlier, tmp_path):
     assert written(tmp_path / "later", "mt-40", 0.5, "--keep", earlier.parent).stdout == page
 
 
+def test_a_kept_row_keeps_its_own_precision(earlier, tmp_path):
+    written(tmp_path / "later", "mt-40", 0.5, "--keep", earlier.parent, "--precision", "bf16")
+    page = written(tmp_path / "last", "mt-20", 0.5, "--keep", tmp_path / "later").stdout
+    for cell in "commit-syntax-20", "commit-mt-40, in bf16", "commit-mt-20":
+        assert f"| {cell} |" in page
+
+
 def test_a_figure_of_another_scorer_is_not_kept_under_this_ones_name(earlier, tmp_path):
     earlier.write_text(earlier.read_text().replace("amr-evaluation", "official"))
     result = written(tmp_path / "later", "mt-40", 0.5, "--keep", earlier.parent)
