@@ -4,8 +4,8 @@
 # shellcheck source=recipes/lib/ucca_settings.sh
 source "$ROOT/recipes/lib/ucca_settings.sh"
 
-# A CoNLL-U file, if the current model reads spaCy's tags.
-TAGS=
+# A CoNLL-U file for each language, if the current model reads spaCy's tags.
+declare -A TAGS=()
 # Flags that the current model needs in `parse`.
 PARSING=()
 
@@ -21,8 +21,8 @@ prepare_languages() {
             files+=("$VECTORS")
         fi
         [[ $language != en ]] || keep_out_english_sets
+        [[ -z ${TAGS[$language]-} ]] || flags+=(--features "$language=${TAGS[$language]}")
     done
-    [[ -z $TAGS ]] || flags+=(--features "en=$TAGS")
     prepare_ucca
 }
 
@@ -61,17 +61,19 @@ with_spacy() {
     stage "$1" "$STAGE/env/bin/python" "$ROOT/recipes/$3" "$model" "${@:4}"
 }
 
-# Sets TAGS, for every English sentence that is trained on or scored.
-tag_english() {
-    local set sources=("${CORPUS[en]}")
-    for set in wiki-dev wiki-test en-20k; do
-        english_set "$set"
-        [[ -z $GOLD ]] || sources+=("ucca:$GOLD")
-    done
-    INPUTS=$(source_checksum "${sources[@]}") stage tokens-en \
+# tag_language LANGUAGE  Adds to TAGS, for every sentence that is trained on or scored.
+tag_language() {
+    local set sources=("${CORPUS[$1]}")
+    if [[ $1 == en ]]; then
+        for set in wiki-dev wiki-test en-20k; do
+            english_set "$set"
+            [[ -z $GOLD ]] || sources+=("ucca:$GOLD")
+        done
+    fi
+    INPUTS=$(source_checksum "${sources[@]}") stage "tokens-$1" \
         python3 "$ROOT/recipes/tools/token_lists.py" '{out}/tokens.jsonl' "${sources[@]}"
-    with_spacy tags-en en lib/spacy_tags.py "$STAGE/tokens.jsonl" '{out}/tags.conllu'
-    TAGS=$STAGE/tags.conllu
+    with_spacy "tags-$1" "$1" lib/spacy_tags.py "$STAGE/tokens.jsonl" '{out}/tags.conllu'
+    TAGS[$1]=$STAGE/tags.conllu
 }
 
 # english_set wiki-dev|wiki-test|en-20k  Sets GOLD, which is empty if the set cannot be had.
@@ -91,18 +93,15 @@ english_set() {
 
 # train_ucca LANGUAGE INPUT  Sets DATA and CHECKPOINT. The French model learns from all three languages.
 train_ucca() {
-    local language=$1 input=$2 flags=()
-    TAGS=
-    if [[ $SCALE == open && $language == en ]]; then
-        tag_english
-        flags=(--token-features)
+    local language=$1 input=$2 languages=("$1") flags=() tagged
+    TAGS=()
+    [[ $language != fr ]] || languages=(en de fr) flags=(--language-embedding)
+    # French has 15 training graphs. Without BERT, only tags carry over to it what the other languages teach.
+    if [[ $SCALE == open && ($language == en || $language == fr && $input != bert) ]]; then
+        for tagged in "${languages[@]}"; do tag_language "$tagged"; done
+        flags+=(--token-features)
     fi
-    if [[ $language == fr ]]; then
-        prepare_languages "$input" en de fr
-        flags=(--language-embedding)
-    else
-        prepare_languages "$input" "$language"
-    fi
+    prepare_languages "$input" "${languages[@]}"
     if [[ $input == bert ]]; then flags+=(--word-embeddings none); else flags+=(--word-embeddings "${input%-bert}"); fi
     if [[ $input == *bert ]]; then
         hub_model bert "$DEFAULT_BERT"
@@ -127,7 +126,7 @@ evaluate_split() {
 evaluate_english() {
     english_set "$2"
     if [[ -n $GOLD ]]; then
-        stage "ucca-parse-$2" fairseq-amr parse --model "$MODEL" "$GOLD" ${TAGS:+--features "$TAGS"} \
+        stage "ucca-parse-$2" fairseq-amr parse --model "$MODEL" "$GOLD" ${TAGS[en]:+--features "${TAGS[en]}"} \
             "${PARSING[@]}" -o "{out}/$2.mrp"
         score_ucca "$1" "$GOLD" "$STAGE/$2.mrp"
     elif [[ -n ${3-} ]]; then

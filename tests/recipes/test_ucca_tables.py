@@ -30,10 +30,12 @@ def test_table_3_trains_no_model_that_table_2_lacks():
     assert trainings(3) < trainings(2)
 
 
-def test_only_english_is_tagged_at_open():
+def test_english_is_tagged_at_open_and_so_is_french_without_bert():
     tagged = [line for line in trainings(2) if "--token-features" in line]
-    assert len(tagged) == 5
-    assert all("--language en" in line for line in tagged)
+    assert sorted(re.search(r"--language (\w+)", line)[1] for line in tagged) == ["en"] * 5 + ["fr"] * 2
+    assert not any("--language fr" in line and "--bert" in line for line in tagged)
+    french = recipe(2, "--dry-run", "--rows", "fr-random").stdout
+    assert re.findall(r"--features (\w+)=", french) == ["en", "de", "fr"]
     lines = recipe(3, "--dry-run", "--rows", "en-20k-closed,en-20k-open").stdout.splitlines()
     assert ["--features" in line for line in lines if line.startswith("fairseq-amr parse")] == [True, True]
 
