@@ -18,7 +18,8 @@ from fairseq_amr.text.words import sentence_key
 
 FEWEST_GRAPHS, MOST_GRAPHS = 50, 100_000
 
-_DEV_SHARE, _SMALLEST_DEV, _LARGEST_DEV = 10, 10, 300
+# With a tenth of 300 graphs, the standard error of a gain is as large as the gain.
+_DEV_SHARE, _SMALLEST_DEV, _LARGEST_DEV = 5, 10, 300
 # Whole documents may exceed that, so that one of three can be held out.
 _DOCUMENTS_SHARE, _LARGEST_DOCUMENT = 0.4, 1000
 _MOST_PASSAGES = 5

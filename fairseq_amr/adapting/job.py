@@ -3,8 +3,8 @@
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from fairseq_amr.adapting.choice import TASK, choose
 from fairseq_amr.adapting.commands import run
 from fairseq_amr.adapting.graphs import checks_to_skip, hold_out, read_gold
 from fairseq_amr.adapting.report import report
@@ -18,12 +18,11 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.files import sha256
 from fairseq_amr.manifest import read_json
 from fairseq_amr.nn.device import has_fast_bf16
-from fairseq_amr.prepare.data_folder import DataFolder, gold_file
+from fairseq_amr.prepare.data_folder import DataFolder
 from fairseq_amr.runtime.model_folder import MODEL_FORMAT, AmrModel, model_digest
 from fairseq_amr.runtime.model_names import model_folder
 from fairseq_amr.text.vocabulary import AMR_TAG
 
-_TASK = "amr"
 _TRAINING = (
     "--task amr_mtl --arch amr_pretrained --criterion cross_entropy --optimizer amr_fused_adam --clip-norm 1 "
     "--freeze-embeddings --dropout 0 --required-batch-size-multiple 1 --distributed-world-size 1 "
@@ -79,16 +78,14 @@ def adapt(job: Job, user_dir: Path) -> None:
         last = work.checkpoints / "checkpoint_last.pt"
         skipped = checks_to_skip(training, DataFolder(work.data).frames, model.skipped_checks)
         skips = [word for name in skipped for word in ("--skip-check", name)]
-        run("fairseq-amr", "export", last, "--data", work.data, "--int8", *skips, "-o", work.tuned)
-
-        comparisons = {"dev": _compare(job, work, "valid")}
-        is_better = comparisons["dev"]["difference"] > 0
-        _copy_model(work.tuned if is_better else original, job.output)
-        if is_better and gold_file(work.data, _TASK, "test").exists():
-            comparisons["test"] = _compare(job, work, "test")
+        export = "fairseq-amr", "export", last, "--data", work.data, "--int8", *skips
+        run(*export, "-o", work.tuned)
+        run(*export, "--average-with", job.model, "-o", work.averaged)
+        choice = choose(job.model, work, job.cpu)
+        _copy_model(choice.model or original, job.output)
     if not job.work:
         work.remove()
-    print(report(comparisons, job.model, job.output))
+    print(report(choice.comparisons, job.model, job.output, choice.model == work.averaged))
 
 
 def _work_folder(job: Job) -> WorkFolder:
@@ -122,19 +119,10 @@ def _prepare(job: Job, tag: str, held_out: list[Example], work: WorkFolder) -> N
         # prepare leaves the sentences of a dev split out of training.
         sources["--dev"] = f"penman:{work.held_out}"
         write_graphs(amr_graphs(held_out), work.held_out)
-    flags = [word for flag, source in sources.items() if source for word in (flag, f"{_TASK}={source}")]
-    flags += ["--tag", f"{_TASK}={tag}"] * (tag != AMR_TAG)
+    flags = [word for flag, source in sources.items() if source for word in (flag, f"{TASK}={source}")]
+    flags += ["--tag", f"{TASK}={tag}"] * (tag != AMR_TAG)
     flags += ["--mirror", str(job.mirror)] * bool(job.mirror)
     run("fairseq-amr", "prepare", *flags, "--vocab-from", job.model, "-o", work.data)
-
-
-def _compare(job: Job, work: WorkFolder, split: str) -> dict[str, Any]:
-    gold = gold_file(work.data, _TASK, split)
-    before, after, result = (work.parses / f"{split}{end}" for end in ("-before.amr", "-after.amr", ".json"))
-    for model, path in (job.model, before), (work.tuned, after):
-        run("fairseq-amr", "parse", gold, "--model", model, *["--cpu"] * job.cpu, "-o", path)
-    run("fairseq-amr", "compare", gold, before, after, "-o", result)
-    return read_json(result)["smatch"]
 
 
 def _copy_model(folder: Path, output: Path) -> None:

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 
-def report(comparisons: Mapping[str, Mapping[str, Any]], model: str, output: Path) -> str:
+def report(comparisons: Mapping[str, Mapping[str, Any]], model: str, output: Path, is_averaged: bool) -> str:
     """``comparisons`` has the JSON of ``compare`` for dev, and then for test if it was scored."""
     lines = ["", *(_line(split, comparison) for split, comparison in comparisons.items()), ""]
     split, last = list(comparisons.items())[-1]
     low, high = last["interval"]
     if comparisons["dev"]["difference"] <= 0:
         verdict = (
-            f"The original is as good: fine-tuning gained nothing on dev, so {output} is a copy of {model}."
+            f"The original is as good: adapting gained nothing on dev, so {output} is a copy of {model}."
         )
     elif low > 0:
         verdict = f"The adapted model is better than {model}. It is in {output}."
@@ -23,6 +23,8 @@ def report(comparisons: Mapping[str, Mapping[str, Any]], model: str, output: Pat
             f"The original is as good, as far as the {split} graphs can show: the interval includes 0. "
             f"The adapted model is in {output}; more graphs, given with --test, could tell them apart."
         )
+    if is_averaged:
+        lines.append(f"The tuned weights are averaged with those of {model}, so that less is forgotten.")
     return "\n".join([*lines, verdict])
 
 

@@ -41,6 +41,10 @@ class WorkFolder:
         return self.path / "tuned"
 
     @property
+    def averaged(self) -> Path:
+        return self.path / "averaged"
+
+    @property
     def parses(self) -> Path:
         return self.path / "parses"
 
@@ -65,7 +69,7 @@ class WorkFolder:
 
     def remove(self) -> None:
         """Remove what adapt wrote. A file that the user saved here stays."""
-        for folder in self.data, self.checkpoints, self.tuned, self.parses:
+        for folder in self.data, self.checkpoints, self.tuned, self.averaged, self.parses:
             shutil.rmtree(folder, ignore_errors=True)
         for file in self.held_out, self.path / _LOCK, self.path / _MARK:
             file.unlink(missing_ok=True)

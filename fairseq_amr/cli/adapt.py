@@ -1,8 +1,9 @@
 """Fine-tune an AMR model on your own graphs, and say whether that helped.
 
 GRAPHS is a PENMAN file with sentences, or any SOURCE that `prepare` takes, with 50 to 100,000 graphs.
-Without a dev split, whole documents or passages are held out. The output is the tuned model if that parses
-dev better, and otherwise a copy of the original. Each command is printed first, and a killed run resumes.
+Without a dev split, whole documents or passages are held out. The output is the tuned model or its average
+with the original, if that parses dev better, and otherwise a copy of the original.
+Each command is printed first, and a killed run resumes.
 
   fairseq-amr adapt mine.amr -o model
 """
@@ -26,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="the model to start from: amr-en (the default), a model folder, or a Hugging Face OWNER/NAME",
     )
-    parser.add_argument("--dev", metavar="SOURCE", help="graphs that choose between the two models")
+    parser.add_argument("--dev", metavar="SOURCE", help="graphs that choose between the models")
     parser.add_argument("--test", metavar="SOURCE", help="graphs that are only scored")
     parser.add_argument(
         "--fine-tuning",

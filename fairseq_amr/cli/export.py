@@ -21,6 +21,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--compress", "compressed", "round them more coarsely, to about a seventh of the space"),
     ):
         smaller.add_argument(flag, dest="precision", action="store_const", const=precision, help=help)
+    parser.add_argument(
+        "--average-with",
+        metavar="NAME",
+        help="AMR: go only halfway from this model, where fine-tuning started, so that less is forgotten",
+    )
     parser.add_argument("--language", default="", metavar="NAME,...", help="UCCA: keep only these languages")
     parser.add_argument(
         "--skip-check",
@@ -34,10 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from fairseq_amr.runtime.model_folder import MODEL_FORMAT
+    from fairseq_amr.runtime.model_names import model_folder
 
     MODEL_FORMAT.check_replaceable(args.output)
     from fairseq_amr.plugin.export import export
 
-    export(
-        args.checkpoints, args.data, args.output, args.precision or "float32", args.language, args.skip_check
-    )
+    precision = args.precision or "float32"
+    original = None if args.average_with is None else model_folder(args.average_with)
+    export(args.checkpoints, args.data, args.output, precision, args.language, args.skip_check, original)

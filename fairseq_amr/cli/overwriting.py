@@ -148,7 +148,7 @@ _INPUTS: dict[str, dict[str, Callable[[Any], Iterator[_Place]]]] = {
     "restore": {"file": _file, "data": _stored_folder},
     "convert": {"input": _graphs},
     "align": {"file": _file},
-    "export": {"checkpoints": _file, "data": _stored_folder},
+    "export": {"checkpoints": _file, "data": _stored_folder, "average_with": _model},
     "adapt": {"graphs": _source, "dev": _source, "test": _source, "model": _model},
     "parse": {"file": _graphs, "model": _model, "ensemble": _model, "features": _or_stanza(_file)},
     "generate": {"file": _file, "model": _model},

@@ -15,7 +15,7 @@ from fairseq_amr.prepare.data_folder import DataFolder
 from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.ucca_model import UccaModel
-from fairseq_amr.runtime.weights import Precision
+from fairseq_amr.runtime.weights import Precision, read_weights
 from fairseq_amr.text.hub import absolute_model_name, check_weights
 from fairseq_amr.ucca.model.architecture import Architecture
 from fairseq_amr.ucca.model.inputs import Inputs
@@ -33,26 +33,29 @@ def export(
     precision: Precision,
     language: str = "",
     skipped_checks: Sequence[str] = (),
+    original: Path | None = None,
 ) -> None:
-    """Write a model folder, averaging the checkpoints if there are several."""
+    """Write a model folder, averaging the checkpoints, and then their mean with the ``original`` model."""
     checkpoint = _averaged(paths)
     if data is None and not checkpoint.data_path.is_dir():
         raise InputError(
             f"its data folder, {checkpoint.data_path}, is not there; name it with --data", paths[0]
         )
-    if checkpoint.is_ucca and skipped_checks:
-        raise InputError("this is a UCCA model; --skip-check is for AMR", paths[0])
+    if checkpoint.is_ucca and (skipped_checks or original):
+        flag = "--average-with" if original else "--skip-check"
+        raise InputError(f"this is a UCCA model; {flag} is for AMR", paths[0])
     if checkpoint.is_ucca:
         _export_ucca(checkpoint, data or checkpoint.data_path, output, precision, language)
     elif language:
         raise InputError("this is an AMR model; --language is for UCCA", paths[0])
     else:
-        _export_amr(checkpoint, data or checkpoint.data_path, output, precision, frozenset(skipped_checks))
+        model, weights = _amr_model(checkpoint, data or checkpoint.data_path)
+        if original:
+            model = _averaged_with(original, model, weights)
+        replace(model, skipped_checks=frozenset(skipped_checks)).save(output, weights, precision)
 
 
-def _export_amr(
-    checkpoint: Checkpoint, data: Path, output: Path, precision: Precision, skipped: frozenset[str]
-) -> None:
+def _amr_model(checkpoint: Checkpoint, data: Path) -> tuple[AmrModel, dict[str, torch.Tensor]]:
     tasks, where = list(checkpoint.provenance.tasks), checkpoint.path
     if not any(task.makes_graphs or task.reads_graphs for task in tasks):
         raise InputError("was not trained on graphs, so it cannot parse; fine-tune it first", where)
@@ -65,11 +68,25 @@ def _export_amr(
     if vocabulary.bert:
         vocabulary = replace(vocabulary, bert=vocabulary.bert.with_digest(provenance.bert_digest))
     model = AmrModel(
-        provenance.scheme, vocabulary, tasks, architecture, wiki, provenance.sentences, folder.frames, skipped
+        provenance.scheme, vocabulary, tasks, architecture, wiki, provenance.sentences, folder.frames
     )
     # Shared embeddings are one parameter under three names, and are stored once.
-    weights = {name: parameter.data for name, parameter in network.named_parameters()}
-    model.save(output, weights, precision)
+    return model, {name: parameter.data for name, parameter in network.named_parameters()}
+
+
+def _averaged_with(folder: Path, model: AmrModel, weights: dict[str, torch.Tensor]) -> AmrModel:
+    """Move ``weights`` halfway back to the folder's (Wortsman et al. 2022). The tasks stay those tuned."""
+    original = AmrModel.load(folder)
+    theirs = read_weights(folder)
+    if (original.vocabulary.digest, original.scheme) != (model.vocabulary.digest, model.scheme) or any(
+        name not in theirs or theirs[name].shape != weights[name].shape for name in weights
+    ):
+        raise InputError(
+            "differs from the checkpoint in size, scheme or vocabulary, so it is not its start", folder
+        )
+    for name, tensor in weights.items():
+        tensor.lerp_(torch.as_tensor(theirs[name]), 0.5)
+    return replace(model, sentences=model.sentences | original.sentences)
 
 
 def _export_ucca(

@@ -36,8 +36,7 @@ run_row() {
     if [[ $method != original ]]; then
         INPUTS=$STARTING stage "adapt-$domain-$method" fairseq-amr adapt "$graphs/train.amr" --model "$original" \
             --fine-tuning "$method" --seed $((10#$SEED + run - 1)) --work '{out}/work' -o '{out}/model'
-        # adapt falls back on the original if tuning loses on dev, which would hide a difference between the methods.
-        MODEL=$STAGE/work/tuned CHECKPOINT=$STAGE/
+        MODEL=$STAGE/model CHECKPOINT=$STAGE/
     fi
     scored "$1" new "$graphs/test.amr"
     scored "$1" old "$DATA/amr/test.amr"

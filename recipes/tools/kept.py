@@ -9,6 +9,8 @@ from table import NOT_RUN, markdown, settings
 from fairseq_amr.errors import InputError
 from fairseq_amr.manifest import read_json
 
+_KEPT = "measured", "commit", "precision"
+
 
 class _OtherSettingsError(InputError):
     pass
@@ -59,7 +61,7 @@ def _measured_rows(path: Path, layout: dict[str, Any], results: dict[str, Any]) 
             if "commit" in row:
                 if not any(key in row["measured"] for key in layout["columns"]):
                     raise InputError(f"row {row['name']!r} holds no score for this table's columns", path)
-                found[row["name"]] = {key: row[key] for key in ("measured", "commit", "precision") if key in row}
+                found[row["name"]] = {key: row[key] for key in _KEPT if key in row}
         markdown(layout, earlier)  # This reads every figure, so a damaged one is reported with its file.
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise InputError(f"is damaged ({type(error).__name__}: {error})", path) from error

@@ -10,9 +10,10 @@ import time
 import penman
 import pytest
 
-from fairseq_amr.adapting import job
+from fairseq_amr.adapting import choice, job
 from fairseq_amr.adapting.graphs import read_gold
 from fairseq_amr.adapting.report import report
+from fairseq_amr.adapting.work_folder import WorkFolder
 from tests.support import ROOT, SAMPLE, SMALL_AMR, cli, executable, refusal, run, start, trees
 
 GRAPHS = trees((SAMPLE / "train.amr").read_text("utf-8"))
@@ -148,4 +149,24 @@ def test_the_verdict_follows_the_interval(dev, test, verdict):
         return sides | {"difference": change / 100, "interval": [low / 100, high / 100], "p_value": 0.1}
 
     splits = {name: comparison(*figures) for name, figures in (("dev", dev), ("test", test)) if figures}
-    assert verdict in report(splits, "amr-en", "out")
+    assert verdict in report(splits, "amr-en", "out", False)
+
+
+@pytest.mark.parametrize(
+    ("averaged", "tuned", "chosen"),
+    [(1, 0.5, "averaged"), (1, 1.9, "averaged"), (1, 2.1, "tuned"), (-1, 3, "tuned"), (0, -2, None)],
+)
+def test_the_average_is_chosen_unless_the_tuned_model_is_clearly_ahead(
+    tmp_path, monkeypatch, averaged, tuned, chosen
+):
+    def run_command(program, command, gold, *arguments):
+        if command == "compare":
+            gain = averaged if "averaged" in arguments[1].name else tuned
+            arguments[-1].write_text(json.dumps({"smatch": {"difference": gain / 100}}))
+
+    monkeypatch.setattr(choice, "run", run_command)
+    work = WorkFolder(tmp_path)
+    work.parses.mkdir()
+    result = choice.choose("amr-en", work, cpu=True)
+    assert result.model == (chosen and tmp_path / chosen)
+    assert result.comparisons == {"dev": {"difference": (tuned if chosen == "tuned" else averaged) / 100}}

@@ -48,7 +48,7 @@ def test_holding_out_loses_no_graph_and_shares_no_sentence(repeats):
 
 @pytest.mark.parametrize(
     ("sizes", "held"),
-    [([5] * 10, 10), ([9] * 6, 18), ([110, 5, 90, 95], 90), ([270, *[3] * 10], 30), ([200] * 20, 400)],
+    [([5] * 10, 10), ([9] * 6, 18), ([110, 5, 90, 95], 90), ([240, *[3] * 20], 60), ([200] * 20, 400)],
 )
 @pytest.mark.parametrize("is_sorted_by_number", [False, True])
 def test_dev_is_whole_documents(sizes, held, is_sorted_by_number):
@@ -71,7 +71,7 @@ def test_a_sentence_of_several_documents_stays_in_training():
 @pytest.mark.parametrize("has_ids", [True, False])
 def test_without_documents_to_spare_dev_is_passages_from_all_parts_of_the_file(sizes, has_ids):
     whole = [graph if has_ids else replace(graph, id=None) for graph in documents(*sizes)]
-    assert passages(whole) == [(27, 6), (87, 6), (147, 6), (207, 6), (267, 6)]
+    assert passages(whole) == [(24, 12), (84, 12), (144, 12), (204, 12), (264, 12)]
 
 
 def test_passages_suit_the_smallest_and_the_largest_corpus():

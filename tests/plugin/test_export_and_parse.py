@@ -12,7 +12,7 @@ from fairseq_amr.prepare.data_folder import DataFolder
 from fairseq_amr.runtime.model_folder import AmrModel, model_digest
 from fairseq_amr.runtime.weights import WEIGHTS_FILE, read_weights
 from tests.plugin.commands import generate, logged, train
-from tests.support import CASES, SAMPLE, assert_valid, cli, refusal, trees
+from tests.support import CASES, SAMPLE, SMALL_AMR, assert_valid, cli, refusal, trees
 
 
 def test_parse_gives_the_graphs_of_generate_and_restore(data, mtl, model):
@@ -60,6 +60,30 @@ def test_several_checkpoints_are_averaged(mtl, vanilla, tmp_path):
     assert averaged
     for name, tensor in averaged.items():
         torch.testing.assert_close(tensor, (first[name] + second[name]) / 2)
+
+
+def test_a_checkpoint_is_averaged_with_a_model_folder_and_keeps_its_own_tasks(vanilla, model, tmp_path):
+    cli("export", vanilla.last, "--average-with", model, "-o", tmp_path)
+    tuned, original = read_checkpoint(vanilla.last), read_weights(model)
+    averaged = read_weights(tmp_path)
+    assert averaged.keys() == original.keys()
+    for name, array in averaged.items():
+        torch.testing.assert_close(
+            torch.tensor(array), (tuned.weights[name] + torch.tensor(original[name])) / 2
+        )
+    assert AmrModel.load(tmp_path).tasks == tuned.provenance.tasks != AmrModel.load(model).tasks
+
+
+def test_only_a_model_of_the_same_kind_is_averaged_with_a_checkpoint(vanilla, plain, model, tmp_path):
+    def refused(checkpoint, original, output=tmp_path / "new"):
+        return refusal(cli("export", checkpoint, "--average-with", original, "-o", output, check=False))
+
+    assert "size, scheme or vocabulary" in refused(vanilla.last, SMALL_AMR)
+    assert "is a UCCA model" in refused(vanilla.last, "ucca-en")
+    assert "--average-with is for AMR" in refused(plain.last, model)
+    assert not any(tmp_path.iterdir())
+    own = shutil.copytree(model, tmp_path / "own")
+    assert "would replace the input" in refused(vanilla.last, own, own)
 
 
 def test_a_compressed_model_is_smaller_than_int8_and_parses_as_well(mtl, model, tmp_path):
