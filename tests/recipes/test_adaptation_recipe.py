@@ -10,15 +10,16 @@ RECIPE = ROOT / "recipes/amr/adaptation.sh"
 
 
 @pytest.mark.slow
-def test_each_method_adapts_with_three_seeds_and_its_output_is_scored():
+def test_each_method_adapts_with_three_seeds_and_its_adapted_model_is_scored():
     result = run(RECIPE, "--dry-run", "--seed", 4)
     pattern = r"adapt \S+/graphs-(\w+)-\w+/train.amr .* --fine-tuning (\w+) --seed (\d) --work (\S+)"
     runs = re.findall(pattern, result.stdout)
     expected = [("bio", method, seed) for method in ("vanilla", "mtl") for seed in "456"]
     assert [found[:3] for found in runs] == [*expected, ("scout", "mtl", "4")]
     for domain, _, _, work in runs:
+        model = f"{work}/averaged" if domain == "bio" else f"{work.removesuffix('work')}model"
         assert re.search(
-            rf"parse \S+/graphs-{domain}-\w+/test.amr --model {work.removesuffix('work')}model ",
+            rf"parse \S+/graphs-{domain}-\w+/test.amr --model {model} ",
             result.stdout,
         )
     assert "# Trainings: 7." in result.stderr
