@@ -78,9 +78,9 @@ def adapt(job: Job, user_dir: Path) -> None:
         last = work.checkpoints / "checkpoint_last.pt"
         skipped = checks_to_skip(training, DataFolder(work.data).frames, model.skipped_checks)
         skips = [word for name in skipped for word in ("--skip-check", name)]
-        export = "fairseq-amr", "export", last, "--data", work.data, "--int8", *skips
-        run(*export, "-o", work.tuned)
-        run(*export, "--average-with", job.model, "-o", work.averaged)
+        export = "export", last, "--data", work.data, "--int8", *skips
+        run("fairseq-amr", *export, "-o", work.tuned)
+        run("fairseq-amr", *export, "--average-with", job.model, "-o", work.averaged)
         choice = choose(job.model, work, job.cpu)
         _copy_model(choice.model or original, job.output)
     if not job.work:

@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         ("--compress", "compressed", "round them more coarsely, to about a seventh of the space"),
     ):
         smaller.add_argument(flag, dest="precision", action="store_const", const=precision, help=help)
+    parser.set_defaults(precision="float32")
     parser.add_argument(
         "--average-with",
         metavar="NAME",
@@ -44,6 +45,5 @@ def run(args: argparse.Namespace) -> None:
     MODEL_FORMAT.check_replaceable(args.output)
     from fairseq_amr.plugin.export import export
 
-    precision = args.precision or "float32"
     original = None if args.average_with is None else model_folder(args.average_with)
-    export(args.checkpoints, args.data, args.output, precision, args.language, args.skip_check, original)
+    export(args.checkpoints, args.data, args.output, args.precision, args.language, args.skip_check, original)

@@ -80,7 +80,7 @@ def test_only_a_model_of_the_same_kind_is_averaged_with_a_checkpoint(vanilla, pl
 
     assert "size, scheme or vocabulary" in refused(vanilla.last, SMALL_AMR)
     assert "is a UCCA model" in refused(vanilla.last, "ucca-en")
-    assert "--average-with is for AMR" in refused(plain.last, model)
+    assert "--average-with is for AMR" in refused(plain.best, model)
     assert not any(tmp_path.iterdir())
     own = shutil.copytree(model, tmp_path / "own")
     assert "would replace the input" in refused(vanilla.last, own, own)
