@@ -49,7 +49,7 @@ def test_the_tutorial_runs_and_improves_the_model(tmp_path):
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.DOTALL)
     run("bash", "-euc", "".join(blocks), cwd=tmp_path)
     assert len(trees((tmp_path / "story.amr").read_text("utf-8"))) == 2
-    files = "adapt/data/amr/test.amr", "adapt/parses/test-before.amr", "after.amr"
+    files = "adapt/data/amr/test.amr", "adapt/parses/test-original.amr", "after.amr"
     scores = cli("compare", *files, "--json", cwd=tmp_path).stdout
     assert json.loads(scores)["smatch"]["difference"] > 0
 

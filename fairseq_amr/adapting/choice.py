@@ -26,16 +26,8 @@ class Choice:
 def choose(original: str, work: WorkFolder, cpu: bool) -> Choice:
     def parse(split: str, model: str | Path, name: str) -> Path:
         path = work.parses / f"{split}-{name}.amr"
-        run(
-            "fairseq-amr",
-            "parse",
-            gold_file(work.data, TASK, split),
-            "--model",
-            model,
-            *["--cpu"] * cpu,
-            "-o",
-            path,
-        )
+        gold = gold_file(work.data, TASK, split)
+        run("fairseq-amr", "parse", gold, "--model", model, *["--cpu"] * cpu, "-o", path)
         return path
 
     def compare(split: str, first: Path, second: Path) -> dict[str, Any]:
@@ -47,7 +39,8 @@ def choose(original: str, work: WorkFolder, cpu: bool) -> Choice:
     after = {model: parse("valid", model, model.name) for model in (work.averaged, work.tuned)}
     dev = {model: compare("valid", before, parses) for model, parses in after.items()}
     averaged, tuned = (dev[model]["difference"] for model in (work.averaged, work.tuned))
-    model = work.tuned if tuned > averaged + _CLEAR_LEAD else work.averaged
+    lead = _CLEAR_LEAD if averaged > 0 else 0
+    model = work.tuned if tuned > averaged + lead else work.averaged
     comparisons = {"dev": dev[model]}
     if dev[model]["difference"] <= 0:
         return Choice(None, comparisons)

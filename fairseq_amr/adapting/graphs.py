@@ -77,7 +77,8 @@ def hold_out(
         held = set(list(pool)[: len(pool) // 2])
         pool = {digest: ids[digest] for digest in ids if digest in known}
     size = min(max(len(pool) // _DEV_SHARE, _SMALLEST_DEV), _LARGEST_DEV) - len(held)
-    held.update(_whole_documents(pool, size) or _passages(pool, size))
+    least = min(size, max(size // 2, _SMALLEST_DEV))
+    held.update(_whole_documents(pool, size) or _whole_documents(pool, least) or _passages(pool, size))
     dev = [graph for graph in training if sentence_digest(graph.sentence) in held]
     return [graph for graph in training if sentence_digest(graph.sentence) not in held], dev
 

@@ -1,4 +1,4 @@
-"""One adaptation: prepare, fine-tune, export, and keep whichever model parses dev better."""
+"""One adaptation: prepare, fine-tune, export, and choose a model on dev."""
 
 import shutil
 from dataclasses import dataclass

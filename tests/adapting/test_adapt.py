@@ -154,7 +154,7 @@ def test_the_verdict_follows_the_interval(dev, test, verdict):
 
 @pytest.mark.parametrize(
     ("averaged", "tuned", "chosen"),
-    [(1, 0.5, "averaged"), (1, 1.9, "averaged"), (1, 2.1, "tuned"), (-1, 3, "tuned"), (0, -2, None)],
+    [(1, 0.5, "averaged"), (1, 1.9, "averaged"), (1, 2.1, "tuned"), (-0.4, 0.5, "tuned"), (0, -2, None)],
 )
 def test_the_average_is_chosen_unless_the_tuned_model_is_clearly_ahead(
     tmp_path, monkeypatch, averaged, tuned, chosen

@@ -48,7 +48,15 @@ def test_holding_out_loses_no_graph_and_shares_no_sentence(repeats):
 
 @pytest.mark.parametrize(
     ("sizes", "held"),
-    [([5] * 10, 10), ([9] * 6, 18), ([110, 5, 90, 95], 90), ([240, *[3] * 20], 60), ([200] * 20, 400)],
+    [
+        ([5] * 10, 10),
+        ([9] * 6, 18),
+        ([110, 5, 90, 95], 90),
+        ([240, *[3] * 20], 60),
+        ([270, *[3] * 10], 30),
+        ([250, 50], 50),
+        ([200] * 20, 400),
+    ],
 )
 @pytest.mark.parametrize("is_sorted_by_number", [False, True])
 def test_dev_is_whole_documents(sizes, held, is_sorted_by_number):
