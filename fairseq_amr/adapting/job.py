@@ -25,7 +25,8 @@ from fairseq_amr.text.vocabulary import AMR_TAG
 
 _TRAINING = (
     "--task amr_mtl --arch amr_pretrained --criterion cross_entropy --optimizer amr_fused_adam --clip-norm 1 "
-    "--freeze-embeddings --dropout 0 --required-batch-size-multiple 1 --distributed-world-size 1 "
+    "--freeze-embeddings --dropout 0.1 --substitute-words 0.15 "
+    "--required-batch-size-multiple 1 --distributed-world-size 1 "
     "--disable-validation --save-interval 1000 --keep-interval-updates 1 --no-epoch-checkpoints "
     "--num-workers 0 --log-format simple --log-interval 20"
 )

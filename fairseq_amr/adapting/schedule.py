@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 # These suit a few hundred graphs and a model as wide as BART-base.
-_RATE, _WIDTH = 3e-5, 768
-_EPOCHS, _MOST_EPOCHS, _WANTED_UPDATES = 2, 10, 120
+_RATE, _WIDTH = 8e-5, 768
+_EPOCHS, _MOST_EPOCHS, _WANTED_UPDATES = 2, 10, 240
 _BATCH_TOKENS, _BATCH_SENTENCES = 600, 8
 _GRAPHS_FOR_ONE_BATCH_AN_UPDATE = 1000
 _GOLD_TURNS = 3
@@ -30,7 +30,7 @@ class Schedule:
         batches = sum(1 / min(_BATCH_SENTENCES, batch_tokens // length) for length in lengths)
         per_update = math.ceil(math.sqrt(len(lengths) / _GRAPHS_FOR_ONE_BATCH_AN_UPDATE))
         epochs = min(max(_EPOCHS, _WANTED_UPDATES / batches), _MOST_EPOCHS)
-        rate = _RATE * _WIDTH / width * math.sqrt(per_update)
+        rate = _RATE * _WIDTH / width * per_update**0.25
         return cls(rate, round(epochs * batches / per_update), per_update, batch_tokens)
 
     def flags(self, kept_tasks: int) -> list[object]:
