@@ -9,13 +9,13 @@ import torch
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.plugin.checkpoints import Checkpoint, Provenance, read_checkpoint
-from fairseq_amr.plugin.seq2seq.network import architecture_of, build_network
+from fairseq_amr.plugin.seq2seq.network import architecture_of, build_network, check_settings
 from fairseq_amr.plugin.task import split_names
 from fairseq_amr.prepare.data_folder import DataFolder
 from fairseq_amr.prepare.ucca_data_folder import UccaDataFolder
 from fairseq_amr.runtime.model_folder import AmrModel
 from fairseq_amr.runtime.ucca_model import UccaModel
-from fairseq_amr.runtime.weights import Precision, read_weights
+from fairseq_amr.runtime.weights import Precision, check_shapes, read_weights
 from fairseq_amr.text.hub import absolute_model_name, check_weights
 from fairseq_amr.ucca.model.architecture import Architecture
 from fairseq_amr.ucca.model.inputs import Inputs
@@ -49,13 +49,15 @@ def export(
     elif language:
         raise InputError("this is an AMR model; --language is for UCCA", paths[0])
     else:
-        model, weights = _amr_model(checkpoint, data or checkpoint.data_path)
+        model, network = _amr_model(checkpoint, data or checkpoint.data_path)
         if original:
-            model = _averaged_with(original, model, weights)
+            model = _averaged_with(original, model, network)
+        # Shared embeddings are one parameter under three names, and are stored once.
+        weights = {name: parameter.data for name, parameter in network.named_parameters()}
         replace(model, skipped_checks=frozenset(skipped_checks)).save(output, weights, precision)
 
 
-def _amr_model(checkpoint: Checkpoint, data: Path) -> tuple[AmrModel, dict[str, torch.Tensor]]:
+def _amr_model(checkpoint: Checkpoint, data: Path) -> tuple[AmrModel, torch.nn.Module]:
     tasks, where = list(checkpoint.provenance.tasks), checkpoint.path
     if not any(task.makes_graphs or task.reads_graphs for task in tasks):
         raise InputError("was not trained on graphs, so it cannot parse; fine-tune it first", where)
@@ -70,22 +72,19 @@ def _amr_model(checkpoint: Checkpoint, data: Path) -> tuple[AmrModel, dict[str, 
     model = AmrModel(
         provenance.scheme, vocabulary, tasks, architecture, wiki, provenance.sentences, folder.frames
     )
-    # Shared embeddings are one parameter under three names, and are stored once.
-    return model, {name: parameter.data for name, parameter in network.named_parameters()}
+    return model, network
 
 
-def _averaged_with(folder: Path, model: AmrModel, weights: dict[str, torch.Tensor]) -> AmrModel:
-    """Move ``weights`` halfway back to the folder's (Wortsman et al. 2022). The tasks stay those tuned."""
-    original = AmrModel.load(folder)
+def _averaged_with(folder: Path, model: AmrModel, network: torch.nn.Module) -> AmrModel:
+    """Move the weights halfway back to the folder's (Wortsman et al. 2022). The tasks stay those tuned."""
+    original, advice = AmrModel.load(folder), "name the model that the checkpoint was tuned from"
+    if (original.vocabulary.digest, original.scheme) != (model.vocabulary.digest, model.scheme):
+        raise InputError(f"differs from the checkpoint in scheme or vocabulary; {advice}", folder)
+    check_settings(original.architecture, model.architecture, advice, folder)
     theirs = read_weights(folder)
-    if (original.vocabulary.digest, original.scheme) != (model.vocabulary.digest, model.scheme) or any(
-        name not in theirs or theirs[name].shape != weights[name].shape for name in weights
-    ):
-        raise InputError(
-            "differs from the checkpoint in size, scheme or vocabulary, so it is not its start", folder
-        )
-    for name, tensor in weights.items():
-        tensor.lerp_(torch.as_tensor(theirs[name]), 0.5)
+    check_shapes(theirs, network, folder)
+    for name, parameter in network.named_parameters():
+        parameter.data.lerp_(torch.as_tensor(theirs[name]), 0.5)
     return replace(model, sentences=model.sentences | original.sentences)
 
 

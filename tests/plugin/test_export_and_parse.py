@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 import safetensors.torch
@@ -78,12 +79,16 @@ def test_only_a_model_of_the_same_kind_is_averaged_with_a_checkpoint(vanilla, pl
     def refused(checkpoint, original, output=tmp_path / "new"):
         return refusal(cli("export", checkpoint, "--average-with", original, "-o", output, check=False))
 
-    assert "size, scheme or vocabulary" in refused(vanilla.last, SMALL_AMR)
+    assert "in scheme or vocabulary" in refused(vanilla.last, SMALL_AMR)
     assert "is a UCCA model" in refused(vanilla.last, "ucca-en")
     assert "--average-with is for AMR" in refused(plain.best, model)
     assert not any(tmp_path.iterdir())
     own = shutil.copytree(model, tmp_path / "own")
     assert "would replace the input" in refused(vanilla.last, own, own)
+    original = AmrModel.load(model)
+    one_head = replace(original, architecture=original.architecture | {"encoder_attention_heads": 1})
+    one_head.save(own, read_weights(model), "float32")
+    assert "trained with --encoder-attention-heads 1" in refused(vanilla.last, own)
 
 
 def test_a_compressed_model_is_smaller_than_int8_and_parses_as_well(mtl, model, tmp_path):

@@ -55,9 +55,9 @@ def build_network(
     return model.eval()
 
 
-def check_settings(trained: Mapping[str, Any], asked: Mapping[str, Any], where: object) -> None:
+def check_settings(trained: Mapping[str, Any], asked: Mapping[str, Any], advice: str, where: object) -> None:
     """Refuse settings that differ from the checkpoint's even where shapes fit, such as the heads."""
     for name, value in architecture_of(trained).items():
         if not name.startswith("max_") and asked.get(name) not in (None, value):
             fault = f"was trained with --{name.replace('_', '-')} {value}, not {asked[name]}"
-            raise InputError(f"{fault}; --arch amr_pretrained takes the model's own sizes", where)
+            raise InputError(f"{fault}; {advice}", where)

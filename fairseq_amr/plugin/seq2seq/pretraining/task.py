@@ -168,7 +168,8 @@ class TaggedSeq2SeqTask(FolderTask):
         if checkpoint:
             where = self.resumed_checkpoint() or start_name
             checkpoint.provenance.check_fits(self.folder, where)
-            check_settings(checkpoint.model_settings, settings_of(cfg), where)
+            advice = "--arch amr_pretrained takes the model's own sizes"
+            check_settings(checkpoint.model_settings, settings_of(cfg), advice, where)
             check_shapes(checkpoint.weights, model, where)
             self._starting_ratios = {task.name: task.length_ratio for task in checkpoint.provenance.tasks}
             self._start = where, checkpoint.provenance.sentences
