@@ -25,8 +25,7 @@ from fairseq_amr.text.vocabulary import AMR_TAG
 
 _TRAINING = (
     "--task amr_mtl --arch amr_pretrained --criterion cross_entropy --optimizer amr_fused_adam --clip-norm 1 "
-    "--freeze-embeddings --dropout 0.1 --substitute-words 0.15 "
-    "--required-batch-size-multiple 1 --distributed-world-size 1 "
+    "--freeze-embeddings --dropout 0.1 --required-batch-size-multiple 1 --distributed-world-size 1 "
     "--disable-validation --save-interval 1000 --keep-interval-updates 1 --no-epoch-checkpoints "
     "--num-workers 0 --log-format simple --log-interval 20"
 )
@@ -108,6 +107,8 @@ def _training_flags(job: Job, model: AmrModel, training: list[Example]) -> list[
         *_TRAINING.split(),
         *(("--fine-tuning", "mtl", "--mtl-beam", 1) if kept else ("--fine-tuning", "vanilla")),
         *schedule.flags(len(kept)),
+        # amrlib joins a name to its quotation mark, so only concepts would be replaced.
+        *("--substitute-words", 0.15) * (model.scheme != "amrlib"),
         *("--seed", job.seed),
         *["--autocast-bf16"] * has_fast_bf16(job.cpu),
         *["--cpu"] * job.cpu,

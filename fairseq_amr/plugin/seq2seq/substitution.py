@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from fairseq_amr.text.subwords import WORD_START
 
 _MIN_LETTERS = 4
+# Every named entity has this concept, so it is no copy of the word in "her name is Maria".
+_NAME = WORD_START + "name"
 
 
 class Substitution:
     """Replaces a word that stands in both a sentence and its graph by the same random pieces in both."""
 
     def __init__(self, pieces: Sequence[str], rate: float) -> None:
-        self._rate = rate
-        self._letters = [len(piece.removeprefix(WORD_START)) for piece in pieces]
+        self._pieces, self._rate = pieces, rate
         self._starts = {i for i, piece in enumerate(pieces) if piece[0] == WORD_START and piece[1:].isalpha()}
         self._continuations = {i for i, piece in enumerate(pieces) if piece.isalpha()}
         self._start_pool = sorted(self._starts)
@@ -25,7 +26,10 @@ class Substitution:
         source_words, target_words = list(self._words(source)), list(self._words(target))
         replacements = {}
         for word in dict.fromkeys(target_words):
-            if word[0] not in self._starts or sum(self._letters[i] for i in word) < _MIN_LETTERS:
+            if word[0] not in self._starts:
+                continue
+            spelling = "".join(self._pieces[i] for i in word)
+            if len(spelling.removeprefix(WORD_START)) < _MIN_LETTERS or spelling == _NAME:
                 continue
             if rng.random() < self._rate and any(other[: len(word)] == word for other in source_words):
                 rest = rng.choices(self._continuation_pool, k=rng.randrange(len(word) + 1))

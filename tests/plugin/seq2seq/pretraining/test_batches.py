@@ -41,3 +41,8 @@ def test_substitution_changes_a_word_alike_on_both_sides_and_nothing_else(seed):
     stem = source[1:-3]
     assert stem
     assert (source, target) == ([3, *stem, 5, 6, 2], [0, *stem, 1, 0, 3, 0, 7])
+
+
+def test_substitution_leaves_the_concept_of_a_name():
+    pair = [1, 2, 3], [0, 1, 2, 4]
+    assert Substitution(["▁(", "▁na", "me", "▁is", "▁:op1"], rate=1)(*pair, random.Random(1)) == pair
