@@ -38,7 +38,7 @@ run_row() {
             --fine-tuning "$method" --seed $((10#$SEED + run - 1)) --work '{out}/work' -o '{out}/model'
         MODEL=$STAGE/model CHECKPOINT=$STAGE/
         # adapt falls back on the original if it loses on dev, which would hide a difference between the methods.
-        [[ $1 != bio-* ]] || MODEL=$STAGE/work/averaged
+        cmp -s {"$MODEL","$STAGE/work/tuned"}/weights.safetensors || MODEL=$STAGE/work/averaged
     fi
     scored "$1" new "$graphs/test.amr"
     scored "$1" old "$DATA/amr/test.amr"

@@ -17,11 +17,7 @@ def test_each_method_adapts_with_three_seeds_and_its_adapted_model_is_scored():
     expected = [("bio", method, seed) for method in ("vanilla", "mtl") for seed in "456"]
     assert [found[:3] for found in runs] == [*expected, ("scout", "mtl", "4")]
     for domain, _, _, work in runs:
-        model = f"{work}/averaged" if domain == "bio" else f"{work.removesuffix('work')}model"
-        assert re.search(
-            rf"parse \S+/graphs-{domain}-\w+/test.amr --model {model} ",
-            result.stdout,
-        )
+        assert re.search(rf"parse \S+/graphs-{domain}-\w+/test.amr --model {work}/averaged ", result.stdout)
     assert "# Trainings: 7." in result.stderr
 
 
