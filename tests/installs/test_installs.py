@@ -96,13 +96,13 @@ def test_a_wheel_runs_the_main_job(repository, tmp_path):
     bin_folder = new_environment(tmp_path / "venv")
     run(bin_folder / "pip", "install", "--force-reinstall", "--no-deps", wheel)
     assert_main_job_runs(bin_folder, tmp_path / "work")
-    for model, sentence, expected in [
-        ("amr-en", "The boy wants to go.", "/ want-01"),
-        ("ucca-en", "The boy wants to go.", '"label": "P"'),
-        ("ucca-de", "Der Junge will gehen.", '"label": "P"'),
-        ("ucca-fr", "Le garçon veut partir.", '"label": "P"'),
+    for flags, sentence, expected in [
+        ([], "The boy wants to go.", "/ want-01"),
+        (["--model", "ucca-en"], "The boy wants to go.", '"label": "P"'),
+        (["--model", "ucca-de"], "Der Junge will gehen.", '"label": "P"'),
+        (["--model", "ucca-fr"], "Le garçon veut partir.", '"label": "P"'),
     ]:
-        parsed = run(bin_folder / "fairseq-amr", "parse", "--model", model, stdin=sentence, cwd=tmp_path)
+        parsed = run(bin_folder / "fairseq-amr", "parse", *flags, stdin=sentence, cwd=tmp_path)
         assert expected in parsed.stdout
 
 
