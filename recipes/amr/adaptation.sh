@@ -4,7 +4,7 @@
 #   --model NAME        the model to adapt, which must also write text (default: amr-en)
 set -euo pipefail
 
-ALL_ROWS=(bio-original bio-{vanilla,mtl}-{1..3} scout-original scout-mtl-1)
+ALL_ROWS=(bio-original bio-{vanilla,mtl}-{1..3} scout-original scout-{vanilla,mtl}-1)
 OWN_OPTIONS=(model)
 # shellcheck source=recipes/lib/recipe.sh
 source "$(dirname "$0")/../lib/recipe.sh"

@@ -15,10 +15,10 @@ def test_each_method_adapts_with_three_seeds_and_its_adapted_model_is_scored():
     pattern = r"adapt \S+/graphs-(\w+)-\w+/train.amr .* --fine-tuning (\w+) --seed (\d) --work (\S+)"
     runs = re.findall(pattern, result.stdout)
     expected = [("bio", method, seed) for method in ("vanilla", "mtl") for seed in "456"]
-    assert [found[:3] for found in runs] == [*expected, ("scout", "mtl", "4")]
+    assert [found[:3] for found in runs] == [*expected, ("scout", "vanilla", "4"), ("scout", "mtl", "4")]
     for domain, _, _, work in runs:
         assert re.search(rf"parse \S+/graphs-{domain}-\w+/test.amr --model {work}/averaged ", result.stdout)
-    assert "# Trainings: 7." in result.stderr
+    assert "# Trainings: 8." in result.stderr
 
 
 @pytest.mark.slow
