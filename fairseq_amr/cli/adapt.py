@@ -33,8 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--fine-tuning",
         type=str.lower,
         choices=["mtl", "vanilla"],
-        default="mtl",
-        help="mtl (the default) keeps the model's other tasks, such as writing text; vanilla drops them",
+        default="vanilla",
+        help="mtl keeps other tasks, such as writing text; vanilla (the default) is faster, and drops them",
     )
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="default: 1")
     parser.add_argument("--cpu", action="store_true", help="do not use a GPU")

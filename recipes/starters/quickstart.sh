@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Adapts amr-en to the bundled sample with MTL, scores it before and after, and draws its graphs.
+# Adapts amr-en to the bundled sample, scores it before and after, and draws its graphs.
 #
 #   quickstart.sh [FOLDER]    writes to FOLDER (default: work/quickstart)
 set -euo pipefail

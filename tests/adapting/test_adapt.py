@@ -37,7 +37,7 @@ def adapt(*arguments, **options):
 def test_a_killed_run_resumes_learns_a_new_schema_and_prints_commands_that_run(tmp_path):
     write(tmp_path / "my graphs.amr", in_a_new_schema(GRAPHS[:90]))
     write(tmp_path / "test.amr", in_a_new_schema(GRAPHS[90:]))
-    arguments = "my graphs.amr", "--test", "test.amr", "--work", "work", "-o", "model"
+    arguments = "my graphs.amr", "--test", "test.amr", "--fine-tuning", "mtl", "--work", "work", "-o", "model"
     command = executable("fairseq-amr"), "adapt", "--model", SMALL_AMR, "--cpu", *arguments
     with start(*command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as killed:
         while killed.poll() is None and not (tmp_path / "work/checkpoints/checkpoint_last.pt").exists():
@@ -65,7 +65,7 @@ def test_a_killed_run_resumes_learns_a_new_schema_and_prints_commands_that_run(t
 def test_graphs_that_teach_nothing_give_a_copy_of_the_original(tmp_path):
     nodes = random.Random(1).sample([graph.node for graph in GRAPHS], len(GRAPHS))
     mispaired = [penman.Tree(node, graph.metadata) for node, graph in zip(nodes, GRAPHS, strict=True)]
-    flags = "--dev", SAMPLE / "dev.amr", "--fine-tuning", "vanilla", "--model", SMALL_AMR
+    flags = "--dev", SAMPLE / "dev.amr", "--model", SMALL_AMR
     result = run(ROOT / "recipes/amr/adapt.sh", write(tmp_path / "mine.amr", mispaired), *flags, cwd=tmp_path)
     assert "The original is as good" in result.stdout
     (model,) = (tmp_path / "work/models").iterdir()
